@@ -1,0 +1,35 @@
+#pragma once
+
+// Each command's arguments, and the function that runs it. Only main.cpp knows the parser.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+enum class output_format { text, json, csv };
+
+struct common_arguments {
+    output_format format = output_format::text;
+    bool strict = false;
+    std::vector<std::string> limits; ///< Each `NAME=NUMBER`.
+};
+
+struct trace_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    std::size_t threads = 0;
+    std::vector<std::string> views;
+    std::optional<std::size_t> top;
+    std::string names; ///< `full`, `short`, or empty for the format's default.
+    std::vector<std::string> communication;
+    std::optional<std::string> kernel_wait_us;
+    bool skip_python = false;
+    bool clip_overruns = false;
+};
+
+void run_trace(trace_arguments const& arguments);
+
+} // namespace cli

@@ -1,0 +1,101 @@
+#include "console.hpp"
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/format/escape.hpp>
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <map>
+#include <system_error>
+
+namespace cli {
+namespace {
+
+constexpr std::chrono::milliseconds redraw_period{100};
+constexpr char const* wipe_line = "\r\x1b[K";
+
+/// There is nowhere to report a failure of standard error.
+void write_to_standard_error(std::string const& text) {
+    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+} // namespace
+
+void print_result(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+        std::fflush(stdout) != 0) {
+        throw runlens::error{runlens::error_code::io,
+                             "cannot write the result: " + std::generic_category().message(errno)};
+    }
+}
+
+void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics) {
+    constexpr int most_of_a_code = 5;
+    std::map<std::string, int> seen;
+    for (auto const& found : diagnostics) {
+        if (++seen[found.code] <= most_of_a_code) {
+            write_to_standard_error("warning: " + runlens::printable(to_string(found)) + " [" +
+                                    found.code + "]\n");
+        }
+    }
+    for (auto const& [code, count] : seen) {
+        if (count > most_of_a_code) {
+            write_to_standard_error("warning: " + std::to_string(count - most_of_a_code) +
+                                    " more of [" + code + "]\n");
+        }
+    }
+}
+
+void print_error(std::string_view message) {
+    write_to_standard_error("error: " + runlens::detail::defuse_controls(message, U"\n") + '\n');
+}
+
+void throw_usage(std::string const& message) {
+    throw runlens::error{runlens::error_code::invalid_argument, message};
+}
+
+runlens::limits limits_from(common_arguments const& arguments) {
+    runlens::limits limits;
+    for (std::string_view const setting : arguments.limits) {
+        auto const equals = setting.find('=');
+        auto const number = runlens::detail::parse_integer<std::size_t>(setting.substr(equals + 1));
+        bool applied = false;
+        std::string names;
+        for_each_field(limits, [&](std::string_view name, std::size_t& limit) {
+            names.append(names.empty() ? "" : ", ").append(name);
+            if (number && name == setting.substr(0, equals)) {
+                limit = *number;
+                applied = true;
+            }
+        });
+        if (!applied) {
+            throw_usage("--limit: expected NAME=NUMBER with one of " + names + ", not '" +
+                        std::string{setting} + "'");
+        }
+    }
+    return limits;
+}
+
+status_line::status_line()
+    : due_{std::chrono::steady_clock::now() + redraw_period},
+      on_terminal_{::isatty(STDERR_FILENO) == 1} {}
+
+status_line::~status_line() {
+    if (drawn_) {
+        static_cast<void>(std::fputs(wipe_line, stderr));
+    }
+}
+
+bool status_line::is_due() const {
+    return on_terminal_ && std::chrono::steady_clock::now() >= due_;
+}
+
+void status_line::draw(std::string const& text) {
+    write_to_standard_error(wipe_line + text);
+    drawn_ = true;
+    due_ = std::chrono::steady_clock::now() + redraw_period;
+}
+
+} // namespace cli

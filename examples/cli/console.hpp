@@ -1,0 +1,63 @@
+#pragma once
+
+// What the commands share: the standard streams, and flags that name things in the library.
+
+#include "commands.hpp"
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/core/reflect.hpp>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cli {
+
+/// Writes to standard output, and throws if that fails.
+void print_result(std::string_view text);
+
+/// Writes to standard error: the first few of each code, so that one kind cannot hide another.
+void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics);
+
+void print_error(std::string_view message);
+
+[[noreturn]] void throw_usage(std::string const& message);
+
+runlens::limits limits_from(common_arguments const& arguments);
+
+/// The enumerator that the value of `flag` names.
+template <class Enum>
+Enum choice_from(std::string const& flag, std::string const& value) {
+    if (auto const choice = runlens::enum_from_name<Enum>(value)) {
+        return *choice;
+    }
+    std::string names;
+    for (auto const& [ignored, name] : runlens::enumerators<Enum>) {
+        names.append(names.empty() ? "" : ", ").append(name);
+    }
+    throw_usage(flag + ": '" + value + "' is not one of " + names);
+}
+
+/// A line on standard error that is redrawn in place, and wiped at the end. It stays hidden off a
+/// terminal, and for work that ends at once.
+class status_line {
+public:
+    status_line();
+    status_line(status_line const&) = delete;
+    status_line& operator=(status_line const&) = delete;
+    ~status_line();
+
+    /// Whether it is time to draw again.
+    [[nodiscard]] bool is_due() const;
+    void draw(std::string const& text);
+
+private:
+    std::chrono::steady_clock::time_point due_;
+    bool on_terminal_;
+    bool drawn_ = false;
+};
+
+} // namespace cli

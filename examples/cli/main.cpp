@@ -1,0 +1,111 @@
+// The command line of the `runlens` tool.
+
+#include "commands.hpp"
+#include "console.hpp"
+
+#include <runlens/core/version.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <exception>
+#include <memory>
+#include <new>
+#include <string>
+
+namespace {
+
+constexpr int exit_unusable = 2;
+
+/// CLI11's own range check prints its bounds as doubles.
+CLI::Validator whole_number_from(std::int64_t least) {
+    auto const check = [least](std::string const& text) {
+        return runlens::detail::parse_integer(text).value_or(least - 1) >= least
+                   ? std::string{}
+                   : "expected a whole number from " + std::to_string(least) + ", not '" + text + "'";
+    };
+    return {check, ""};
+}
+
+/// An option that takes one value each time, and may be given many times.
+CLI::Option* add_repeatable(CLI::App& command, std::string const& name,
+                            std::vector<std::string>& values, std::string const& value_name,
+                            std::string const& help) {
+    return command.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+void add_common(CLI::App& command, cli::common_arguments& arguments) {
+    command
+        .add_option_function<std::string>(
+            "--format",
+            [&arguments](std::string const& name) {
+                arguments.format = cli::choice_from<cli::output_format>("--format", name);
+            },
+            "text (the default), json or csv")
+        ->type_name("FORMAT");
+    command.add_flag("--strict", arguments.strict, "Make the first diagnostic an error");
+    add_repeatable(command, "--limit", arguments.limits, "NAME=N", "Change a limit on input size");
+}
+
+void add_trace(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::trace_arguments>();
+    auto& command = *app.add_subcommand("trace", "Show where the GPU time of a job went");
+    command.add_option("paths", arguments->paths, "Trace files, folders, or - for standard input")
+        ->type_name("PATH")
+        ->required();
+    add_common(command, arguments->common);
+    add_repeatable(command, "--show", arguments->views, "VIEW,...",
+                   "Whole tables in place of the overview: devices, kernel_types, kernels")
+        ->delimiter(',');
+    command.add_option("--top", arguments->top, "The most rows of a text table")
+        ->type_name("N")
+        ->check(whole_number_from(1));
+    command.add_option("--names", arguments->names, "Group kernels by this name (default: short in text, else full)")
+        ->check(CLI::IsMember({"full", "short"}));
+    add_repeatable(command, "--communication", arguments->communication, "TEXT",
+                   "Count kernels whose name contains TEXT as communication");
+    command.add_option("--kernel-wait", arguments->kernel_wait_us,
+                       "Queued waits shorter than this are kernel wait (default: 30)")
+        ->type_name("MICROSECONDS");
+    command.add_flag("--clip-overruns", arguments->clip_overruns,
+                     "Cut short kernels that far outlast the next on their stream");
+    command.add_flag("--skip-python", arguments->skip_python, "Leave Python frames out, to save memory");
+    command.add_option("--threads", arguments->threads, "Files read at once (default: by cores and memory)")
+        ->type_name("N")
+        ->check(whole_number_from(1));
+    command.footer("Example: runlens trace out/traces --show kernels --top 20");
+    command.callback([arguments] { cli::run_trace(*arguments); });
+}
+
+int run(int argc, char** argv) {
+    CLI::App app{"Tells what a training run was, where it ran, what it scored and where its GPU "
+                 "time went.",
+                 "runlens"};
+    app.set_version_flag("--version", "runlens " + std::string{runlens::version});
+    app.require_subcommand(0, 1);
+    add_trace(app);
+    try {
+        app.parse(argc, argv);
+    } catch (CLI::ParseError const& failure) {
+        if (failure.get_exit_code() == 0) { // --help or --version
+            return app.exit(failure);
+        }
+        cli::throw_usage(failure.what() + std::string{"; see --help"});
+    }
+    if (app.get_subcommands().empty()) {
+        cli::throw_usage("no command given\n\n" + app.help());
+    }
+    return 0;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run(argc, argv);
+    } catch (std::bad_alloc const&) {
+        cli::print_error("out of memory");
+    } catch (std::exception const& failure) {
+        cli::print_error(failure.what());
+    }
+    return exit_unusable;
+}

@@ -1,0 +1,84 @@
+#pragma once
+
+// What most analyses ask of the device events.
+
+#include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace runlens::detail {
+
+using device_events_view = std::span<device_event const>;
+
+/// The events of each device, in order of device and start.
+inline std::vector<device_events_view> split_by_device(device_events_view events) {
+    std::vector<device_events_view> devices;
+    for (auto first = events.begin(); first != events.end();) {
+        auto const last = std::partition_point(
+            first, events.end(), [&](auto const& work) { return work.device == first->device; });
+        devices.emplace_back(first, last);
+        first = last;
+    }
+    return devices;
+}
+
+/// Classifies each distinct name once.
+class kernel_types {
+public:
+    kernel_types(trace const& source, kernel_rules const& rules)
+        : trace_{&source}, by_name_(source.symbols.size()) {
+        for (auto const& work : source.device_events) {
+            auto& type = by_name_[source.events.name[work.row]];
+            if (!type) {
+                type = classify_kernel(name_at(source, work.row), rules);
+            }
+        }
+    }
+
+    /// `row` must be a device event.
+    kernel_type operator()(event_row row) const {
+        auto const type = by_name_[trace_->events.name[row]].value_or(kernel_type::computation);
+        bool const is_copy = trace_->events.kind[row] == event_kind::copy;
+        return is_copy && type == kernel_type::computation ? kernel_type::memory : type;
+    }
+
+private:
+    trace const* trace_;
+    std::vector<std::optional<kernel_type>> by_name_;
+};
+
+/// A stretch in which a device runs nothing.
+struct idle_gap {
+    interval span;
+    nanoseconds ready; ///< When the host had launched the next event, clamped to the gap.
+    device_event next; ///< Of the events that end the gap, the one that was ready first.
+};
+
+/// `events` are those of one device, by start.
+inline std::vector<idle_gap> idle_gaps(trace const& source, device_events_view events) {
+    std::vector<idle_gap> found;
+    std::optional<nanoseconds> busy_until;
+    for (auto const& work : events) {
+        auto const span = interval_at(source, work.row);
+        if (busy_until && span.start > *busy_until) {
+            found.push_back({{*busy_until, span.start}, greatest_time, work});
+        }
+        if (!found.empty() && found.back().span.end == span.start) {
+            auto& gap = found.back();
+            auto const launched = work.launch == no_event ? gap.span.start
+                                                          : interval_at(source, work.launch).end;
+            if (auto const ready = std::clamp(launched, gap.span.start, gap.span.end); ready < gap.ready) {
+                gap.ready = ready;
+                gap.next = work;
+            }
+        }
+        busy_until = std::max(span.end, busy_until.value_or(span.end));
+    }
+    return found;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+// Text helpers that, unlike <cctype> and strtol, do not depend on the locale.
+
+#include <runlens/core/version.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runlens::detail {
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+constexpr bool is_space(char c) {
+    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+constexpr char to_lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+constexpr bool is_letter(char c) {
+    return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+
+constexpr bool is_hex_digit(char c) {
+    return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'f');
+}
+
+/// Bytes outside ASCII count, since C++ identifiers may be UTF-8.
+constexpr bool is_identifier_char(char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+}
+
+inline std::string to_lower(std::string_view text) {
+    std::string lower{text};
+    for (char& c : lower) {
+        c = to_lower(c);
+    }
+    return lower;
+}
+
+constexpr bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+using word_list = std::initializer_list<std::string_view>;
+
+inline bool is_any_of(std::string_view text, word_list words) {
+    return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+inline bool contains_any_of(std::string_view text, word_list parts) {
+    return std::any_of(parts.begin(), parts.end(), [&](auto part) { return contains(text, part); });
+}
+
+inline bool starts_with_any_of(std::string_view text, word_list prefixes) {
+    return std::any_of(prefixes.begin(), prefixes.end(),
+                       [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+constexpr std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+constexpr std::string_view leading_digits(std::string_view text) {
+    return text.substr(0, text.find_first_not_of("0123456789"));
+}
+
+/// The integer that is the whole of `text`, if it is one and it fits.
+template <class Integer = std::int64_t>
+std::optional<Integer> parse_integer(std::string_view text, int base = 10) {
+    Integer value{};
+    auto const* const end = text.data() + text.size();
+    auto const [stop, status] = std::from_chars(text.data(), end, value, base);
+    return status == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
+}
+
+/// The digits that end `text`, as in `stream 7`.
+inline std::optional<std::int64_t> trailing_integer(std::string_view text) {
+    return parse_integer(text.substr(text.find_last_not_of("0123456789") + 1));
+}
+
+} // namespace runlens::detail

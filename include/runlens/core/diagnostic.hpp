@@ -1,0 +1,34 @@
+#pragma once
+
+#include <runlens/core/error.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace runlens {
+
+/// Something that was skipped, repaired or guessed in input that could still be used.
+struct diagnostic {
+    std::string code{};    ///< Stable, for programs; listed in docs/diagnostics.md.
+    std::string message{}; ///< For people; names the file and the first place.
+    std::int64_t count = 1;
+
+    friend bool operator==(diagnostic const&, diagnostic const&) = default;
+};
+
+/// The message, followed by the count if it is more than one.
+inline std::string to_string(diagnostic const& found) {
+    return found.count == 1 ? found.message
+                            : found.message + " (" + std::to_string(found.count) + " times)";
+}
+
+/// Strict mode: throws the first diagnostic, if there is one, as an `error`.
+inline void throw_if_any(std::vector<diagnostic> const& diagnostics) {
+    if (!diagnostics.empty()) {
+        auto const& first = diagnostics.front();
+        throw error{error_code::strict, to_string(first) + " [" + first.code + ", strict mode]"};
+    }
+}
+
+} // namespace runlens

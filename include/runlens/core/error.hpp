@@ -1,0 +1,73 @@
+#pragma once
+
+#include <runlens/core/version.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace runlens {
+
+/// Where in an input something was found. Parts that are not known are empty.
+struct location {
+    std::string file{};
+    std::optional<std::uint64_t> line{};   ///< From 1.
+    std::optional<std::uint64_t> column{}; ///< From 1.
+    std::optional<std::uint64_t> byte{};   ///< From 0, in the text after decompression.
+    std::string key_path{};
+};
+
+/// `file:line:column: key.path` or `file: byte N`, with the unknown parts left out.
+inline std::string to_string(location const& where) {
+    std::string text = where.file;
+    auto const append = [&text](char const* separator, std::string const& part) {
+        text += (text.empty() ? "" : separator) + part;
+    };
+    if (where.line) {
+        append(":", std::to_string(*where.line));
+        if (where.column) {
+            append(":", std::to_string(*where.column));
+        }
+    } else if (where.byte) {
+        append(": ", "byte " + std::to_string(*where.byte));
+    }
+    if (!where.key_path.empty()) {
+        append(": ", where.key_path);
+    }
+    return text;
+}
+
+/// `message`, led by its location if there is one.
+inline std::string located(location const& where, std::string const& message) {
+    auto const place = to_string(where);
+    return place.empty() ? message : place + ": " + message;
+}
+
+enum class error_code {
+    io,               ///< A file could not be opened, read or written.
+    wrong_format,     ///< The input is not the kind of file that was asked for.
+    unsupported,      ///< This build, or the output format, cannot handle it.
+    limit_exceeded,   ///< See `limits`.
+    invalid_argument, ///< The caller asked for something that makes no sense.
+    strict,           ///< A diagnostic, in strict mode.
+};
+
+/// The root of every exception that runlens throws. `what()` includes the location.
+class error : public std::runtime_error {
+public:
+    error(error_code code, std::string const& message, location where = {})
+        : std::runtime_error{located(where, message)}, code_{code},
+          where_{std::make_shared<location const>(std::move(where))} {}
+
+    [[nodiscard]] error_code code() const noexcept { return code_; }
+    [[nodiscard]] location const& where() const noexcept { return *where_; }
+
+private:
+    error_code code_;
+    std::shared_ptr<location const> where_; // Shared, so that copying an error cannot throw.
+};
+
+} // namespace runlens

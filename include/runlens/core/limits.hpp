@@ -1,0 +1,34 @@
+#pragma once
+
+#include <runlens/core/error.hpp>
+
+#include <cstddef>
+#include <string>
+#include <utility>
+
+namespace runlens {
+
+/// Bounds on what an input may cost. They sit well above real use, and each can be raised.
+struct limits {
+    /// Arrays and objects inside one another.
+    std::size_t nesting_depth = 256;
+    /// One string that is kept, such as a kernel's name.
+    std::size_t string_bytes = std::size_t{16} << 20U;
+    /// One event, or one other entry of a trace file.
+    std::size_t record_bytes = std::size_t{64} << 20U;
+    /// Events and flow points of one trace. Rows are 32-bit, so 2^32 - 1 is the most.
+    std::size_t events_per_trace = 1'000'000'000;
+};
+
+namespace detail {
+
+[[noreturn]] inline void throw_past_limit(std::string const& name, std::size_t value,
+                                          location where) {
+    throw error{error_code::limit_exceeded,
+                "past the limit " + name + " = " + std::to_string(value) +
+                    "; raise it if the input is sound",
+                std::move(where)};
+}
+
+} // namespace detail
+} // namespace runlens

@@ -1,0 +1,17 @@
+#pragma once
+
+// A Meson subproject's cpp_std does not reach its consumer, so say what is wrong in one line.
+#if __cplusplus < 202002L
+#error "runlens needs C++20: compile with -std=c++20 (in Meson, cpp_std=c++20)"
+#endif
+
+#include <string_view>
+
+namespace runlens {
+
+inline constexpr std::string_view version = "0.1.0";
+
+/// The value of the `schema` key in results.
+inline constexpr int schema_version = 1;
+
+} // namespace runlens

@@ -1,0 +1,69 @@
+#pragma once
+
+// Keeps names from files from acting as anything but text.
+
+#include <runlens/core/detail/unicode.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace runlens {
+namespace detail {
+
+/// Characters that a terminal acts on, or that reorder or break the line around them.
+constexpr bool is_control(char32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
+/// In the notation that JSON, YAML and TOML share.
+inline void append_escape(std::string& out, char32_t code) {
+    constexpr std::string_view hex = "0123456789abcdef";
+    if (code == '\n' || code == '\r' || code == '\t') {
+        out += code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
+        return;
+    }
+    out += "\\u";
+    for (unsigned const shift : {12U, 8U, 4U, 0U}) {
+        out += hex[(code >> shift) & 0xFU];
+    }
+}
+
+/// A double-quoted string in valid UTF-8 that JSON, YAML and TOML all read alike.
+inline void append_quoted(std::string& out, std::string_view text) {
+    out += '"';
+    for_each_character(text, [&](decoded_character c) {
+        if (c.code == '"' || c.code == '\\') {
+            out += '\\';
+        }
+        if (is_control(c.code)) {
+            append_escape(out, c.code);
+        } else {
+            append_utf8(out, c.code);
+        }
+    });
+    out += '"';
+}
+
+/// Escapes every control character but those in `allowed`.
+inline std::string defuse_controls(std::string_view text, std::u32string_view allowed) {
+    std::string out;
+    for_each_character(text, [&](decoded_character c) {
+        if (is_control(c.code) && allowed.find(c.code) == std::u32string_view::npos) {
+            append_escape(out, c.code);
+        } else {
+            append_utf8(out, c.code);
+        }
+    });
+    return out;
+}
+
+} // namespace detail
+
+/// `text` as one line of valid UTF-8 that is safe on a terminal: control characters become escapes
+/// such as `\u001b`, and bad bytes become U+FFFD.
+inline std::string printable(std::string_view text) {
+    return detail::defuse_controls(text, {});
+}
+
+} // namespace runlens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <runlens/core/version.hpp>
+
+namespace runlens {
+
+/// The one customisation point. Specialise it to give a type that is not a plain struct a form in
+/// every format, or to change the form of one that is:
+///
+///     template <>
+///     struct runlens::representation<ip_address> {
+///         static std::string to(ip_address const& address) { return address.text(); }
+///     };
+///
+/// `to` may return any supported type.
+template <class T>
+struct representation {};
+
+} // namespace runlens

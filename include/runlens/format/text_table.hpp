@@ -1,0 +1,66 @@
+#pragma once
+
+#include <runlens/core/detail/unicode.hpp>
+#include <runlens/format/detail/cell_text.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/format/table.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <ostream>
+#include <string>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+using text_row = std::vector<std::string>;
+
+/// Lines the cells up. `alignment` has a character per column: `<` for left, `>` for right.
+inline std::string align_columns(std::vector<text_row> const& rows, std::string_view alignment) {
+    std::vector<std::size_t> widths(alignment.size());
+    for (auto const& row : rows) {
+        for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i) {
+            widths[i] = std::max(widths[i], count_characters(row[i]));
+        }
+    }
+    std::string out;
+    for (auto const& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i) {
+            std::string const padding(widths[i] - count_characters(row[i]), ' ');
+            line += i == 0 ? "" : "  ";
+            line += alignment[i] == '>' ? padding + row[i] : row[i] + padding;
+        }
+        line.erase(line.find_last_not_of(' ') + 1);
+        out += line + '\n';
+    }
+    return out;
+}
+
+} // namespace detail
+
+/// Aligned columns under a header, with numbers to the right and `-` for null. Safe on a terminal.
+inline std::string to_text(table const& data) {
+    std::vector<detail::text_row> lines(1);
+    for (auto const& name : data.columns) {
+        lines.back().push_back(printable(name));
+    }
+    std::string alignment(data.columns.size(), '>');
+    for (auto const& row : data.rows) {
+        auto& line = lines.emplace_back();
+        for (std::size_t i = 0; i < std::min(row.size(), alignment.size()); ++i) {
+            line.push_back(row[i].is_null() ? "-" : printable(detail::cell_text(row[i])));
+            if (!row[i].is_null() && !row[i].is_number()) {
+                alignment[i] = '<';
+            }
+        }
+    }
+    return detail::align_columns(lines, alignment);
+}
+
+inline std::ostream& operator<<(std::ostream& out, table const& data) {
+    return out << to_text(data);
+}
+
+} // namespace runlens

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <runlens/core/reflect.hpp>
+#include <runlens/format/detail/number_text.hpp>
+#include <runlens/format/detail/type_traits.hpp>
+#include <runlens/format/representation.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+
+namespace runlens {
+
+/// Any supported value as a Boost.JSON tree; docs/reflection.md lists the types and their forms.
+template <class T>
+boost::json::value to_value(T const& object);
+
+namespace detail {
+
+inline boost::json::value string_value(std::string_view text) {
+    return boost::json::string(text.data(), text.size());
+}
+
+/// Boost.JSON's own parser uses uint64 only for what int64 cannot hold, and so does this.
+template <class Integer>
+boost::json::value integer_value(Integer number) {
+    if constexpr (std::is_unsigned_v<Integer> && sizeof(Integer) == sizeof(std::int64_t)) {
+        if (number > static_cast<std::uint64_t>(INT64_MAX)) {
+            return static_cast<std::uint64_t>(number);
+        }
+    }
+    return static_cast<std::int64_t>(number);
+}
+
+template <class Range>
+boost::json::value sequence_value(Range const& range) {
+    boost::json::array items;
+    for (auto&& item : range) {
+        items.push_back(runlens::to_value<element_of<Range const>>(item));
+    }
+    return items;
+}
+
+/// An object if the keys are strings or integers and none repeats; else an array of pairs.
+template <class Map>
+boost::json::value map_value(Map const& map) {
+    boost::json::object members;
+    for (auto const& [key, item] : map) {
+        auto name = runlens::to_value(key);
+        if (name.is_int64() || name.is_uint64()) {
+            name = string_value(name.is_int64() ? std::to_string(name.get_int64())
+                                                : std::to_string(name.get_uint64()));
+        }
+        if (!name.is_string() ||
+            !members.emplace(name.get_string(), runlens::to_value(item)).second) {
+            return sequence_value(map);
+        }
+    }
+    return members;
+}
+
+template <class Tuple>
+boost::json::value tuple_value(Tuple const& tuple) {
+    boost::json::array items;
+    std::apply([&](auto const&... item) { (items.push_back(runlens::to_value(item)), ...); },
+               tuple);
+    return items;
+}
+
+template <class Struct>
+boost::json::value structure_value(Struct const& object) {
+    boost::json::object members;
+    for_each_field(object, [&](std::string_view name, auto const& field) {
+        members.emplace(name, runlens::to_value(field));
+    });
+    return members;
+}
+
+template <class T>
+boost::json::value scalar_value(T const& object) {
+    constexpr auto kind = form_of<T>();
+    if constexpr (kind == form::null) {
+        return nullptr;
+    } else if constexpr (kind == form::character) {
+        return string_value({&object, 1});
+    } else if constexpr (kind == form::integer) {
+        return integer_value(object);
+    } else if constexpr (std::is_same_v<T, float>) {
+        return widen_as_decimal(object);
+    } else if constexpr (kind == form::enumeration) {
+        auto const name = enum_name(object);
+        return name ? string_value(*name)
+                    : integer_value(static_cast<std::underlying_type_t<T>>(object));
+    } else if constexpr (kind == form::path) {
+        return string_value(object.string());
+    } else if constexpr (kind == form::string && std::is_pointer_v<T>) {
+        return object == nullptr ? boost::json::value() : string_value(object);
+    } else if constexpr (kind == form::string) {
+        return string_value(object);
+    } else if constexpr (kind == form::duration) {
+        return runlens::to_value(object.count());
+    } else {
+        return object;
+    }
+}
+
+} // namespace detail
+
+template <class T>
+boost::json::value to_value(T const& object) {
+    using detail::form;
+    constexpr auto kind = detail::form_of<T>();
+    static_assert(kind != form::unsupported,
+                  "runlens cannot write this type: make it a plain struct (public fields, no "
+                  "constructors) or an enum class, or specialise runlens::representation<T>");
+
+    if constexpr (kind == form::unsupported) {
+        return nullptr; // Keeps the assertion above the only error.
+    } else if constexpr (kind == form::custom) {
+        return runlens::to_value(representation<T>::to(object));
+    } else if constexpr (kind == form::optional) {
+        return object ? runlens::to_value(*object) : boost::json::value();
+    } else if constexpr (kind == form::variant) {
+        return std::visit([](auto const& held) { return runlens::to_value(held); }, object);
+    } else if constexpr (kind == form::map) {
+        return detail::map_value(object);
+    } else if constexpr (kind == form::sequence) {
+        return detail::sequence_value(object);
+    } else if constexpr (kind == form::tuple) {
+        return detail::tuple_value(object);
+    } else if constexpr (kind == form::structure) {
+        return detail::structure_value(object);
+    } else {
+        return detail::scalar_value(object);
+    }
+}
+
+} // namespace runlens

@@ -1,0 +1,103 @@
+#pragma once
+
+// Needs zlib. Define RUNLENS_WITH_ISAL to inflate with ISA-L instead, and RUNLENS_WITH_ZSTD to
+// read zstd; the Meson dependency does so where it finds them.
+
+#include <runlens/core/error.hpp>
+#include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/decompressing_source.hpp>
+#include <runlens/io/detail/read_window.hpp>
+#include <runlens/io/detail/utf16_source.hpp>
+
+#if defined(RUNLENS_WITH_ISAL)
+#include <runlens/io/detail/isal_decoder.hpp>
+#else
+#include <runlens/io/detail/zlib_decoder.hpp>
+#endif
+#if defined(RUNLENS_WITH_ZSTD)
+#include <runlens/io/detail/zstd_decoder.hpp>
+#endif
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+// Whatever depends on those macros, even by calling what does, lives in this inline namespace.
+// Files built with different choices can then share a program without one function having two
+// bodies.
+#if defined(RUNLENS_WITH_ISAL) && defined(RUNLENS_WITH_ZSTD)
+#define RUNLENS_DETAIL_CODECS with_isal_zstd
+#elif defined(RUNLENS_WITH_ISAL)
+#define RUNLENS_DETAIL_CODECS with_isal
+#elif defined(RUNLENS_WITH_ZSTD)
+#define RUNLENS_DETAIL_CODECS with_zlib_zstd
+#else
+#define RUNLENS_DETAIL_CODECS with_zlib
+#endif
+
+namespace runlens {
+inline namespace RUNLENS_DETAIL_CODECS {
+
+/// The plain bytes inside a source that may be gzip, zstd or UTF-16, told by content.
+class decoded_source final : public byte_source {
+public:
+    /// `raw` must outlive this object. `name` is for errors.
+    decoded_source(byte_source& raw, std::string const& name) {
+        // A download may compress a file a second time. The bound stops one that contains itself.
+        constexpr int most_encodings = 3;
+        auto* window = &push<detail::read_window>(raw, window_bytes);
+        for (int depth = 0; depth < most_encodings && push_decoder(*window, name); ++depth) {
+            window = &push<detail::read_window>(*layers_.back(), window_bytes);
+        }
+    }
+
+    std::size_t read(std::span<char> buffer) override { return layers_.back()->read(buffer); }
+
+    [[nodiscard]] std::optional<stream_fault> fault() const override {
+        return layers_.back()->fault();
+    }
+
+private:
+    static constexpr std::size_t window_bytes = std::size_t{64} << 10U;
+
+#if defined(RUNLENS_WITH_ISAL)
+    using gzip_decoder = detail::isal_decoder;
+#else
+    using gzip_decoder = detail::zlib_decoder;
+#endif
+
+    template <class Layer, class... Arguments>
+    Layer& push(Arguments&... arguments) {
+        layers_.push_back(std::make_unique<Layer>(arguments...));
+        return static_cast<Layer&>(*layers_.back());
+    }
+
+    /// False if `window` starts with plain bytes.
+    bool push_decoder(detail::read_window& window, [[maybe_unused]] std::string const& name) {
+        auto const magic = window.peek(detail::longest_magic);
+        if (detail::starts_gzip(magic)) {
+            push<detail::decompressing_source<gzip_decoder>>(window);
+        } else if (detail::starts_zstd(magic)) {
+#if defined(RUNLENS_WITH_ZSTD)
+            push<detail::decompressing_source<detail::zstd_decoder>>(window);
+#else
+            throw error{error_code::unsupported,
+                        "this build cannot read zstd; run `zstd -d` first, or build with libzstd",
+                        {.file = name}};
+#endif
+        } else if (detail::starts_utf16(magic)) {
+            push<detail::utf16_source>(window);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    std::vector<std::unique_ptr<byte_source>> layers_; // Each reads the one before it.
+};
+
+} // namespace RUNLENS_DETAIL_CODECS
+} // namespace runlens

@@ -1,0 +1,107 @@
+#pragma once
+
+// Gives every file of a job a rank, and says what is odd about the set.
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/job/rank.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+struct rank_claim {
+    std::string file;
+    std::int64_t rank = 0; ///< Meaningless until assigned, if the origin is `order`.
+    rank_origin origin = rank_origin::order;
+    std::optional<std::int64_t> world_size{};
+};
+
+/// `claims` are in path order.
+inline void assign_free_ranks(std::vector<rank_claim>& claims, std::vector<diagnostic>& diagnostics) {
+    std::set<std::int64_t> taken;
+    for (auto const& claim : claims) {
+        if (claim.origin != rank_origin::order) {
+            taken.insert(claim.rank);
+        }
+    }
+    std::int64_t next = 0;
+    for (auto& claim : claims) {
+        if (claim.origin != rank_origin::order) {
+            continue;
+        }
+        while (taken.contains(next)) {
+            ++next;
+        }
+        claim.rank = next++;
+        if (claims.size() > 1) {
+            diagnostics.push_back(
+                {"rank_assumed", fmt::format("{}: neither the file nor its path gives a rank; "
+                                             "it is shown as rank {}",
+                                             claim.file, claim.rank)});
+        }
+    }
+}
+
+inline void report_repeated_ranks(std::vector<rank_claim> const& claims,
+                                  std::vector<diagnostic>& diagnostics) {
+    std::map<std::int64_t, std::string const*> first_files;
+    for (auto const& claim : claims) {
+        if (auto const [first, is_new] = first_files.emplace(claim.rank, &claim.file); !is_new) {
+            diagnostics.push_back(
+                {"rank_repeated", fmt::format("{}: rank {} is also that of {}; each keeps its row",
+                                              claim.file, claim.rank, *first->second)});
+        }
+    }
+}
+
+inline std::optional<std::int64_t> greatest_world_size(std::vector<rank_claim> const& claims) {
+    std::optional<std::int64_t> greatest;
+    for (auto const& claim : claims) {
+        greatest = std::max(greatest, claim.world_size);
+    }
+    return greatest;
+}
+
+/// Without a world size, the ranks below the greatest are expected.
+inline void report_missing_ranks(std::vector<rank_claim> const& claims,
+                                 std::vector<diagnostic>& diagnostics) {
+    constexpr std::size_t most_runs_shown = 12;
+    std::set<std::int64_t> bounds;
+    for (auto const& claim : claims) {
+        bounds.insert(claim.rank);
+    }
+    auto const world = greatest_world_size(claims).value_or(*bounds.rbegin());
+    bounds.erase(bounds.lower_bound(world), bounds.end());
+    bounds.insert(world);
+
+    std::vector<std::string> runs;
+    std::int64_t missing = 0;
+    std::int64_t previous = -1;
+    for (auto const present : bounds) {
+        if (auto const first = previous + 1; first < present) {
+            missing += present - first;
+            runs.push_back(first == present - 1 ? fmt::format("{}", first)
+                                                : fmt::format("{}-{}", first, present - 1));
+        }
+        previous = present;
+    }
+    if (runs.size() > most_runs_shown) {
+        runs.resize(most_runs_shown);
+        runs.emplace_back("...");
+    }
+    if (missing > 0) {
+        diagnostics.push_back({"ranks_missing", fmt::format("no trace for {} rank{}: {}", missing,
+                                                            missing == 1 ? "" : "s",
+                                                            fmt::join(runs, ", "))});
+    }
+}
+
+} // namespace runlens::detail

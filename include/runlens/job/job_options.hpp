@@ -1,0 +1,27 @@
+#pragma once
+
+#include <runlens/trace/read_options.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace runlens {
+
+/// Bytes are those on disk. A pipe has no size, and counts as none.
+struct job_progress {
+    std::size_t files_done = 0;
+    std::size_t files = 0;
+    std::uint64_t bytes_done = 0;
+    std::uint64_t bytes = 0;
+};
+
+struct job_options {
+    read_options read{};
+    /// Files read at once. 0 chooses by `worker_count`. The result does not depend on it.
+    std::size_t threads = 0;
+    /// Called from the workers, one call at a time.
+    std::function<void(job_progress const&)> on_progress{};
+};
+
+} // namespace runlens

@@ -1,0 +1,66 @@
+#pragma once
+
+// Small pieces that the text reports share.
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/unicode.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/report/units.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace runlens::detail {
+
+/// `1 rank`, `1,024 ranks`.
+inline std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+/// Printable, and at most `width` characters. The middle goes, since names differ at either end.
+inline std::string fit(std::string_view name, std::size_t width) {
+    auto text = printable(name);
+    auto const size = count_characters(text);
+    if (size <= width) {
+        return text;
+    }
+    auto const tail = width / 3;
+    auto const head = width - tail - 1;
+    std::string fitted;
+    std::size_t index = 0;
+    for_each_character(text, [&](decoded_character c) {
+        if (index < head || index >= size - tail) {
+            append_utf8(fitted, c.code);
+        } else if (index == head) {
+            fitted += "…";
+        }
+        ++index;
+    });
+    return fitted;
+}
+
+struct bar_segment {
+    std::string_view glyph;
+    double share;
+};
+
+/// Boundaries are rounded, not lengths, so that shares which add up to 1 fill the width exactly.
+inline std::string stacked_bar(std::initializer_list<bar_segment> segments, long width) {
+    std::string bar;
+    double reached = 0;
+    long drawn = 0;
+    for (auto const& [glyph, share] : segments) {
+        reached = std::min(reached + share, 1.0);
+        for (; drawn < std::lround(reached * static_cast<double>(width)); ++drawn) {
+            bar += glyph;
+        }
+    }
+    return bar;
+}
+
+} // namespace runlens::detail

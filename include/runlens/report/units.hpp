@@ -1,0 +1,61 @@
+#pragma once
+
+// Figures as people read them.
+
+#include <runlens/core/detail/fmt.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runlens {
+namespace detail {
+
+/// Three significant digits, in the largest of `units` that leaves at least 1. Each unit is a
+/// thousand of the one before, and the first is not divided.
+inline std::string in_best_unit(double amount, std::initializer_list<std::string_view> units) {
+    auto const* unit = units.begin();
+    for (; std::abs(amount) >= 999.5 && unit + 1 != units.end(); ++unit) {
+        amount /= 1000;
+    }
+    double const size = std::abs(amount);
+    int const decimals = unit == units.begin() || size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
+    return fmt::format("{:.{}f} {}", amount, decimals, *unit);
+}
+
+} // namespace detail
+
+/// `850 ns`, `12.3 us`, `465 ms`, `1.22 s`.
+template <class Number>
+std::string format_duration(Number time_ns) {
+    return detail::in_best_unit(static_cast<double>(time_ns), {"ns", "us", "ms", "s"});
+}
+
+/// `512 B`, `19.3 MB`, in powers of 1000.
+template <class Number>
+std::string format_bytes(Number bytes) {
+    return detail::in_best_unit(static_cast<double>(bytes), {"B", "kB", "MB", "GB", "TB"});
+}
+
+/// `0.473` gives `47.3%`, and an unknown share `-`. A share too small to show is not called zero.
+inline std::string format_percent(std::optional<double> share) {
+    if (!share) {
+        return "-";
+    }
+    return *share > 0 && *share < 0.0005 ? "<0.1%" : fmt::format("{:.1f}%", *share * 100);
+}
+
+/// `9,450`, in any locale.
+inline std::string format_count(std::int64_t count) {
+    auto text = std::to_string(count);
+    std::size_t const sign = count < 0 ? 1 : 0;
+    for (auto end = text.size(); end > 3 + sign; end -= 3) {
+        text.insert(end - 3, ",");
+    }
+    return text;
+}
+
+} // namespace runlens

@@ -1,0 +1,240 @@
+#pragma once
+
+// Fills the event store from the records of a Chrome trace.
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/trace/detail/argument_keys.hpp>
+#include <runlens/trace/detail/ascend.hpp>
+#include <runlens/trace/detail/device_index.hpp>
+#include <runlens/trace/detail/json_scanner.hpp>
+#include <runlens/trace/detail/kineto.hpp>
+#include <runlens/trace/detail/range_pairs.hpp>
+#include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/detail/trace_metadata.hpp>
+#include <runlens/trace/detail/trace_names.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+class chrome_builder {
+public:
+    chrome_builder(trace& target, read_options const& options, trace_log& log)
+        : trace_{&target}, options_{&options}, log_{&log}, names_{target, options.limits, log},
+          keys_{target.symbols, options.extra_arguments} {}
+
+    void add_metadata(std::string const& key, json_token const& value) {
+        store_metadata(*trace_, key, value, options_->limits, *log_);
+    }
+
+    void add_event(raw_event const& event) {
+        auto const phase = is_string(event.ph) ? names_.text(event.ph) : std::string_view{};
+        if (phase.size() != 1) {
+            log_->note(trace_fault::bad_event);
+        } else if (phase.front() == 'M') {
+            add_track_name(event);
+        } else if (is_stored_phase(phase.front())) {
+            add_timed(event, phase.front());
+        }
+    }
+
+    void finish() {
+        log_->move_to(std::nullopt);
+        names_.name_tracks();
+        pair_ranges(std::move(edges_), trace_->events, *log_);
+        number_unnamed_devices();
+        if (is_ascend(*trace_)) {
+            classify_ascend_events(*trace_);
+        } else {
+            discard_zero_timestamps(*trace_, *log_);
+        }
+        index_device_events(*trace_, options_->clip_overruns, *log_);
+    }
+
+private:
+    /// Arguments that have a column of their own.
+    struct placement {
+        std::int64_t correlation = no_correlation;
+        std::optional<std::int64_t> device;
+        std::optional<std::int64_t> stream;
+    };
+
+    static bool is_stored_phase(char phase) {
+        return phase == 'X' || phase == 's' || phase == 'f' || phase == 'i' || phase == 'I' ||
+               phase == 'B' || phase == 'E';
+    }
+
+    void add_timed(raw_event const& event, char phase) {
+        auto const start = parse_microseconds(event.ts.text);
+        auto const duration = phase == 'X' ? parse_microseconds(event.dur.text) : 0;
+        if (!start || !duration || *start + *duration > greatest_time) {
+            log_->note(trace_fault::bad_event);
+            return;
+        }
+        if (*duration < 0) {
+            log_->note(trace_fault::negative_duration);
+            return;
+        }
+        auto const most = std::min<std::size_t>(options_->limits.events_per_trace, no_event);
+        if (++records_ > most || trace_->arguments.key.size() + event.args.size() >= no_event) {
+            throw_past_limit("events_per_trace", most, log_->here());
+        }
+
+        auto const lane = names_.track_of(event.pid, event.tid);
+        if (phase == 's' || phase == 'f') {
+            (phase == 's' ? trace_->flow_starts : trace_->flow_ends)
+                .push_back({flow_id(event.id), *start, lane, names_.intern(event.cat)});
+            return;
+        }
+        if (phase == 'B' || phase == 'E') {
+            edges_.push_back({lane, *start, phase == 'B' ? event_count(*trace_) : no_event});
+        }
+        if (phase != 'E') {
+            add_row(event, phase, {*start, *start + *duration}, lane);
+        }
+    }
+
+    /// Ids that are no integers become their symbol, made negative to keep them apart.
+    std::int64_t flow_id(json_token const& id) {
+        auto const number = parse_integer(id.text);
+        return number ? *number : -1 - std::int64_t{names_.intern(id)};
+    }
+
+    event_kind kind_of(raw_event const& event, symbol category) {
+        if (category >= category_kinds_.size()) {
+            category_kinds_.resize(category + std::size_t{1});
+        }
+        auto& kind = category_kinds_[category];
+        if (!kind) {
+            kind = kind_of_category(trace_->symbols[category]);
+        }
+        bool const is_mtia =
+            kind == event_kind::kernel && trace_->symbols[category].size() == mtia_device_category.size();
+        return is_mtia ? kind_of_mtia_event(names_.text(event.name)) : *kind;
+    }
+
+    void add_row(raw_event const& event, char phase, interval span, std::uint32_t lane) {
+        auto const category = names_.intern(event.cat);
+        auto const kind = phase == 'i' || phase == 'I' ? event_kind::instant : kind_of(event, category);
+        // A `B` keeps its row even so, because its `E` must still find it.
+        if (kind == event_kind::python_frame && phase == 'X' && !options_->keep_python_frames) {
+            return;
+        }
+        auto const row = event_count(*trace_);
+        auto const place = add_arguments(event, kind);
+
+        auto& events = trace_->events;
+        events.start.push_back(span.start);
+        events.duration.push_back(length(span));
+        events.name.push_back(names_.intern(event.name));
+        events.category.push_back(category);
+        events.track.push_back(lane);
+        events.kind.push_back(kind);
+        events.correlation.push_back(place.correlation);
+        events.arguments_end.push_back(static_cast<std::uint32_t>(trace_->arguments.key.size()));
+        if (kind == event_kind::kernel || kind == event_kind::copy) {
+            add_device_event(row, place, trace_->tracks[lane]);
+        }
+    }
+
+    placement add_arguments(raw_event const& event, event_kind kind) {
+        placement place;
+        for (auto const& [key_token, value] : event.args) {
+            auto const* const key = keys_.find(names_.text(key_token));
+            if (key == nullptr) {
+                if (kind == event_kind::counter_range) { // Counters are chosen by the user.
+                    store_argument(names_.intern(key_token), value);
+                }
+            } else if (key->role == argument_role::correlation) {
+                place.correlation = parse_integer(value.text).value_or(no_correlation);
+            } else if (key->role == argument_role::stored || kind == event_kind::device_sync) {
+                store_argument(key->id, value);
+            } else {
+                (key->role == argument_role::device ? place.device : place.stream) =
+                    parse_integer(value.text);
+            }
+        }
+        return place;
+    }
+
+    void store_argument(symbol key, json_token const& value) {
+        if (is_missing(value) || value.text.empty()) {
+            return;
+        }
+        auto const number = value.kind == token_kind::number ? parse_integer(value.text) : std::nullopt;
+        auto& arguments = trace_->arguments;
+        arguments.key.push_back(key);
+        arguments.is_text.push_back(!number);
+        arguments.value.push_back(number ? *number : names_.intern(value));
+    }
+
+    void add_device_event(event_row row, placement place, track const& lane) {
+        auto const number_in = [&](symbol id) {
+            auto const whole = parse_integer(trace_->symbols[id]);
+            return whole ? whole : trailing_integer(trace_->symbols[id]);
+        };
+        place.device = place.device ? place.device : number_in(lane.pid);
+        place.stream = place.stream ? place.stream : number_in(lane.tid);
+        if (!place.device) {
+            unnumbered_[lane.pid].push_back(trace_->device_events.size());
+        }
+        trace_->device_events.push_back({.row = row,
+                                         .device = place.device.value_or(-1),
+                                         .stream = place.stream.value_or(-1 - std::int64_t{lane.tid})});
+    }
+
+    void number_unnamed_devices() {
+        if (unnumbered_.empty()) {
+            return;
+        }
+        std::set<std::int64_t> taken;
+        for (auto const& work : trace_->device_events) {
+            taken.insert(work.device);
+        }
+        std::int64_t device = -1;
+        for (auto const& [pid, indices] : unnumbered_) {
+            while (taken.contains(++device)) {
+            }
+            for (auto const index : indices) {
+                trace_->device_events[index].device = device;
+            }
+            log_->note(trace_fault::device_assumed);
+        }
+    }
+
+    void add_track_name(raw_event const& event) {
+        std::string const what{names_.text(event.name)};
+        for (auto const& [key, value] : event.args) {
+            if (what == "process_name" && key.text == "name") {
+                names_.process(event.pid).process_name = names_.intern(value);
+            } else if (what == "process_labels" && key.text == "labels") {
+                names_.process(event.pid).process_label = names_.intern(value);
+            } else if (what == "thread_name" && key.text == "name") {
+                auto const lane = names_.track_of(event.pid, event.tid);
+                trace_->tracks[lane].thread_name = names_.intern(value);
+            }
+        }
+    }
+
+    trace* trace_;
+    read_options const* options_;
+    trace_log* log_;
+    trace_names names_;
+    argument_keys keys_;
+    std::size_t records_ = 0;
+    std::vector<std::optional<event_kind>> category_kinds_; // By symbol.
+    std::vector<range_edge> edges_;
+    std::map<symbol, std::vector<std::size_t>> unnumbered_; // Device events, by pid.
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,101 @@
+#pragma once
+
+// The last step of every reader: checks the device events, orders them and finds their launches.
+
+#include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// Kineto writes a record whose time was lost as starting at 0.
+inline void discard_zero_timestamps(trace& source, trace_log& log) {
+    constexpr nanoseconds half_a_second = 500'000'000;
+    auto& events = source.events;
+    std::optional<nanoseconds> first_other;
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (events.start[row] != 0 && events.kind[row] != event_kind::discarded) {
+            first_other = std::min(events.start[row], first_other.value_or(greatest_time));
+        }
+    }
+    if (first_other.value_or(0) <= half_a_second) {
+        return;
+    }
+    for (auto const& work : source.device_events) {
+        if (events.start[work.row] == 0 && events.kind[work.row] != event_kind::discarded) {
+            events.kind[work.row] = event_kind::discarded;
+            log.note(trace_fault::zero_timestamp);
+        }
+    }
+}
+
+inline void link_launches(trace& source) {
+    auto const& events = source.events;
+    boost::unordered_flat_map<std::int64_t, event_row> launches;
+    launches.reserve(source.device_events.size());
+    for (auto const& work : source.device_events) {
+        if (events.correlation[work.row] != no_correlation) {
+            launches.emplace(events.correlation[work.row], no_event);
+        }
+    }
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (events.kind[row] != event_kind::runtime_call) {
+            continue;
+        }
+        auto const entry = launches.find(events.correlation[row]);
+        if (entry != launches.end() &&
+            (entry->second == no_event || events.start[row] < events.start[entry->second])) {
+            entry->second = row;
+        }
+    }
+    for (auto& work : source.device_events) {
+        auto const entry = launches.find(events.correlation[work.row]);
+        work.launch = entry == launches.end() ? no_event : entry->second;
+    }
+}
+
+/// Kernels on one stream may overlap a little (dependent launch, graphs). One that outlasts the
+/// next by far has, on some drivers, a wrong end time.
+inline void check_overruns(trace& source, bool clip, trace_log& log) {
+    constexpr nanoseconds tolerance = 100'000'000;
+    auto& events = source.events;
+    std::map<std::pair<std::int64_t, std::int64_t>, event_row> latest_on_stream;
+    for (auto const& work : source.device_events) {
+        if (events.kind[work.row] != event_kind::kernel) {
+            continue;
+        }
+        auto& latest = latest_on_stream.try_emplace({work.device, work.stream}, work.row).first->second;
+        auto const previous = std::exchange(latest, work.row);
+        if (interval_at(source, previous).end - interval_at(source, work.row).end > tolerance) {
+            log.note(clip ? trace_fault::kernel_clipped : trace_fault::kernel_overrun);
+            if (clip) {
+                events.duration[previous] = events.start[work.row] - events.start[previous];
+            }
+        }
+    }
+}
+
+inline void index_device_events(trace& source, bool clip_overruns, trace_log& log) {
+    auto const& events = source.events;
+    std::erase_if(source.device_events, [&](device_event const& work) {
+        return events.kind[work.row] == event_kind::discarded;
+    });
+    std::sort(source.device_events.begin(), source.device_events.end(),
+              [&](device_event const& a, device_event const& b) {
+                  return std::tie(a.device, events.start[a.row], a.row) <
+                         std::tie(b.device, events.start[b.row], b.row);
+              });
+    link_launches(source);
+    check_overruns(source, clip_overruns, log);
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+// What Kineto's categories and arguments mean, from 2021 on.
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace runlens::detail {
+
+inline constexpr std::string_view mtia_device_category = "mtia_ccp_events";
+
+/// The kind of a complete event.
+inline event_kind kind_of_category(std::string_view any_case) {
+    auto const category = to_lower(any_case);
+    if (category == "kernel" || category == mtia_device_category) {
+        return event_kind::kernel;
+    }
+    if (is_any_of(category, {"gpu_memcpy", "gpu_memset", "memcpy", "memset"})) {
+        return event_kind::copy;
+    }
+    if (category == "runtime" || category.ends_with("_runtime") || category.ends_with("_driver")) {
+        return event_kind::runtime_call;
+    }
+    if (is_any_of(category, {"cpu_op", "operator"})) {
+        return event_kind::host_operator;
+    }
+    if (is_any_of(category, {"cuda_sync", "cuda_event", "xpu_sync"})) {
+        return event_kind::device_sync;
+    }
+    return category == "user_annotation"       ? event_kind::annotation
+           : category == "python_function"     ? event_kind::python_frame
+           : category == "gpu_user_annotation" ? event_kind::device_range
+           : category == "cuda_profiler_range" ? event_kind::counter_range
+                                               : event_kind::other;
+}
+
+/// MTIA has one category for everything on the device, so names tell its events apart.
+inline event_kind kind_of_mtia_event(std::string_view name) {
+    if (starts_with_any_of(name, {"event_wait", "event_record", "Stream Wait Event"}) ||
+        name.ends_with(" Sync")) {
+        return event_kind::device_sync;
+    }
+    return name.starts_with("dma") ? event_kind::copy : event_kind::kernel;
+}
+
+/// The arguments that are stored. The rest would cost far more memory than the events do.
+inline constexpr auto kept_arguments = std::to_array<std::string_view>({
+    // Shapes, and what ties a backward operator to its forward one.
+    "Input Dims", "Input type", "Sequence number", "Fwd thread id", "Module Hierarchy",
+    // Collectives.
+    "Collective name", "Process Group Name", "Process Group Description", "Process Group Ranks",
+    "Group size", "In msg nelems", "Out msg nelems", "dtype", "Seq", "Comms Id",
+    // Copies, waits and allocations.
+    "bytes", "size", "direction", "wait_on_stream", "wait_on_cuda_event_record_corr_id", "Bytes",
+    "Total Allocated", "Total Reserved", "Device Type", "Device Id",
+    // Ascend.
+    "Task Type", "count", "data_type",
+});
+
+} // namespace runlens::detail

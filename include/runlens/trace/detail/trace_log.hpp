@@ -1,0 +1,113 @@
+#pragma once
+
+// Everything that a trace reader can say about a file, gathered into one diagnostic per kind.
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/reflect.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// The names are the diagnostics' codes.
+enum class trace_fault {
+    truncated,
+    corrupt_stream,
+    trailing_data,
+    bare_quote,
+    control_character,
+    bad_escape,
+    bad_value,
+    bad_punctuation,
+    unreadable_text,
+    invalid_utf8,
+    bad_metadata,
+    bad_event,
+    negative_duration,
+    zero_timestamp,
+    unpaired_event,
+    device_assumed,
+    kernel_overrun,
+    kernel_clipped,
+};
+
+constexpr std::string_view describe(trace_fault fault) {
+    switch (fault) {
+    case trace_fault::truncated:
+        return "the file is truncated; the complete events were kept";
+    case trace_fault::corrupt_stream:
+        return "the compressed data is corrupt; what was read before that was kept, and may be wrong";
+    case trace_fault::trailing_data:
+        return "data after the end of the trace was not read";
+    case trace_fault::bare_quote:
+        return "a string holds quotes that are not escaped; repaired";
+    case trace_fault::control_character:
+        return "a string holds a raw control character; repaired";
+    case trace_fault::bad_escape:
+        return "a string holds backslashes that are no escapes; kept as written";
+    case trace_fault::bad_value:
+        return "a value is missing or is not JSON; kept as text, if there was any";
+    case trace_fault::bad_punctuation:
+        return "a comma or bracket is missing or extra; repaired";
+    case trace_fault::unreadable_text:
+        return "text that could not be repaired was skipped";
+    case trace_fault::invalid_utf8:
+        return "a name is not valid UTF-8; its bad bytes are shown as U+FFFD";
+    case trace_fault::bad_metadata:
+        return "an entry of the file's metadata could not be read; left out";
+    case trace_fault::bad_event:
+        return "an event lacks a usable `ph`, `ts` or `dur`; left out";
+    case trace_fault::negative_duration:
+        return "an event has a negative duration; left out";
+    case trace_fault::zero_timestamp:
+        return "a device event is at time 0, long before all others; left out";
+    case trace_fault::unpaired_event:
+        return "a `B` or `E` event has no partner; left out";
+    case trace_fault::device_assumed:
+        return "a device has no number; it was given the lowest free one";
+    case trace_fault::kernel_overrun:
+        return "a kernel runs over 100 ms past the end of the next on its stream, so totals may be "
+               "inflated; such kernels can be clipped";
+    case trace_fault::kernel_clipped:
+        return "a kernel ran over 100 ms past the end of the next on its stream; clipped";
+    }
+    return {};
+}
+
+class trace_log {
+public:
+    explicit trace_log(std::string file) : file_{std::move(file)} {}
+
+    /// Sets the byte offset that later notes refer to.
+    void move_to(std::optional<std::uint64_t> byte) { byte_ = byte; }
+
+    [[nodiscard]] location here() const { return {.file = file_, .byte = byte_}; }
+
+    void note(trace_fault fault) {
+        auto const code = enum_name(fault).value_or("");
+        auto const known = std::find_if(found_.begin(), found_.end(),
+                                        [&](auto const& entry) { return entry.code == code; });
+        if (known != found_.end()) {
+            ++known->count;
+        } else {
+            found_.push_back({std::string{code}, located(here(), std::string{describe(fault)})});
+        }
+    }
+
+    /// In order of first appearance.
+    [[nodiscard]] std::vector<diagnostic> const& diagnostics() const { return found_; }
+
+private:
+    std::string file_;
+    std::optional<std::uint64_t> byte_;
+    std::vector<diagnostic> found_;
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+// A trace's events as ranges. Each view refers to the trace, which must outlive it.
+
+#include <runlens/trace/trace.hpp>
+
+#include <range/v3/view/filter.hpp>
+#include <range/v3/view/iota.hpp>
+#include <range/v3/view/transform.hpp>
+
+namespace runlens {
+
+/// Every event that was not discarded, in file order.
+inline auto all_events(trace const& source) {
+    namespace views = ranges::views;
+    return views::iota(event_row{0}, event_count(source)) |
+           views::transform([&source](event_row row) { return event_at(source, row); }) |
+           views::filter([](event const& item) { return item.kind != event_kind::discarded; });
+}
+
+/// Kernels, copies and sets, by device and then by start.
+inline auto device_work(trace const& source) {
+    return source.device_events | ranges::views::transform([&source](device_event const& work) {
+               return event_at(source, work.row);
+           });
+}
+
+void all_events(trace&&) = delete;
+void device_work(trace&&) = delete;
+
+} // namespace runlens

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+namespace runlens {
+
+/// A time or a length of time. An integer, since a double cannot hold an epoch in nanoseconds.
+using nanoseconds = std::int64_t;
+
+/// Times lie within this bound of zero (146 years), so the difference of two never overflows.
+inline constexpr nanoseconds greatest_time = (nanoseconds{1} << 62U) - 1;
+
+namespace detail {
+
+/// For totals of lengths, which no bound on times keeps in range.
+constexpr std::int64_t saturating_add(std::int64_t total, std::int64_t more) {
+    std::int64_t sum = 0;
+    if (__builtin_add_overflow(total, more, &sum)) {
+        return more > 0 ? std::numeric_limits<std::int64_t>::max()
+                        : std::numeric_limits<std::int64_t>::min();
+    }
+    return sum;
+}
+
+/// `part / whole`, which is not known if the whole is zero.
+inline std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
+    if (whole == 0) {
+        return std::nullopt;
+    }
+    return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// The digits `whole.fraction` times 10^`shift`, rounded half up.
+inline std::optional<nanoseconds> scale_decimal(std::string_view whole, std::string_view fraction,
+                                                std::int64_t shift) {
+    auto const digit_at = [&](std::size_t at) {
+        if (at < whole.size()) {
+            return whole[at] - '0';
+        }
+        return at - whole.size() < fraction.size() ? fraction[at - whole.size()] - '0' : 0;
+    };
+    auto const kept = static_cast<std::int64_t>(whole.size()) + shift;
+    if (kept < 0) {
+        return 0;
+    }
+    nanoseconds value = 0;
+    for (std::size_t at = 0; at < static_cast<std::size_t>(kept); ++at) {
+        if (value > greatest_time / 10) {
+            return std::nullopt;
+        }
+        value = value * 10 + digit_at(at);
+    }
+    value += digit_at(static_cast<std::size_t>(kept)) >= 5 ? 1 : 0;
+    return value <= greatest_time ? std::optional{value} : std::nullopt;
+}
+
+/// Removes the digits that start `text` and returns them.
+inline std::string_view take_digits(std::string_view& text) {
+    std::size_t count = 0;
+    while (count < text.size() && is_digit(text[count])) {
+        ++count;
+    }
+    auto const digits = text.substr(0, count);
+    text.remove_prefix(count);
+    return digits;
+}
+
+inline bool take(std::string_view& text, char wanted) {
+    bool const found = text.starts_with(wanted);
+    text.remove_prefix(found ? 1 : 0);
+    return found;
+}
+
+} // namespace detail
+
+/// Decimal microseconds, such as `1707500000000100.137` or `1.5e3`, to the nearest nanosecond
+/// (halves away from zero). Nothing if the text is no number or lies beyond `greatest_time`.
+inline std::optional<nanoseconds> parse_microseconds(std::string_view text) {
+    bool const negative = detail::take(text, '-');
+    auto const whole = detail::take_digits(text);
+    auto const fraction = detail::take(text, '.') ? detail::take_digits(text) : std::string_view{};
+    std::int64_t shift = 3;
+    if (detail::take(text, 'e') || detail::take(text, 'E')) {
+        detail::take(text, '+');
+        auto const exponent = detail::parse_integer<std::int16_t>(text);
+        if (!exponent) {
+            return std::nullopt;
+        }
+        constexpr std::int64_t beyond_any_double = 400;
+        shift += std::min<std::int64_t>(*exponent, beyond_any_double);
+        text = {};
+    }
+    if (!text.empty() || (whole.empty() && fraction.empty())) {
+        return std::nullopt;
+    }
+    auto const size = detail::scale_decimal(whole, fraction, shift);
+    return size && negative ? -*size : size;
+}
+
+} // namespace runlens

@@ -1,0 +1,187 @@
+#pragma once
+
+// The event store: what one trace file holds, whoever wrote it.
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/trace/interval.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time.hpp>
+
+#include <boost/json/object.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens {
+
+/// An event's index in every column of an `event_table`.
+using event_row = std::uint32_t;
+
+inline constexpr event_row no_event = std::numeric_limits<event_row>::max();
+inline constexpr std::int64_t no_correlation = std::numeric_limits<std::int64_t>::min();
+
+/// What an event is, whichever of many categories its producer gave it.
+enum class event_kind : std::uint8_t {
+    other,
+    host_operator,
+    annotation, ///< A host range that the program named, such as `ProfilerStep#3`.
+    python_frame,
+    runtime_call,  ///< A call to the runtime or the driver; a launch, if it has device events.
+    kernel,        ///< Device work.
+    copy,          ///< Device work: a copy or a set, by category.
+    device_sync,   ///< A wait or a record on a device track, which is not work.
+    device_range,  ///< An annotation on a device track, which is not work.
+    counter_range, ///< The hardware counters of one kernel.
+    instant,       ///< Has no length; `[memory]` events are these.
+    discarded,     ///< Left out, with a diagnostic.
+};
+
+/// A thread of the host, or a stream of a device. Ids are text, as some producers write words.
+struct track {
+    symbol pid = 0;
+    symbol tid = 0;
+    symbol process_name = 0;
+    symbol process_label = 0;
+    symbol thread_name = 0;
+};
+
+/// The arguments of all events, in event order.
+struct argument_table {
+    std::vector<symbol> key{};
+    std::vector<bool> is_text{};
+    /// An integer; or the symbol of a string, or of any other value as JSON without white space.
+    std::vector<std::int64_t> value{};
+};
+
+/// Ranges and instants in file order, one column per field.
+struct event_table {
+    std::vector<nanoseconds> start{};
+    std::vector<nanoseconds> duration{};
+    std::vector<symbol> name{};
+    std::vector<symbol> category{};
+    std::vector<std::uint32_t> track{}; ///< An index into `trace::tracks`.
+    std::vector<event_kind> kind{};
+    std::vector<std::int64_t> correlation{}; ///< Or `no_correlation`.
+    /// An event's arguments run from the previous event's entry to its own.
+    std::vector<std::uint32_t> arguments_end{};
+};
+
+/// A piece of work on a device.
+struct device_event {
+    event_row row = 0;
+    event_row launch = no_event; ///< The earliest runtime call with its correlation id.
+    std::int64_t device = 0;
+    std::int64_t stream = 0;
+};
+
+/// One end of an arrow between events, such as from a forward operator to its backward one.
+struct flow_point {
+    std::int64_t id = 0;
+    nanoseconds time = 0;
+    std::uint32_t track = 0;
+    symbol category = 0;
+};
+
+struct trace {
+    std::string source{}; ///< The file's name, for messages.
+    std::optional<std::int64_t> rank{}; ///< From `distributedInfo` alone.
+    std::optional<std::int64_t> world_size{};
+    /// `baseTimeNanoseconds`. Times are stored as written; add this to get Unix time.
+    std::optional<nanoseconds> base_time{};
+    /// `distributedInfo`, `deviceProperties`, and the file's top-level scalars.
+    boost::json::object metadata{};
+
+    symbol_table symbols{};
+    std::vector<track> tracks{};
+    event_table events{};
+    argument_table arguments{};
+    std::vector<device_event> device_events{}; ///< By device, then start, then row.
+    std::vector<flow_point> flow_starts{};
+    std::vector<flow_point> flow_ends{};
+    std::vector<diagnostic> diagnostics{};
+};
+
+/// A string of a trace, both as id and as text.
+struct interned_text {
+    symbol id = 0;
+    std::string_view text{};
+};
+
+/// One row of the event table. Its text lives as long as the trace.
+struct event {
+    event_row row = 0;
+    event_kind kind = event_kind::other;
+    interned_text name{};
+    interned_text category{};
+    nanoseconds start = 0;
+    nanoseconds duration = 0;
+    std::uint32_t track = 0;
+};
+
+inline event_row event_count(trace const& source) {
+    return static_cast<event_row>(source.events.start.size());
+}
+
+inline interval interval_at(trace const& source, event_row row) {
+    auto const start = source.events.start[row];
+    return {start, start + source.events.duration[row]};
+}
+
+inline std::string_view name_at(trace const& source, event_row row) {
+    return source.symbols[source.events.name[row]];
+}
+
+inline event event_at(trace const& source, event_row row) {
+    auto const& events = source.events;
+    return {.row = row,
+            .kind = events.kind[row],
+            .name = {events.name[row], source.symbols[events.name[row]]},
+            .category = {events.category[row], source.symbols[events.category[row]]},
+            .start = events.start[row],
+            .duration = events.duration[row],
+            .track = events.track[row]};
+}
+
+namespace detail {
+
+inline std::uint32_t arguments_begin(trace const& source, event_row row) {
+    return row == 0 ? 0 : source.events.arguments_end[row - 1];
+}
+
+inline std::optional<std::int64_t> argument_value(trace const& source, event_row row,
+                                                  std::string_view key, bool as_text) {
+    auto const& arguments = source.arguments;
+    for (auto at = arguments_begin(source, row); at < source.events.arguments_end[row]; ++at) {
+        if (arguments.is_text[at] == as_text && source.symbols[arguments.key[at]] == key) {
+            return arguments.value[at];
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace detail
+
+/// An argument that is a string, or as JSON one that is neither a string nor an integer.
+/// docs/traces.md lists the arguments that are kept.
+inline std::optional<std::string_view> text_argument(trace const& source, event_row row,
+                                                     std::string_view key) {
+    auto const id = detail::argument_value(source, row, key, true);
+    return id ? std::optional{source.symbols[static_cast<symbol>(*id)]} : std::nullopt;
+}
+
+/// An argument that is an integer, in quotes or not.
+inline std::optional<std::int64_t> integer_argument(trace const& source, event_row row,
+                                                    std::string_view key) {
+    if (auto const number = detail::argument_value(source, row, key, false)) {
+        return number;
+    }
+    auto const text = text_argument(source, row, key);
+    return text ? detail::parse_integer(*text) : std::nullopt;
+}
+
+} // namespace runlens

@@ -1,0 +1,67 @@
+project(
+  'runlens',
+  'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+
+# Debian ships these with no pkg-config file, or with one that links a library we do not need.
+header_only = {
+  'range-v3': 'range/v3/version.hpp',
+  'fmt': 'fmt/format.h',
+}
+headers_of = {}
+foreach name, header : header_only
+  if cpp.has_header(header)
+    headers_of += {name: declare_dependency()}
+  else
+    headers_of += {name: dependency(name, include_type: 'system')}
+  endif
+endforeach
+
+# Reflection, JSON and tables.
+runlens_core_dep = declare_dependency(
+  include_directories: 'include',
+  dependencies: [
+    dependency('boost', version: '>=1.81', modules: ['json'], include_type: 'system'),
+    dependency('threads'),
+  ],
+)
+
+# Compressed input.
+codec_deps = [dependency('zlib')]
+codec_args = []
+foreach option, package : {'isal': 'libisal', 'zstd': 'libzstd'}
+  codec = dependency(package, required: get_option(option))
+  if codec.found()
+    codec_deps += codec
+    codec_args += '-DRUNLENS_WITH_' + option.to_upper()
+  endif
+  summary(option, codec.found(), bool_yn: true, section: 'Optional dependencies')
+endforeach
+
+# Traces, their analyses and their reports.
+runlens_trace_dep = declare_dependency(
+  compile_args: codec_args,
+  dependencies: [runlens_core_dep, codec_deps, headers_of['range-v3'], headers_of['fmt']],
+)
+
+runlens_dep = declare_dependency(dependencies: [runlens_trace_dep])
+
+meson.override_dependency('runlens-core', runlens_core_dep)
+meson.override_dependency('runlens-trace', runlens_trace_dep)
+meson.override_dependency('runlens', runlens_dep)
+
+install_subdir('include/runlens', install_dir: get_option('includedir'))
+
+if not meson.is_subproject()
+  subdir('benchmarks')
+  subdir('examples')
+  if get_option('tests')
+    subdir('tests')
+  endif
+endif
