@@ -8,6 +8,7 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
+add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
 
 # Debian ships these with no pkg-config file, or with one that links a library we do not need.
 header_only = {

@@ -23,7 +23,8 @@ pauses find_pauses(runlens::trace const& trace) {
 
 int main(int argc, char** argv) {
     try {
-        std::cout << runlens::to_table(runlens::map_traces({argv + 1, argv + argc}, find_pauses).ranks);
+        std::cout << runlens::to_table(
+            runlens::map_traces({argv + 1, argv + argc}, find_pauses).ranks);
     } catch (runlens::error const& failure) {
         std::cerr << failure.what() << '\n';
         return 2;

@@ -26,5 +26,7 @@ int main() {
     std::vector<trial> const trials{{"baseline", precision::fp32, {0.42, 0.871}},
                                     {"mixed", precision::bf16, {0.4, std::nullopt}}};
     auto const table = runlens::to_table(trials);
-    std::cout << runlens::to_json(trials.front()) << "\n\n" << table << '\n' << runlens::to_csv(table);
+    std::cout << runlens::to_json(trials.front()) << "\n\n"
+              << table << '\n'
+              << runlens::to_csv(table);
 }

@@ -1,0 +1,54 @@
+doctest_dep = cpp.has_header('doctest/doctest.h') ? declare_dependency() : dependency('doctest')
+
+# The folders mirror include/runlens.
+unit_sources = {
+  'core': ['reflect', 'system'],
+  'io': ['sources'],
+  'format': ['output'],
+  'trace': ['utilities', 'scanner', 'recovery', 'reader'],
+  'analysis': ['breakdown'],
+  'job': ['summary'],
+  'report': ['trace_text'],
+}
+
+unit_files = files('support/main.cpp', 'support/files.cpp', 'support/traces.cpp')
+foreach folder, names : unit_sources
+  foreach name : names
+    unit_files += files(folder / name + '_test.cpp')
+  endforeach
+endforeach
+
+unit_tests = executable(
+  'unit_tests',
+  unit_files,
+  dependencies: [runlens_dep, doctest_dep, simulator_dep],
+)
+foreach folder : unit_sources.keys()
+  test(folder, unit_tests, args: '--source-file=*tests/@0@/*'.format(folder), suite: 'quick', timeout: 300)
+endforeach
+
+# Two files include every header, one with the optional dependencies and one without.
+plain_unit = static_library(
+  'plain_unit',
+  'structure/plain_unit.cpp',
+  dependencies: [runlens_core_dep, headers_of['range-v3'], headers_of['fmt']],
+)
+two_units = executable(
+  'two_units',
+  'structure/two_units_test.cpp',
+  link_with: plain_unit,
+  dependencies: [runlens_dep, doctest_dep],
+)
+test('two_units', two_units, suite: 'quick')
+
+pytest = find_program('pytest-3', 'pytest')
+foreach folder, suite : {'cli': 'quick', 'structure': 'compile'}
+  test(
+    folder,
+    pytest,
+    args: ['-q', '-p', 'no:cacheprovider', meson.current_source_dir() / folder],
+    env: {'RUNLENS_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
+    suite: suite,
+    timeout: 1200,
+  )
+endforeach

@@ -79,8 +79,8 @@ runlens::limits limits_from(common_arguments const& arguments) {
 }
 
 status_line::status_line()
-    : due_{std::chrono::steady_clock::now() + redraw_period},
-      on_terminal_{::isatty(STDERR_FILENO) == 1} {}
+    : due_{std::chrono::steady_clock::now() + redraw_period}, on_terminal_{
+                                                                  ::isatty(STDERR_FILENO) == 1} {}
 
 status_line::~status_line() {
     if (drawn_) {

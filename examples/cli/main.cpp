@@ -21,7 +21,8 @@ CLI::Validator whole_number_from(std::int64_t least) {
     auto const check = [least](std::string const& text) {
         return runlens::detail::parse_integer(text).value_or(least - 1) >= least
                    ? std::string{}
-                   : "expected a whole number from " + std::to_string(least) + ", not '" + text + "'";
+                   : "expected a whole number from " + std::to_string(least) + ", not '" + text +
+                         "'";
     };
     return {check, ""};
 }
@@ -59,17 +60,23 @@ void add_trace(CLI::App& app) {
     command.add_option("--top", arguments->top, "The most rows of a text table")
         ->type_name("N")
         ->check(whole_number_from(1));
-    command.add_option("--names", arguments->names, "Group kernels by this name (default: short in text, else full)")
+    command
+        .add_option("--names", arguments->names,
+                    "Group kernels by this name (default: short in text, else full)")
         ->check(CLI::IsMember({"full", "short"}));
     add_repeatable(command, "--communication", arguments->communication, "TEXT",
                    "Count kernels whose name contains TEXT as communication");
-    command.add_option("--kernel-wait", arguments->kernel_wait_us,
-                       "Queued waits shorter than this are kernel wait (default: 30)")
+    command
+        .add_option("--kernel-wait", arguments->kernel_wait_us,
+                    "Queued waits shorter than this are kernel wait (default: 30)")
         ->type_name("MICROSECONDS");
     command.add_flag("--clip-overruns", arguments->clip_overruns,
                      "Cut short kernels that far outlast the next on their stream");
-    command.add_flag("--skip-python", arguments->skip_python, "Leave Python frames out, to save memory");
-    command.add_option("--threads", arguments->threads, "Files read at once (default: by cores and memory)")
+    command.add_flag("--skip-python", arguments->skip_python,
+                     "Leave Python frames out, to save memory");
+    command
+        .add_option("--threads", arguments->threads,
+                    "Files read at once (default: by cores and memory)")
         ->type_name("N")
         ->check(whole_number_from(1));
     command.footer("Example: runlens trace out/traces --show kernels --top 20");

@@ -48,7 +48,8 @@ inline device_breakdown break_down_device(trace const& source, device_events_vie
     device_breakdown result{.device = events.front().device, .events = std::ssize(events)};
     result.busy_ns = covered_by([](auto) { return true; });
     result.compute_ns = covered_by([](auto type) { return type == kernel_type::computation; });
-    result.communication_ns = covered_by([](auto type) { return type == kernel_type::communication; });
+    result.communication_ns =
+        covered_by([](auto type) { return type == kernel_type::communication; });
     auto const in_kernels = covered_by([](auto type) { return type != kernel_type::memory; });
     result.exposed_communication_ns = in_kernels - result.compute_ns;
     result.exposed_memory_ns = result.busy_ns - in_kernels;
@@ -71,7 +72,8 @@ inline std::vector<device_breakdown> break_down(trace const& source,
     detail::kernel_types const type_of{source, options.rules};
     std::vector<device_breakdown> devices;
     for (auto const events : detail::split_by_device(source.device_events)) {
-        devices.push_back(detail::break_down_device(source, events, type_of, options.kernel_wait_limit));
+        devices.push_back(
+            detail::break_down_device(source, events, type_of, options.kernel_wait_limit));
     }
     return devices;
 }

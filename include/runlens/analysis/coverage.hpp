@@ -24,7 +24,8 @@ namespace detail {
 
 /// Only a name can tell that a call with no device event was meant to start one.
 inline bool names_a_launch(std::string_view call) {
-    return contains_any_of(call, {"LaunchKernel", "KernelLaunch", "GraphLaunch", "LaunchCooperativeKernel"});
+    return contains_any_of(
+        call, {"LaunchKernel", "KernelLaunch", "GraphLaunch", "LaunchCooperativeKernel"});
 }
 
 } // namespace detail
@@ -48,7 +49,8 @@ inline launch_coverage measure_coverage(trace const& source) {
         if (!launches) {
             launches = detail::names_a_launch(name_at(source, row));
         }
-        if (*launches && !std::binary_search(served.begin(), served.end(), events.correlation[row])) {
+        if (*launches &&
+            !std::binary_search(served.begin(), served.end(), events.correlation[row])) {
             ++result.launches_without_device_events;
         }
     }

@@ -55,7 +55,7 @@ inline std::vector<kernel_statistics> ranked(std::vector<kernel_statistics> rows
 
 inline kernel_statistics statistics_of(std::string name, kernel_type type,
                                        duration_tally const& tally) {
-    return {std::move(name), type,        tally.count,   tally.total, mean(tally),
+    return {std::move(name),  type,        tally.count,   tally.total, mean(tally),
             deviation(tally), tally.least, tally.greatest};
 }
 

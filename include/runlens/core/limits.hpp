@@ -22,10 +22,10 @@ struct limits {
 
 namespace detail {
 
-[[noreturn]] inline void throw_past_limit(std::string const& name, std::size_t value,
-                                          location where) {
+[[noreturn, gnu::noinline]] inline void throw_past_limit(char const* name, std::size_t value,
+                                                         location where) {
     throw error{error_code::limit_exceeded,
-                "past the limit " + name + " = " + std::to_string(value) +
+                std::string{"past the limit "} + name + " = " + std::to_string(value) +
                     "; raise it if the input is sound",
                 std::move(where)};
 }

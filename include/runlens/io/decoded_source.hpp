@@ -86,7 +86,7 @@ private:
 #else
             throw error{error_code::unsupported,
                         "this build cannot read zstd; run `zstd -d` first, or build with libzstd",
-                        {.file = name}};
+                        {.file = name }};
 #endif
         } else if (detail::starts_utf16(magic)) {
             push<detail::utf16_source>(window);

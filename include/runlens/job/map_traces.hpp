@@ -62,9 +62,11 @@ inline rank_claim claim_of(trace const& source, std::filesystem::path const& pat
     if (paths.empty()) {
         throw error{error_code::invalid_argument, "no trace file or folder was given"};
     }
-    std::string message = paths.size() > 1 ? "no trace found here or in the other folders" : "no trace found";
+    std::string message =
+        paths.size() > 1 ? "no trace found here or in the other folders" : "no trace found";
     if (!skipped.empty()) {
-        message += " (" + std::to_string(skipped.size()) + " skipped, such as " + skipped.front().message + ")";
+        message += " (" + std::to_string(skipped.size()) + " skipped, such as " +
+                   skipped.front().message + ")";
     }
     throw error{error_code::wrong_format, message, {.file = paths.front().string()}};
 }
@@ -131,7 +133,8 @@ job_result<Result> map_traces(std::vector<std::filesystem::path> const& paths,
             if (file.was_named || failure.code() == error_code::strict) {
                 throw;
             }
-            outcome.diagnostics.push_back({"file_skipped", failure.what() + std::string{"; skipped"}});
+            outcome.diagnostics.push_back(
+                {"file_skipped", failure.what() + std::string{"; skipped"}});
         }
         if (source) {
             outcome.claim = detail::claim_of(*source, file.path);

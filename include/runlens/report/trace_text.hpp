@@ -69,8 +69,9 @@ inline std::string coverage_text(trace_summary const& summary) {
                            counted(total.device_events_without_launch, "device event"));
     }
     if (total.launches_without_device_events > 0) {
-        out += fmt::format("The trace lacks the device events of {}, so idle time may be overstated.\n",
-                           counted(total.launches_without_device_events, "launch call"));
+        out += fmt::format(
+            "The trace lacks the device events of {}, so idle time may be overstated.\n",
+            counted(total.launches_without_device_events, "launch call"));
     }
     return out;
 }

@@ -26,12 +26,12 @@ std::string last_word(Iterator first, Iterator last) {
     auto const is_text = [](auto const& token) { return token.part == signature_part::text; };
     auto const in_word = [](auto const& token) { return token.part != signature_part::space; };
 
-    auto word = ranges::make_subrange(first, last)       //
-                | views::reverse                         //
-                | views::take_while(in_word)             //
-                | views::filter(is_text)                 //
+    auto word = ranges::make_subrange(first, last)                                                //
+                | views::reverse                                                                  //
+                | views::take_while(in_word)                                                      //
+                | views::filter(is_text)                                                          //
                 | views::transform([](auto const& token) { return token.text | views::reverse; }) //
-                | views::join                            //
+                | views::join                                                                     //
                 | ranges::to<std::string>();
     std::reverse(word.begin(), word.end());
     return word;
@@ -56,6 +56,9 @@ inline std::string short_name(std::string_view name) {
     }
     if (auto demangled = detail::mangled_name_prefix(name); !demangled.empty()) {
         return demangled;
+    }
+    if (name.starts_with("hcom_")) { // Ascend numbers each call: `hcom_allReduce__586_0_1`.
+        return std::string{name.substr(0, name.find("__"))};
     }
     if (name.find_first_of("<(") == std::string_view::npos && !name.starts_with("void ")) {
         return std::string{name};

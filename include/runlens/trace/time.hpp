@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/detail/word_tricks.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -77,18 +78,15 @@ inline bool take(std::string_view& text, char wanted) {
     return found;
 }
 
-} // namespace detail
-
-/// Decimal microseconds, such as `1707500000000100.137` or `1.5e3`, to the nearest nanosecond
-/// (halves away from zero). Nothing if the text is no number or lies beyond `greatest_time`.
-inline std::optional<nanoseconds> parse_microseconds(std::string_view text) {
-    bool const negative = detail::take(text, '-');
-    auto const whole = detail::take_digits(text);
-    auto const fraction = detail::take(text, '.') ? detail::take_digits(text) : std::string_view{};
+/// Any spelling of a number.
+[[gnu::noinline]] inline std::optional<nanoseconds> parse_any_microseconds(std::string_view text) {
+    bool const negative = take(text, '-');
+    auto const whole = take_digits(text);
+    auto const fraction = take(text, '.') ? take_digits(text) : std::string_view{};
     std::int64_t shift = 3;
-    if (detail::take(text, 'e') || detail::take(text, 'E')) {
-        detail::take(text, '+');
-        auto const exponent = detail::parse_integer<std::int16_t>(text);
+    if (take(text, 'e') || take(text, 'E')) {
+        take(text, '+');
+        auto const exponent = parse_integer<std::int16_t>(text);
         if (!exponent) {
             return std::nullopt;
         }
@@ -99,8 +97,27 @@ inline std::optional<nanoseconds> parse_microseconds(std::string_view text) {
     if (!text.empty() || (whole.empty() && fraction.empty())) {
         return std::nullopt;
     }
-    auto const size = detail::scale_decimal(whole, fraction, shift);
+    auto const size = scale_decimal(whole, fraction, shift);
     return size && negative ? -*size : size;
+}
+
+} // namespace detail
+
+/// Decimal microseconds, such as `1707500000000100.137` or `1.5e3`, to the nearest nanosecond
+/// (halves away from zero). Nothing if the text is no number or lies beyond `greatest_time`.
+inline std::optional<nanoseconds> parse_microseconds(std::string_view text) {
+    // Nearly every time has at most 16 digits and 3 decimals, and needs no rounding.
+    auto rest = text;
+    auto value = detail::take_decimal(rest) * 1000;
+    auto const digits = text.size() - rest.size();
+    if (rest.size() <= 4 && detail::take(rest, '.')) {
+        std::uint64_t const scale = rest.size() == 1 ? 100 : rest.size() == 2 ? 10 : 1;
+        value += detail::take_decimal(rest) * scale;
+    }
+    if (rest.empty() && digits >= 1 && digits <= 16 && value <= greatest_time) {
+        return static_cast<nanoseconds>(value);
+    }
+    return detail::parse_any_microseconds(text);
 }
 
 } // namespace runlens

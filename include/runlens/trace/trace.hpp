@@ -88,7 +88,7 @@ struct flow_point {
 };
 
 struct trace {
-    std::string source{}; ///< The file's name, for messages.
+    std::string source{};               ///< The file's name, for messages.
     std::optional<std::int64_t> rank{}; ///< From `distributedInfo` alone.
     std::optional<std::int64_t> world_size{};
     /// `baseTimeNanoseconds`. Times are stored as written; add this to get Unix time.

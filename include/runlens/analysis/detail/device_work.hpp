@@ -69,9 +69,10 @@ inline std::vector<idle_gap> idle_gaps(trace const& source, device_events_view e
         }
         if (!found.empty() && found.back().span.end == span.start) {
             auto& gap = found.back();
-            auto const launched = work.launch == no_event ? gap.span.start
-                                                          : interval_at(source, work.launch).end;
-            if (auto const ready = std::clamp(launched, gap.span.start, gap.span.end); ready < gap.ready) {
+            auto const launched =
+                work.launch == no_event ? gap.span.start : interval_at(source, work.launch).end;
+            if (auto const ready = std::clamp(launched, gap.span.start, gap.span.end);
+                ready < gap.ready) {
                 gap.ready = ready;
                 gap.next = work;
             }

@@ -41,7 +41,8 @@ private:
 /// A file that reports its reads. `unreported` starts as its size, and is counted down.
 class metered_file final : public byte_source {
 public:
-    metered_file(std::filesystem::path const& path, progress_meter& meter, std::uint64_t& unreported)
+    metered_file(std::filesystem::path const& path, progress_meter& meter,
+                 std::uint64_t& unreported)
         : file_{path}, meter_{&meter}, unreported_{&unreported} {}
 
     std::size_t read(std::span<char> buffer) override {

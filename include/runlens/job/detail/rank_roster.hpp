@@ -25,7 +25,8 @@ struct rank_claim {
 };
 
 /// `claims` are in path order.
-inline void assign_free_ranks(std::vector<rank_claim>& claims, std::vector<diagnostic>& diagnostics) {
+inline void assign_free_ranks(std::vector<rank_claim>& claims,
+                              std::vector<diagnostic>& diagnostics) {
     std::set<std::int64_t> taken;
     for (auto const& claim : claims) {
         if (claim.origin != rank_origin::order) {
@@ -98,9 +99,9 @@ inline void report_missing_ranks(std::vector<rank_claim> const& claims,
         runs.emplace_back("...");
     }
     if (missing > 0) {
-        diagnostics.push_back({"ranks_missing", fmt::format("no trace for {} rank{}: {}", missing,
-                                                            missing == 1 ? "" : "s",
-                                                            fmt::join(runs, ", "))});
+        diagnostics.push_back(
+            {"ranks_missing", fmt::format("no trace for {} rank{}: {}", missing,
+                                          missing == 1 ? "" : "s", fmt::join(runs, ", "))});
     }
 }
 

@@ -40,7 +40,8 @@ inline std::vector<candidate_file> find_candidates(std::vector<std::filesystem::
         for (auto const& found : listing.files) {
             files.push_back(candidate_at(found, false));
         }
-        diagnostics.insert(diagnostics.end(), listing.diagnostics.begin(), listing.diagnostics.end());
+        diagnostics.insert(diagnostics.end(), listing.diagnostics.begin(),
+                           listing.diagnostics.end());
     }
     std::stable_sort(files.begin(), files.end(),
                      [](auto const& a, auto const& b) { return a.path < b.path; });

@@ -57,7 +57,9 @@ inline std::string breakdown_bar(device_breakdown const& device, long width) {
 
 inline text_row device_line(std::string rank, std::string id, nanoseconds span,
                             device_breakdown const& device) {
-    auto const share = [&](nanoseconds part) { return format_percent(ratio(part, device.span_ns)); };
+    auto const share = [&](nanoseconds part) {
+        return format_percent(ratio(part, device.span_ns));
+    };
     return {std::move(rank),
             std::move(id),
             format_duration(span),
@@ -92,9 +94,9 @@ inline std::string devices_text(trace_summary const& summary, std::size_t most_r
                            counted(count, "device"));
     }
 
-    std::vector<text_row> lines{{"", "", "", "", "exposed", "exposed", "", "comm"},
-                                {"rank", "device", "span", "█ compute", "▒ comm", "░ memory",
-                                 "· idle", "overlap"}};
+    std::vector<text_row> lines{
+        {"", "", "", "", "exposed", "exposed", "", "comm"},
+        {"rank", "device", "span", "█ compute", "▒ comm", "░ memory", "· idle", "overlap"}};
     for (auto const& [rank, device] : devices) {
         lines.push_back(device_line(std::to_string(rank), std::to_string(device.device),
                                     device.span_ns, device));
@@ -105,7 +107,9 @@ inline std::string devices_text(trace_summary const& summary, std::size_t most_r
     out += align_columns(lines, ">>>>>>>><");
 
     if (total.idle_ns > 0) {
-        auto const share = [&](nanoseconds part) { return format_percent(ratio(part, total.idle_ns)); };
+        auto const share = [&](nanoseconds part) {
+            return format_percent(ratio(part, total.idle_ns));
+        };
         out += fmt::format("\nIdle time is {} host wait, {} kernel wait and {} other.",
                            share(total.idle.host_wait_ns), share(total.idle.kernel_wait_ns),
                            share(total.idle.other_ns));

@@ -16,8 +16,8 @@
 
 namespace runlens::detail {
 
-inline std::vector<kernel_statistics> over_all_ranks(trace_summary const& summary,
-                                                     std::vector<kernel_statistics> rank_summary::*rows) {
+inline std::vector<kernel_statistics>
+over_all_ranks(trace_summary const& summary, std::vector<kernel_statistics> rank_summary::*rows) {
     return group_kernels(summary.ranks | ranges::views::transform(rows) | ranges::views::join,
                          kernel_grouping::name);
 }
@@ -30,7 +30,8 @@ inline std::string_view abbreviation(kernel_type type) {
 inline std::string kernels_text(trace_summary const& summary, std::size_t most_rows,
                                 std::size_t name_width) {
     auto const kernels = over_all_ranks(summary, &rank_summary::kernels);
-    std::vector<text_row> lines{{"share", "total", "count", "mean", "stddev", "min", "max", "type", "kernel"}};
+    std::vector<text_row> lines{
+        {"share", "total", "count", "mean", "stddev", "min", "max", "type", "kernel"}};
     double share_left_out = 0;
     for (auto const& row : kernels) {
         if (lines.size() > most_rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/trace/detail/kineto.hpp>
+#include <runlens/trace/detail/word_tricks.hpp>
 #include <runlens/trace/symbol_table.hpp>
 
 #include <array>
@@ -41,7 +42,7 @@ public:
 
     [[nodiscard]] argument_key const* find(std::string_view text) const {
         for (auto const& key : buckets_[bucket_of(text)]) {
-            if (key.text == text) {
+            if (same_text(key.text, text)) {
                 return &key;
             }
         }

@@ -15,10 +15,10 @@ namespace runlens::detail {
 enum class ascend_process { none, hardware, collectives, runtime };
 
 inline ascend_process ascend_process_named(std::string_view name) {
-    return name.ends_with("Ascend Hardware")             ? ascend_process::hardware
+    return name.ends_with("Ascend Hardware")            ? ascend_process::hardware
            : is_any_of(name, {"HCCL", "Communication"}) ? ascend_process::collectives
-           : name == "CANN"                              ? ascend_process::runtime
-                                                         : ascend_process::none;
+           : name == "CANN"                             ? ascend_process::runtime
+                                                        : ascend_process::none;
 }
 
 inline bool is_ascend(trace const& source) {
@@ -40,7 +40,8 @@ inline event_kind kind_of_ascend_task(std::string_view type, std::string_view na
         bool const waits = starts_with_any_of(to_lower(name), {"event_", "notify", "profiling_"});
         return waits ? event_kind::device_sync : event_kind::kernel;
     }
-    bool const computes = contains_any_of(type, {"AI_CORE", "AI_VECTOR", "AI_CPU", "AIC", "AIV", "MIX", "DSA"});
+    bool const computes =
+        contains_any_of(type, {"AI_CORE", "AI_VECTOR", "AI_CPU", "AIC", "AIV", "MIX", "DSA"});
     return computes ? event_kind::kernel : event_kind::device_sync;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The scanner's two inner loops. Both rely on a zero byte to stop them, followed by at least 15
+// The scanner's inner loops. Each relies on a zero byte to stop it, followed by at least 15
 // more readable bytes; `read_window` provides that.
 
 #include <runlens/core/detail/ascii.hpp>
@@ -32,6 +32,13 @@ inline char const* find_non_space(char const* at) {
     return at;
 }
 
+inline char const* find_non_digit(char const* at) {
+    while (is_digit(*at)) {
+        ++at;
+    }
+    return at;
+}
+
 } // namespace portable
 
 #if defined(__SSE2__)
@@ -49,7 +56,8 @@ inline char const* find_string_interruption(char const* at) {
     for (;; at += sizeof(__m128i)) {
         auto const bytes = load(at);
         auto const control = equal(_mm_subs_epu8(bytes, _mm_set1_epi8(0x1F)), 0);
-        auto const found = _mm_or_si128(_mm_or_si128(equal(bytes, '"'), equal(bytes, '\\')), control);
+        auto const found =
+            _mm_or_si128(_mm_or_si128(equal(bytes, '"'), equal(bytes, '\\')), control);
         if (auto const mask = static_cast<unsigned>(_mm_movemask_epi8(found))) {
             return at + __builtin_ctz(mask);
         }
@@ -62,6 +70,17 @@ inline char const* find_non_space(char const* at) {
         auto const space = _mm_or_si128(_mm_or_si128(equal(bytes, ' '), equal(bytes, '\n')),
                                         _mm_or_si128(equal(bytes, '\r'), equal(bytes, '\t')));
         if (auto const mask = static_cast<unsigned>(_mm_movemask_epi8(space)) ^ 0xFFFFU) {
+            return at + __builtin_ctz(mask);
+        }
+    }
+}
+
+inline char const* find_non_digit(char const* at) {
+    for (;; at += sizeof(__m128i)) {
+        auto const bytes = load(at);
+        auto const digit = _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)),
+                                         _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
+        if (auto const mask = static_cast<unsigned>(_mm_movemask_epi8(digit)) ^ 0xFFFFU) {
             return at + __builtin_ctz(mask);
         }
     }

@@ -37,7 +37,9 @@ public:
         store_metadata(*trace_, key, value, options_->limits, *log_);
     }
 
-    void add_event(raw_event const& event) {
+    /// Flattened, with the rare paths marked noinline, because in a large translation unit g++ runs
+    /// out of its inlining budget before it gets here, and reading takes twice as long.
+    [[gnu::flatten]] void add_event(raw_event const& event) {
         auto const phase = is_string(event.ph) ? names_.text(event.ph) : std::string_view{};
         if (phase.size() != 1) {
             log_->note(trace_fault::bad_event);
@@ -118,14 +120,15 @@ private:
         if (!kind) {
             kind = kind_of_category(trace_->symbols[category]);
         }
-        bool const is_mtia =
-            kind == event_kind::kernel && trace_->symbols[category].size() == mtia_device_category.size();
+        bool const is_mtia = kind == event_kind::kernel &&
+                             trace_->symbols[category].size() == mtia_device_category.size();
         return is_mtia ? kind_of_mtia_event(names_.text(event.name)) : *kind;
     }
 
     void add_row(raw_event const& event, char phase, interval span, std::uint32_t lane) {
         auto const category = names_.intern(event.cat);
-        auto const kind = phase == 'i' || phase == 'I' ? event_kind::instant : kind_of(event, category);
+        auto const kind =
+            phase == 'i' || phase == 'I' ? event_kind::instant : kind_of(event, category);
         // A `B` keeps its row even so, because its `E` must still find it.
         if (kind == event_kind::python_frame && phase == 'X' && !options_->keep_python_frames) {
             return;
@@ -171,14 +174,15 @@ private:
         if (is_missing(value) || value.text.empty()) {
             return;
         }
-        auto const number = value.kind == token_kind::number ? parse_integer(value.text) : std::nullopt;
+        auto const number =
+            value.kind == token_kind::number ? parse_integer(value.text) : std::nullopt;
         auto& arguments = trace_->arguments;
         arguments.key.push_back(key);
         arguments.is_text.push_back(!number);
         arguments.value.push_back(number ? *number : names_.intern(value));
     }
 
-    void add_device_event(event_row row, placement place, track const& lane) {
+    [[gnu::noinline]] void add_device_event(event_row row, placement place, track const& lane) {
         auto const number_in = [&](symbol id) {
             auto const whole = parse_integer(trace_->symbols[id]);
             return whole ? whole : trailing_integer(trace_->symbols[id]);
@@ -188,9 +192,10 @@ private:
         if (!place.device) {
             unnumbered_[lane.pid].push_back(trace_->device_events.size());
         }
-        trace_->device_events.push_back({.row = row,
-                                         .device = place.device.value_or(-1),
-                                         .stream = place.stream.value_or(-1 - std::int64_t{lane.tid})});
+        trace_->device_events.push_back(
+            {.row = row,
+             .device = place.device.value_or(-1),
+             .stream = place.stream.value_or(-1 - std::int64_t{lane.tid})});
     }
 
     void number_unnamed_devices() {
@@ -212,7 +217,7 @@ private:
         }
     }
 
-    void add_track_name(raw_event const& event) {
+    [[gnu::noinline]] void add_track_name(raw_event const& event) {
         std::string const what{names_.text(event.name)};
         for (auto const& [key, value] : event.args) {
             if (what == "process_name" && key.text == "name") {

@@ -26,8 +26,9 @@ inline std::string explain_foreign_file(std::string_view head) {
     if (head.starts_with("version https://git-lfs")) {
         return "it is a Git LFS pointer; run `git lfs pull`";
     }
-    if (starts_with_any_of(head, {"PK\x03\x04", "BZh", "\xFD"
-                                                       "7zXZ\0"sv}) ||
+    if (starts_with_any_of(head, {"PK\x03\x04", "BZh",
+                                  "\xFD"
+                                  "7zXZ\0"sv}) ||
         head.substr(std::min(head.size(), tar_magic_at)).starts_with("ustar")) {
         return "it is a zip, tar, bzip2 or xz archive; unpack it first";
     }
@@ -58,7 +59,8 @@ private:
     enum class section { members, events, done };
 
     [[noreturn]] void refuse(std::string const& reason) const {
-        throw error{error_code::wrong_format, "not a trace: " + reason, {.file = log_->here().file}};
+        throw error{
+            error_code::wrong_format, "not a trace: " + reason, {.file = log_->here().file}};
     }
 
     section open() {
@@ -70,7 +72,8 @@ private:
         auto const first = records_.next_token();
         is_bare_array_ = first == '[';
         if (first != '{' && first != '[') {
-            refuse(!first && records_.fault() ? "it is truncated or corrupt before any event" : why_not);
+            refuse(!first && records_.fault() ? "it is truncated or corrupt before any event"
+                                              : why_not);
         }
         records_.consume(1);
         if (is_bare_array_ && records_.next_token() != '{') {
@@ -152,8 +155,9 @@ private:
         }
         if ((first == '[' || first == '{') && !is_document_key(key)) {
             status = skip_container(first == '{');
-        } else if (json_token value; (status = records_.read_value(value, string_place::member_value)) ==
-                                     record_status::read) {
+        } else if (json_token value;
+                   (status = records_.read_value(value, string_place::member_value)) ==
+                   record_status::read) {
             sink_->add_metadata(key, value);
         }
         return status == record_status::read ? section::members : after_failure(status);
@@ -182,10 +186,16 @@ private:
         return record_status::cut;
     }
 
-    /// After a closing bracket. If a comma follows, it was a stray one and the trace goes on.
+    /// After a closing bracket. Unless another document follows, it may have been a stray one.
     section close() {
         auto const next = records_.next_token();
-        if (next == ',' || next == ']' || next == '}') {
+        auto const opens_document = [](damaged_text& text) {
+            auto const key = text.key_at(text.skip_space(1)).value_or("");
+            return key == "schemaVersion" || is_document_key(key);
+        };
+        bool const is_document =
+            is_bare_array_ ? next == '[' : next == '{' && records_.ask(opens_document);
+        if (next && !is_document && found_events_) {
             return find_landmark();
         }
         has_trailing_data_ = next.has_value();
@@ -198,8 +208,12 @@ private:
         at_first_item_ = true;
         char previous = ' ';
         while (auto const token = records_.next_token()) {
-            if (token == '{' && previous != ':' && (found_events_ || is_bare_array_) &&
-                records_.ask([](damaged_text& text) { return text.event_starts_at(0); })) {
+            // After a colon, an object is more likely to be `args`, unless it starts with `ph`.
+            auto const starts_event = [&](damaged_text& text) {
+                return previous == ':' ? text.key_at(text.skip_space(1)) == "ph"
+                                       : text.event_starts_at(0);
+            };
+            if (token == '{' && (found_events_ || is_bare_array_) && records_.ask(starts_event)) {
                 return section::events;
             }
             if (token == '"' && records_.ask([](damaged_text& text) {

@@ -73,7 +73,8 @@ public:
     /// The quote that closes the string which opens at `open`, although it may hold bare quotes.
     /// Nothing if the string runs into the next event or off the end.
     ///
-    /// A quote can close it only if what follows fits `place`. That is not enough for a name such as
+    /// A quote can close it only if what follows fits `place`. That is not enough for a name such
+    /// as
     /// `{"a": "b", "c": 1}(3): f`, so a quote that leaves an odd number of them inside is a last
     /// resort, unless a well-known key follows it.
     std::optional<std::size_t> find_string_end(std::size_t open, string_place place) {

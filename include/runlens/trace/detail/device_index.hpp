@@ -73,7 +73,8 @@ inline void check_overruns(trace& source, bool clip, trace_log& log) {
         if (events.kind[work.row] != event_kind::kernel) {
             continue;
         }
-        auto& latest = latest_on_stream.try_emplace({work.device, work.stream}, work.row).first->second;
+        auto& latest =
+            latest_on_stream.try_emplace({work.device, work.stream}, work.row).first->second;
         auto const previous = std::exchange(latest, work.row);
         if (interval_at(source, previous).end - interval_at(source, work.row).end > tolerance) {
             log.note(clip ? trace_fault::kernel_clipped : trace_fault::kernel_overrun);

@@ -74,6 +74,9 @@ private:
         if (levels_left_ == 0) {
             return fail(repair_outcome::too_deep);
         }
+        if (at_ > 0 && is_object && text_.key_at(text_.skip_space(at_ + 1)) == "ph") {
+            return fail(repair_outcome::hopeless); // The record was cut, and this is the next.
+        }
         --levels_left_;
         result_.json += text_[at_++];
         for (bool is_first = true;; is_first = false) {
@@ -128,7 +131,7 @@ private:
 
     /// Text where a key should be: the rest of a bare token that held a comma.
     void skip_stray_text() {
-        result_.made.bad_value = true;
+        result_.made.bad_value = result_.made.punctuation = true;
         while (!text_.ends_at(at_) && !contains("{}", text_.between(at_, at_ + 1)) &&
                !text_.key_at(at_)) {
             ++at_;
@@ -152,7 +155,8 @@ private:
     bool copy_string(string_place place) {
         auto const close = text_.find_string_end(at_, place);
         if (!close) {
-            return fail(text_.looked_past_end() ? repair_outcome::ran_out : repair_outcome::hopeless);
+            return fail(text_.looked_past_end() ? repair_outcome::ran_out
+                                                : repair_outcome::hopeless);
         }
         write_string(text_.between(at_ + 1, *close));
         at_ = *close + 1;

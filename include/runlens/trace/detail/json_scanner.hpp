@@ -7,6 +7,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/trace/detail/byte_search.hpp>
 #include <runlens/trace/detail/json_token.hpp>
+#include <runlens/trace/detail/word_tricks.hpp>
 
 #include <cstddef>
 #include <string_view>
@@ -36,7 +37,7 @@ public:
 
     [[nodiscard]] bool nested_too_deep() const { return too_deep_; }
 
-    [[gnu::always_inline]] void skip_space() {
+    void skip_space() {
         // Most tokens follow nothing or one blank, and testing for that beats a vector load.
         if (*at_ > ' ') {
             return;
@@ -44,7 +45,7 @@ public:
         at_ = *at_ == ' ' && at_[1] > ' ' ? at_ + 1 : fastest::find_non_space(at_);
     }
 
-    [[gnu::always_inline]] bool scan_value(json_token& token) {
+    bool scan_value(json_token& token) {
         char const* const begin = at_;
         if (*at_ == '"') {
             return scan_string(token);
@@ -65,7 +66,7 @@ public:
     }
 
     /// A key, its colon and the space up to the value.
-    [[gnu::always_inline]] bool scan_key(json_token& key) {
+    bool scan_key(json_token& key) {
         if (*at_ != '"' || !scan_string(key)) {
             return false;
         }
@@ -74,11 +75,11 @@ public:
     }
 
     /// The position must be on `{`.
-    [[gnu::always_inline]] bool scan_event(raw_event& event) {
+    bool scan_event(raw_event& event) {
         static_cast<event_fields&>(event) = {};
         event.args.clear();
         event.is_empty = true;
-        return scan_items('}', [&]() __attribute__((always_inline)) {
+        return scan_items('}', [&] {
             event.is_empty = false;
             json_token key;
             json_token ignored;
@@ -88,7 +89,7 @@ public:
             if (key.kind == token_kind::escaped_string) {
                 key.text = unescaped_event_key(key.text);
             }
-            if (*at_ == '{' && key.text == "args") {
+            if (*at_ == '{' && same_text(key.text, "args")) {
                 return scan_arguments(event.args);
             }
             return scan_value(field_named(key.text, event, ignored));
@@ -96,7 +97,7 @@ public:
     }
 
 private:
-    [[gnu::always_inline]] bool take(char wanted) {
+    bool take(char wanted) {
         if (*at_ != wanted) {
             return false;
         }
@@ -107,7 +108,7 @@ private:
 
     /// The position must be on the opening bracket.
     template <class ScanItem>
-    [[gnu::always_inline]] bool scan_items(char closer, ScanItem scan_item) {
+    bool scan_items(char closer, ScanItem scan_item) {
         if (levels_left_ == 0) {
             too_deep_ = true;
             return false;
@@ -128,14 +129,14 @@ private:
         return closed;
     }
 
-    [[gnu::always_inline]] bool scan_arguments(std::vector<json_member>& arguments) {
-        return scan_items('}', [&]() __attribute__((always_inline)) {
+    bool scan_arguments(std::vector<json_member>& arguments) {
+        return scan_items('}', [&] {
             auto& member = arguments.emplace_back();
             return scan_key(member.key) && scan_value(member.value);
         });
     }
 
-    [[gnu::always_inline]] bool scan_string(json_token& token) {
+    bool scan_string(json_token& token) {
         char const* const begin = at_ + 1;
         token.kind = token_kind::string;
         at_ = fastest::find_string_interruption(begin);
@@ -150,7 +151,7 @@ private:
         return true;
     }
 
-    [[gnu::always_inline]] bool scan_escape() {
+    bool scan_escape() {
         constexpr std::size_t longest = 6;
         auto const size = escape_length({at_, longest});
         if (size == 0 && *++at_ == 'u') {
@@ -161,15 +162,13 @@ private:
         return size > 0;
     }
 
-    [[gnu::always_inline]] bool scan_digits() {
+    bool scan_digits() {
         char const* const begin = at_;
-        while (is_digit(*at_)) {
-            ++at_;
-        }
+        at_ = fastest::find_non_digit(at_);
         return at_ != begin;
     }
 
-    [[gnu::always_inline]] bool scan_number() {
+    bool scan_number() {
         at_ += *at_ == '-' ? 1 : 0;
         if (*at_ == '0') {
             ++at_;
@@ -190,7 +189,7 @@ private:
         return scan_digits();
     }
 
-    [[gnu::noinline]] bool scan_container_or_literal() {
+    [[gnu::noinline, gnu::flatten]] bool scan_container_or_literal() {
         json_token ignored;
         if (*at_ == '[') {
             return scan_items(']', [&] { return scan_value(ignored); });
@@ -218,19 +217,22 @@ private:
         return {};
     }
 
-    [[gnu::always_inline]] static json_token& field_named(std::string_view key, event_fields& event,
-                                                          json_token& otherwise) {
+    static json_token& field_named(std::string_view key, event_fields& event,
+                                   json_token& otherwise) {
         switch (key.size()) {
         case 2:
-            return key == "ph" ? event.ph : key == "ts" ? event.ts : key == "id" ? event.id : otherwise;
+            return same_text(key, "ph")   ? event.ph
+                   : same_text(key, "ts") ? event.ts
+                   : same_text(key, "id") ? event.id
+                                          : otherwise;
         case 3:
-            return key == "cat"   ? event.cat
-                   : key == "pid" ? event.pid
-                   : key == "tid" ? event.tid
-                   : key == "dur" ? event.dur
-                                  : otherwise;
+            return same_text(key, "cat")   ? event.cat
+                   : same_text(key, "pid") ? event.pid
+                   : same_text(key, "tid") ? event.tid
+                   : same_text(key, "dur") ? event.dur
+                                           : otherwise;
         default:
-            return key == "name" ? event.name : otherwise;
+            return same_text(key, "name") ? event.name : otherwise;
         }
     }
 

@@ -36,21 +36,21 @@ inline bool is_string(json_token const& token) {
 
 inline bool is_missing(json_token const& token) {
     return token.kind == token_kind::absent ||
-           (token.kind == token_kind::literal && token.text == "null");
+           (token.kind == token_kind::literal && token.text.front() == 'n');
 }
 
 /// The length of the valid escape at the front of `text`, or 0.
-inline std::size_t escape_length(std::string_view text) {
+[[gnu::noinline]] inline std::size_t escape_length(std::string_view text) {
     if (text.size() >= 2 && contains("\"\\/bfnrt", text.substr(1, 1))) {
         return 2;
     }
-    bool const is_unicode = text.size() >= 6 && text[1] == 'u' &&
-                            std::all_of(&text[2], &text[2] + 4, is_hex_digit);
+    bool const is_unicode =
+        text.size() >= 6 && text[1] == 'u' && std::all_of(&text[2], &text[2] + 4, is_hex_digit);
     return is_unicode ? 6 : 0;
 }
 
 /// Every escape in `text` must be valid.
-inline void unescape(std::string_view text, std::string& out) {
+[[gnu::noinline]] inline void unescape(std::string_view text, std::string& out) {
     constexpr std::string_view letters = "\"\\/bfnrt";
     constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
     auto const unit_at = [&](std::size_t at) -> char32_t {
@@ -76,7 +76,7 @@ inline void unescape(std::string_view text, std::string& out) {
 }
 
 /// Valid JSON without the white space between its tokens.
-inline void compact(std::string_view json, std::string& out) {
+[[gnu::noinline]] inline void compact(std::string_view json, std::string& out) {
     out.resize(json.size());
     std::size_t size = 0;
     bool in_string = false;

@@ -13,7 +13,7 @@ namespace runlens::detail {
 inline constexpr std::string_view mtia_device_category = "mtia_ccp_events";
 
 /// The kind of a complete event.
-inline event_kind kind_of_category(std::string_view any_case) {
+[[gnu::noinline]] inline event_kind kind_of_category(std::string_view any_case) {
     auto const category = to_lower(any_case);
     if (category == "kernel" || category == mtia_device_category) {
         return event_kind::kernel;
@@ -38,7 +38,7 @@ inline event_kind kind_of_category(std::string_view any_case) {
 }
 
 /// MTIA has one category for everything on the device, so names tell its events apart.
-inline event_kind kind_of_mtia_event(std::string_view name) {
+[[gnu::noinline]] inline event_kind kind_of_mtia_event(std::string_view name) {
     if (starts_with_any_of(name, {"event_wait", "event_record", "Stream Wait Event"}) ||
         name.ends_with(" Sync")) {
         return event_kind::device_sync;
@@ -49,15 +49,37 @@ inline event_kind kind_of_mtia_event(std::string_view name) {
 /// The arguments that are stored. The rest would cost far more memory than the events do.
 inline constexpr auto kept_arguments = std::to_array<std::string_view>({
     // Shapes, and what ties a backward operator to its forward one.
-    "Input Dims", "Input type", "Sequence number", "Fwd thread id", "Module Hierarchy",
+    "Input Dims",
+    "Input type",
+    "Sequence number",
+    "Fwd thread id",
+    "Module Hierarchy",
     // Collectives.
-    "Collective name", "Process Group Name", "Process Group Description", "Process Group Ranks",
-    "Group size", "In msg nelems", "Out msg nelems", "dtype", "Seq", "Comms Id",
+    "Collective name",
+    "Process Group Name",
+    "Process Group Description",
+    "Process Group Ranks",
+    "Group size",
+    "In msg nelems",
+    "Out msg nelems",
+    "dtype",
+    "Seq",
+    "Comms Id",
     // Copies, waits and allocations.
-    "bytes", "size", "direction", "wait_on_stream", "wait_on_cuda_event_record_corr_id", "Bytes",
-    "Total Allocated", "Total Reserved", "Device Type", "Device Id",
+    "bytes",
+    "size",
+    "direction",
+    "wait_on_stream",
+    "wait_on_cuda_event_record_corr_id",
+    "Bytes",
+    "Total Allocated",
+    "Total Reserved",
+    "Device Type",
+    "Device Id",
     // Ascend.
-    "Task Type", "count", "data_type",
+    "Task Type",
+    "count",
+    "data_type",
 });
 
 } // namespace runlens::detail

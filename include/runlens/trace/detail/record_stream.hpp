@@ -53,11 +53,9 @@ public:
     }
 
     /// The next token must be `{`.
-    record_status read_event(raw_event& event) {
-        return read_record(string_place::array_item, [&](json_scanner& scanner)
-                                                         __attribute__((always_inline)) {
-                                                             return scanner.scan_event(event);
-                                                         });
+    [[gnu::flatten]] record_status read_event(raw_event& event) {
+        return read_record(string_place::array_item,
+                           [&](json_scanner& scanner) { return scanner.scan_event(event); });
     }
 
     record_status read_value(json_token& value, string_place place) {
@@ -119,7 +117,7 @@ private:
     }
 
     /// For a record that fills the view.
-    bool extend() {
+    [[gnu::noinline]] bool extend() {
         check_record_size(window_.view().size());
         return window_.extend();
     }
@@ -127,6 +125,18 @@ private:
     record_status cut() {
         window_.consume(window_.view().size());
         return record_status::cut;
+    }
+
+    /// For a record that is valid so far and does not end. With a bracket lost, it may have taken
+    /// in all the events after it.
+    [[gnu::noinline]] record_status give_up(string_place place) {
+        auto const text = window_.view();
+        if (json_repairer{text, limits_.nesting_depth}.repair(place).outcome ==
+            repair_outcome::hopeless) {
+            return record_status::unreadable;
+        }
+        check_record_size(text.size());
+        return cut();
     }
 
     template <class Scan>
@@ -148,13 +158,14 @@ private:
                 return record_status::read;
             }
             if (scanned < text.size()) {
-                auto const status = place == string_place::key ? record_status::unreadable : repair(place);
+                auto const status =
+                    place == string_place::key ? record_status::unreadable : repair(place);
                 if (status != record_status::read) {
                     return status;
                 }
                 scanning_repaired_ = true;
-            } else if (!extend()) {
-                return cut();
+            } else if (text.size() > limits_.record_bytes || !extend()) {
+                return give_up(place);
             }
         }
     }
@@ -177,7 +188,8 @@ private:
     }
 
     void note(repairs const& made) {
-        bool const any = made.bare_quote || made.control_character || made.bad_escape || made.bad_value;
+        bool const any =
+            made.bare_quote || made.control_character || made.bad_escape || made.bad_value;
         for (auto const& [happened, fault] :
              {std::pair{made.bare_quote, trace_fault::bare_quote},
               {made.control_character, trace_fault::control_character},

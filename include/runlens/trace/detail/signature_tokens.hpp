@@ -43,13 +43,21 @@ inline std::size_t operator_length_at(std::string_view text, std::size_t at) {
     return at > 0 && is_identifier_char(text[at - 1]) ? 0 : operator_length(text.substr(at));
 }
 
+/// The length of a `<` or `>` operator between two parenthesised operands, as in `(N)<(4)`.
+inline std::size_t comparison_length_at(std::string_view text, std::size_t at) {
+    bool const compares =
+        at > 0 && text[at - 1] == ')' &&
+        starts_with_any_of(text.substr(at), {"<(", ">(", "<=(", ">=(", "<<(", ">>("});
+    return compares ? text.find('(', at) - at : 0;
+}
+
 /// The length of the bracketed group at the front of `text`; all of it, if it never closes.
 /// Within parentheses `<` and `>` may be comparisons, so there they are not counted.
 inline std::size_t group_length(std::string_view text) {
     std::size_t parentheses = 0;
     std::size_t angles = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (auto const skipped = operator_length_at(text, at)) {
+        if (auto const skipped = operator_length_at(text, at) + comparison_length_at(text, at)) {
             at += skipped - 1;
         } else if (text[at] == '(') {
             ++parentheses;
@@ -74,8 +82,8 @@ inline signature_token parenthesised_token(std::string_view rest) {
     if (after.starts_with(" const::")) {
         return {signature_part::dropped, rest.substr(0, size + after.find(':'))};
     }
-    bool const in_scope = after.starts_with("::") ||
-                          (after.size() > 1 && after.front() == '#' && is_digit(after[1]));
+    bool const in_scope =
+        after.starts_with("::") || (after.size() > 1 && after.front() == '#' && is_digit(after[1]));
     return {in_scope ? signature_part::dropped : signature_part::call_arguments,
             rest.substr(0, size)};
 }
@@ -101,7 +109,8 @@ inline signature_token signature_token_at(std::string_view signature, std::size_
     }
     // In `operator< <int>` and `f<int> (int)` the space divides no words.
     bool const joins = at > 0 && (signature[at - 1] == '<' || signature[at - 1] == '>') &&
-                       starts_with_any_of(rest, {" <", " ("}) && !rest.substr(1).starts_with(anonymous);
+                       starts_with_any_of(rest, {" <", " ("}) &&
+                       !rest.substr(1).starts_with(anonymous);
     if (rest.front() == ' ') {
         return {joins ? signature_part::dropped : signature_part::space, rest.substr(0, 1)};
     }
@@ -133,7 +142,8 @@ inline std::string mangled_name_prefix(std::string_view symbol) {
         if (!size || *size > symbol.size() - digits.size()) {
             break;
         }
-        if (auto const part = symbol.substr(digits.size(), *size); !part.starts_with("_GLOBAL__N")) {
+        if (auto const part = symbol.substr(digits.size(), *size);
+            !part.starts_with("_GLOBAL__N")) {
             name.append(name.empty() ? "" : "::").append(part);
         }
         symbol.remove_prefix(digits.size() + *size);

@@ -43,7 +43,8 @@ constexpr std::string_view describe(trace_fault fault) {
     case trace_fault::truncated:
         return "the file is truncated; the complete events were kept";
     case trace_fault::corrupt_stream:
-        return "the compressed data is corrupt; what was read before that was kept, and may be wrong";
+        return "the compressed data is corrupt; what was read before that was kept, and may be "
+               "wrong";
     case trace_fault::trailing_data:
         return "data after the end of the trace was not read";
     case trace_fault::bare_quote:
@@ -88,9 +89,9 @@ public:
     /// Sets the byte offset that later notes refer to.
     void move_to(std::optional<std::uint64_t> byte) { byte_ = byte; }
 
-    [[nodiscard]] location here() const { return {.file = file_, .byte = byte_}; }
+    [[nodiscard, gnu::noinline]] location here() const { return {.file = file_, .byte = byte_}; }
 
-    void note(trace_fault fault) {
+    [[gnu::noinline]] void note(trace_fault fault) {
         auto const code = enum_name(fault).value_or("");
         auto const known = std::find_if(found_.begin(), found_.end(),
                                         [&](auto const& entry) { return entry.code == code; });

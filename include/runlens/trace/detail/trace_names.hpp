@@ -6,6 +6,7 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/trace/detail/json_token.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/detail/word_tricks.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -36,7 +37,7 @@ public:
             return 0;
         }
         auto& recent = recent_[slot_of(value)];
-        if (trace_->symbols[recent] != value) {
+        if (!same_text(trace_->symbols[recent], value)) {
             recent = intern_checked(value);
         }
         return recent;
@@ -76,7 +77,7 @@ private:
         return (last * 131 + byte(0) * 31 + byte(last / 2) * 7 + byte(last) * 17) % recent_slots;
     }
 
-    symbol intern_checked(std::string_view value) {
+    [[gnu::noinline]] symbol intern_checked(std::string_view value) {
         if (value.size() > string_limit_) {
             throw_past_limit("string_bytes", string_limit_, log_->here());
         }

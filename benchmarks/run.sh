@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# benchmarks/run.sh NAME [ARGS]: builds what is needed and runs benchmarks/NAME.py.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+if [[ $# -eq 0 || ! -f $root/benchmarks/$1.py ]]; then
+    echo "usage: benchmarks/run.sh NAME [ARGS]; docs/performance.md lists the names" >&2
+    exit 2
+fi
+install_packages "${build_packages[@]}" time
+build_optimised examples/cli/runlens benchmarks/simulator/simulate
+exec python3 "$root/benchmarks/$1.py" "${@:2}"

@@ -1,0 +1,185 @@
+#pragma once
+
+// One rank: a host that runs instructions, and a device with two streams that it feeds.
+
+#include "device_history.hpp"
+#include "kineto_writer.hpp"
+#include "random.hpp"
+#include "simulator.hpp"
+#include "step_program.hpp"
+
+#include <runlens/core/detail/fmt.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace simulator {
+
+class rank_machine {
+public:
+    /// Without a sink it only keeps time.
+    rank_machine(job_spec const& spec, int rank, text_sink const* sink)
+        : spec_{spec}, rank_{rank}, device_{rank % 8}, pid_{4000 + rank},
+          random_{spec.seed, static_cast<std::uint64_t>(rank)} {
+        if (sink != nullptr) {
+            writer_.emplace(*sink, rank, spec.ranks, device_);
+        }
+    }
+
+    void run(instruction const& next) {
+        switch (next.what) {
+        case action::enter:
+            open_.push_back({&next, host_, ++external_id_});
+            host_ += 1 * us;
+            break;
+        case action::leave:
+            leave_range();
+            break;
+        case action::host_work:
+            host_ += noisy(next.duration);
+            break;
+        case action::kernel:
+        case action::copy:
+            launch_on_compute_stream(next);
+            break;
+        case action::collective:
+            call("cudaLaunchKernelExC", host_ + noisy(launch_cost));
+            arrival_ = std::max({host_ + launch_latency, compute_free_, communication_free_}) +
+                       stream_pause;
+            break;
+        case action::join_collectives:
+            compute_free_ = std::max(compute_free_, communication_free_);
+            break;
+        case action::synchronize:
+            call("cudaStreamSynchronize", std::max(host_, compute_free_) + noisy(launch_cost));
+            break;
+        case action::switch_thread:
+            on_autograd_thread_ = !on_autograd_thread_;
+            break;
+        }
+    }
+
+    /// When the kernel of the collective that was just launched starts.
+    [[nodiscard]] std::int64_t arrival() const { return arrival_; }
+
+    void end_collective(instruction const& collective, std::int64_t end) {
+        communication_free_ = end;
+        if (writer_) {
+            auto const elements = collective.bytes / 2;
+            write_device_event(
+                work_type::communication, collective.name, {arrival_, end},
+                fmt::format(
+                    R"("Collective name": "allreduce", "In msg nelems": {0}, "Out msg nelems": {0}, )"
+                    R"("Group size": {1}, "dtype": "BFloat16", "Process Group Name": "0")",
+                    elements, spec_.ranks));
+        }
+    }
+
+    /// There must be a sink.
+    rank_truth finish() {
+        writer_.value().finish(pid_);
+        rank_truth truth{.rank = rank_, .device = device_};
+        history_.fill_in(truth);
+        return truth;
+    }
+
+private:
+    static constexpr std::int64_t launch_cost = 5 * us;
+    static constexpr std::int64_t launch_latency = 3 * us;
+    static constexpr std::int64_t stream_pause = 1200;
+
+    struct open_range {
+        instruction const* source;
+        std::int64_t start;
+        std::int64_t external_id;
+    };
+
+    struct span {
+        std::int64_t start;
+        std::int64_t end;
+    };
+
+    std::int64_t noisy(std::int64_t duration) {
+        auto const factor = std::max(0.05, 1 + spec_.noise * random_.bell());
+        return std::llround(static_cast<double>(duration) * factor);
+    }
+
+    [[nodiscard]] lane host_lane() const {
+        return {pid_, pid_ + (on_autograd_thread_ ? 50'000 : 0)};
+    }
+
+    void leave_range() {
+        auto const [source, start, external_id] = open_.back();
+        open_.pop_back();
+        host_ += 1 * us;
+        if (!writer_) {
+            return;
+        }
+        auto arguments = fmt::format(
+            R"("External id": {0}, "Record function id": 0, "Ev Idx": {0})", external_id);
+        if (!source->shapes.empty()) {
+            arguments += fmt::format(R"(, "Input type": ["c10::BFloat16"], "Input Dims": {})",
+                                     source->shapes);
+        }
+        writer_->complete(source->category, source->name, host_lane(), start, host_, arguments);
+    }
+
+    void call(std::string_view name, std::int64_t end) {
+        ++correlation_;
+        if (writer_) {
+            writer_->complete("cuda_runtime", name, host_lane(), host_, end,
+                              fmt::format(R"("External id": {}, "cbid": 211, "correlation": {})",
+                                          external_id_, correlation_));
+            writer_->flow('s', "ac2g", correlation_, host_lane(), host_);
+        }
+        host_ = end;
+    }
+
+    void launch_on_compute_stream(instruction const& work) {
+        bool const is_copy = work.what == action::copy;
+        call(is_copy ? "cudaMemcpyAsync" : "cudaLaunchKernel", host_ + noisy(launch_cost));
+        auto const start = std::max(host_ + launch_latency, compute_free_ + stream_pause);
+        compute_free_ = start + noisy(work.duration);
+        if (writer_) {
+            write_device_event(is_copy ? work_type::memory : work_type::computation, work.name,
+                               {start, compute_free_},
+                               is_copy ? fmt::format(R"("bytes": {})", work.bytes)
+                                       : R"("registers per thread": 96, "shared memory": 49152, )"
+                                         R"("grid": [864, 1, 1], "block": [256, 1, 1])");
+        }
+    }
+
+    void write_device_event(work_type type, std::string_view name, span time,
+                            std::string_view arguments) {
+        lane const stream{device_, type == work_type::communication ? 20 : 7};
+        history_.add(type, time.start, time.end);
+        writer_.value().complete(
+            type == work_type::memory ? "gpu_memcpy" : "kernel", name, stream, time.start, time.end,
+            fmt::format(
+                R"("External id": {}, "device": {}, "context": 1, "stream": {}, "correlation": {}, {})",
+                external_id_, device_, stream.tid, correlation_, arguments));
+        writer_.value().flow('f', "ac2g", correlation_, stream, time.start);
+    }
+
+    job_spec spec_;
+    int rank_;
+    int device_;
+    int pid_;
+    random_source random_;
+    std::optional<kineto_writer> writer_;
+    device_history history_;
+    std::vector<open_range> open_;
+    bool on_autograd_thread_ = false;
+    std::int64_t host_ = 5'000'000'000'000'000; // Kineto's times are months after their base.
+    std::int64_t compute_free_ = 0;
+    std::int64_t communication_free_ = 0;
+    std::int64_t arrival_ = 0;
+    std::int64_t external_id_ = 0;
+    std::int64_t correlation_ = 0;
+};
+
+} // namespace simulator

@@ -1,0 +1,54 @@
+#pragma once
+
+// Simulates a data-parallel training job and writes it as Kineto would. It uses none of the
+// library's analyses, so its answers can be held against them.
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace simulator {
+
+/// The same spec gives the same bytes on every machine.
+struct job_spec {
+    std::uint64_t seed = 1;
+    int ranks = 4;
+    int steps = 4;
+    int layers = 8;
+    /// The standard deviation of each duration, as a share of it.
+    double noise = 0.02;
+    /// Whether to record Python frames, as `with_stack=True` does.
+    bool python_frames = false;
+};
+
+/// What really happened on one rank, in nanoseconds.
+struct rank_truth {
+    int rank = 0;
+    int device = 0;
+    std::int64_t events = 0;
+    std::int64_t span_ns = 0;
+    std::int64_t busy_ns = 0;
+    std::int64_t idle_ns = 0;
+    std::int64_t compute_ns = 0;
+    std::int64_t communication_ns = 0;
+    std::int64_t exposed_communication_ns = 0;
+    std::int64_t exposed_memory_ns = 0;
+};
+
+using text_sink = std::function<void(std::string_view)>;
+
+class job {
+public:
+    /// Runs all ranks side by side, to learn when each collective ends.
+    explicit job(job_spec const& spec);
+
+    /// Runs one rank again, sending its trace to `sink` piece by piece.
+    [[nodiscard]] rank_truth record(int rank, text_sink const& sink) const;
+
+private:
+    job_spec spec_;
+    std::vector<std::vector<std::int64_t>> collective_ends_; // By rank.
+};
+
+} // namespace simulator

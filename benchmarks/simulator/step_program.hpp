@@ -1,0 +1,189 @@
+#pragma once
+
+// What one training step of a small transformer does, as a list of instructions.
+
+#include "simulator.hpp"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace simulator {
+
+inline constexpr std::int64_t us = 1000;
+
+enum class action {
+    enter,            ///< Opens a host range.
+    leave,            ///< Closes the innermost one.
+    host_work,        ///< Passes time on the host.
+    kernel,           ///< Launches a kernel on the compute stream.
+    copy,             ///< Launches a copy on the compute stream.
+    collective,       ///< Launches an all-reduce on the communication stream.
+    join_collectives, ///< Makes the compute stream wait for the communication stream.
+    synchronize,      ///< Blocks the host until the compute stream is empty.
+    switch_thread,    ///< Hands over between the main and the autograd thread.
+};
+
+struct instruction {
+    action what;
+    std::string name{};
+    std::int64_t duration = 0;
+    std::string_view category{};
+    std::string_view shapes{};
+    std::int64_t bytes = 0;
+};
+
+struct operation {
+    std::string_view name;
+    std::string_view backward_name;
+    std::string_view kernel;
+    std::string_view shapes;
+    std::int64_t duration;
+};
+
+inline constexpr std::string_view elementwise_add =
+    "void at::native::vectorized_elementwise_kernel<4, at::native::CUDAFunctor_add<c10::BFloat16>, "
+    "std::array<char*, 3ul> >(int, at::native::CUDAFunctor_add<c10::BFloat16>, std::array<char*, "
+    "3ul>)";
+
+inline std::vector<operation> layer_operations() {
+    return {
+        {"aten::layer_norm", "NativeLayerNormBackward0",
+         "void at::native::(anonymous namespace)::vectorized_layer_norm_kernel<c10::BFloat16, "
+         "float>(int, float, c10::BFloat16 const*, float*, float*, c10::BFloat16*)",
+         "[[8, 1024, 2048], [], [2048], [2048]]", 48 * us},
+        {"aten::addmm", "AddmmBackward0", "ampere_bf16_s16816gemm_bf16_128x256_ldg8_f2f_tn",
+         "[[6144], [8192, 2048], [2048, 6144]]", 310 * us},
+        {"aten::_flash_attention_forward", "FlashAttentionBackward0",
+         "void pytorch_flash::flash_kernel<Flash_traits<128, 128, 64, 4>, true>(Flash_params)",
+         "[[8, 1024, 16, 128], [8, 1024, 16, 128], [8, 1024, 16, 128]]", 220 * us},
+        {"aten::mm", "MmBackward0",
+         "void cutlass::Kernel2<cutlass_80_tensorop_bf16_s16816gemm_256x128_64x3_nn_align8>("
+         "cutlass_80_tensorop_bf16_s16816gemm_256x128_64x3_nn_align8::Params)",
+         "[[8192, 2048], [2048, 8192]]", 420 * us},
+        {"aten::add", "AddBackward0", elementwise_add, "[[8, 1024, 2048], [8, 1024, 2048], []]",
+         36 * us},
+    };
+}
+
+class step_program {
+public:
+    explicit step_program(job_spec const& spec) : spec_{spec} {
+        load_batch();
+        forward();
+        backward();
+        optimize();
+        read_scalar();
+    }
+
+    [[nodiscard]] std::vector<instruction> const& instructions() const { return list_; }
+
+private:
+    void add(instruction next) { list_.push_back(std::move(next)); }
+
+    template <class Body>
+    void range(std::string_view category, std::string name, Body body,
+               std::string_view shapes = {}) {
+        bool const recorded = spec_.python_frames || category != "python_function";
+        if (recorded) {
+            add({.what = action::enter,
+                 .name = std::move(name),
+                 .category = category,
+                 .shapes = shapes});
+        }
+        body();
+        if (recorded) {
+            add({.what = action::leave});
+        }
+    }
+
+    void work(std::int64_t duration) { add({.what = action::host_work, .duration = duration}); }
+
+    void launch(std::string_view op, std::string_view kernel, std::int64_t duration,
+                std::string_view shapes) {
+        auto const body = [&] {
+            work(9 * us);
+            add({.what = action::kernel, .name = std::string{kernel}, .duration = duration});
+            work(2 * us);
+        };
+        range("cpu_op", std::string{op}, body, shapes);
+    }
+
+    void load_batch() {
+        range("user_annotation", "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__",
+              [&] { work(180 * us); });
+        range("cpu_op", "aten::copy_", [&] {
+            work(8 * us);
+            add({.what = action::copy,
+                 .name = "Memcpy HtoD (Pinned -> Device)",
+                 .duration = 170 * us,
+                 .bytes = 4 << 20});
+        });
+    }
+
+    void forward() {
+        for (int layer = 0; layer < spec_.layers; ++layer) {
+            range("python_function", "nn.Module: Block_" + std::to_string(layer), [&] {
+                for (auto const& op : layer_operations()) {
+                    launch(op.name, op.kernel, op.duration, op.shapes);
+                }
+            });
+        }
+    }
+
+    void backward() {
+        auto const operations = layer_operations();
+        add({.what = action::switch_thread});
+        for (int layer = spec_.layers - 1; layer >= 0; --layer) {
+            for (auto op = operations.rbegin(); op != operations.rend(); ++op) {
+                range("cpu_op",
+                      "autograd::engine::evaluate_function: " + std::string{op->backward_name},
+                      [&] { launch(op->backward_name, op->kernel, 2 * op->duration, op->shapes); });
+            }
+            if (spec_.ranks > 1 && layer % 2 == 0) {
+                all_reduce(2200 * us, 200 << 20);
+            }
+        }
+        add({.what = action::switch_thread});
+        add({.what = action::join_collectives});
+    }
+
+    void all_reduce(std::int64_t transfer, std::int64_t bytes) {
+        range("user_annotation", "nccl:all_reduce", [&] {
+            work(25 * us);
+            add({.what = action::collective,
+                 .name =
+                     "ncclDevKernel_AllReduce_Sum_bf16_RING_LL(ncclDevKernelArgsStorage<4096ul>)",
+                 .duration = transfer,
+                 .bytes = bytes});
+        });
+    }
+
+    void optimize() {
+        range("user_annotation", "Optimizer.step#AdamW.step", [&] {
+            launch("aten::_fused_adamw_",
+                   "void at::native::(anonymous namespace)::multi_tensor_apply_kernel<"
+                   "FusedOptimizerTensorListMetadata<4>, FusedAdamMathFunctor<float, 4> >(int, "
+                   "float*)",
+                   130 * us * spec_.layers, "[[], [], [], []]");
+        });
+    }
+
+    /// `loss.item()`
+    void read_scalar() {
+        range("cpu_op", "aten::item", [&] {
+            add({.what = action::copy,
+                 .name = "Memcpy DtoH (Device -> Pinned)",
+                 .duration = 2 * us,
+                 .bytes = 4});
+            add({.what = action::synchronize});
+        });
+    }
+
+    job_spec spec_;
+    std::vector<instruction> list_;
+};
+
+} // namespace simulator

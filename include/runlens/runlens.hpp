@@ -1,0 +1,45 @@
+#pragma once
+
+// Everything at once. Including only the headers that you use compiles faster and links less.
+
+#include <runlens/analysis/analysis_options.hpp>
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/kernels.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/core/path.hpp>
+#include <runlens/core/reflect.hpp>
+#include <runlens/core/resources.hpp>
+#include <runlens/core/version.hpp>
+#include <runlens/core/worker_pool.hpp>
+#include <runlens/format/csv.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/format/json.hpp>
+#include <runlens/format/representation.hpp>
+#include <runlens/format/table.hpp>
+#include <runlens/format/text_table.hpp>
+#include <runlens/format/to_value.hpp>
+#include <runlens/io/byte_source.hpp>
+#include <runlens/io/decoded_source.hpp>
+#include <runlens/io/list_files.hpp>
+#include <runlens/job/job_options.hpp>
+#include <runlens/job/map_traces.hpp>
+#include <runlens/job/rank.hpp>
+#include <runlens/job/summarize_traces.hpp>
+#include <runlens/job/trace_summary.hpp>
+#include <runlens/report/progress_bar.hpp>
+#include <runlens/report/trace_tables.hpp>
+#include <runlens/report/trace_text.hpp>
+#include <runlens/report/units.hpp>
+#include <runlens/trace/events.hpp>
+#include <runlens/trace/idle_class.hpp>
+#include <runlens/trace/interval.hpp>
+#include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/read_trace.hpp>
+#include <runlens/trace/short_name.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/trace.hpp>

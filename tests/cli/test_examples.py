@@ -1,0 +1,18 @@
+import subprocess
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("reflect_struct", "name,dtype,validation_loss,validation_accuracy\nbaseline,fp32,0.42"),
+        ("merge_intervals", "computing in [0, 50)\ncomputing in [90, 100)\nbusy for 85 ns"),
+        ("summarize_job", "rank 1\ndevice  events"),
+        ("own_analysis", "result_longest_ns"),
+    ],
+)
+def test_example(build, sample, name, expected):
+    assert expected in subprocess.check_output(
+        [build / "examples" / name, sample / "traces"], text=True
+    )

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Builds and runs every test. Arguments go to `meson test`: `tests/run.sh --suite quick`.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
+
+install_packages "${build_packages[@]}" doctest-dev python3-pytest
+build build-tests '-Doptimization=0 -Ddebug=false -Dwerror=true'
+meson test -C "$root/build-tests" --no-rebuild --print-errorlogs "$@"

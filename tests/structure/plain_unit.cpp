@@ -1,0 +1,7 @@
+// Built without the optional dependencies.
+
+#include <runlens/runlens.hpp>
+
+runlens::trace read_without_options(runlens::byte_source& bytes) {
+    return runlens::read_trace(bytes, "plain");
+}

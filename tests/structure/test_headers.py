@@ -1,0 +1,49 @@
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+LIBRARY = Path(__file__).parents[2] / "include/runlens"
+HEADERS = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.hpp"))
+LAYERS = "core io format config device trace analysis job metrics run report".split()
+OPT_IN = {"format/boost_json_source.hpp"}
+
+
+def includes_of(header):
+    return re.findall(r'#\s*include\s*[<"](.+)[>"]', (LIBRARY / header).read_text())
+
+
+def test_a_folder_includes_only_those_before_it():
+    assert HEADERS
+    for header in HEADERS:
+        allowed = LAYERS[: LAYERS.index(header.parts[0]) + 1]
+        for included in includes_of(header):
+            assert ".." not in included, header
+            if included.startswith("runlens/"):
+                assert included.split("/")[1] in allowed, f"{header} includes {included}"
+
+
+def test_the_umbrella_has_every_public_header():
+    public = {str(header) for header in HEADERS if "detail" not in header.parts} - OPT_IN
+    assert {name.removeprefix("runlens/") for name in includes_of("runlens.hpp")} == public
+
+
+def test_every_header_compiles_alone(compile_errors):
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        errors = pool.map(lambda header: compile_errors(f"#include <runlens/{header}>\n"), HEADERS)
+    assert {str(header): text for header, text in zip(HEADERS, errors, strict=True) if text} == {}
+
+
+def test_an_unsupported_type_gives_one_error_that_names_the_fix(compile_errors):
+    errors = compile_errors("""
+        #include <runlens/format/json.hpp>
+        class secret { int hidden_ = 0; public: int get() const { return hidden_; } };
+        struct holder { std::vector<secret> inner; };
+        auto text = runlens::to_json(holder{});
+    """)
+    assert errors.count("error:") == 1
+    assert "specialise runlens::representation<T>" in errors
+
+
+def test_an_older_standard_is_told_so(compile_errors):
+    assert "needs C++20" in compile_errors("#include <runlens/core/error.hpp>\n", "-std=c++17")
