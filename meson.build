@@ -33,6 +33,15 @@ runlens_core_dep = declare_dependency(
   ],
 )
 
+# Configs. toml++ is used header-only if it is on the include path with no pkg-config file.
+yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
+toml_dep = dependency('tomlplusplus', required: false, include_type: 'system')
+summary('yaml', yaml_dep.found(), bool_yn: true, section: 'Optional dependencies')
+runlens_config_dep = declare_dependency(
+  compile_args: yaml_dep.found() ? ['-DRUNLENS_WITH_YAML'] : [],
+  dependencies: [runlens_core_dep, yaml_dep, toml_dep],
+)
+
 # Compressed input.
 codec_deps = [dependency('zlib')]
 codec_args = []
@@ -51,9 +60,10 @@ runlens_trace_dep = declare_dependency(
   dependencies: [runlens_core_dep, codec_deps, headers_of['range-v3'], headers_of['fmt']],
 )
 
-runlens_dep = declare_dependency(dependencies: [runlens_trace_dep])
+runlens_dep = declare_dependency(dependencies: [runlens_config_dep, runlens_trace_dep])
 
 meson.override_dependency('runlens-core', runlens_core_dep)
+meson.override_dependency('runlens-config', runlens_config_dep)
 meson.override_dependency('runlens-trace', runlens_trace_dep)
 meson.override_dependency('runlens', runlens_dep)
 

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
     g++ meson ninja-build pkg-config ccache
     libboost1.81-dev libboost-json1.81-dev librange-v3-dev libfmt-dev libcli11-dev
-    zlib1g-dev libisal-dev libzstd-dev
+    zlib1g-dev libisal-dev libzstd-dev libyaml-dev libtomlplusplus-dev
 )
 
 # Installs those of the named Debian packages that are missing.

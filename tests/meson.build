@@ -5,13 +5,14 @@ unit_sources = {
   'core': ['reflect', 'system'],
   'io': ['sources'],
   'format': ['output'],
+  'config': ['tree', 'files', 'binding', 'layout'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
   'analysis': ['breakdown'],
   'job': ['summary'],
   'report': ['trace_text'],
 }
 
-unit_files = files('support/main.cpp', 'support/files.cpp', 'support/traces.cpp')
+unit_files = files('support/main.cpp', 'support/files.cpp', 'support/configs.cpp', 'support/traces.cpp')
 foreach folder, names : unit_sources
   foreach name : names
     unit_files += files(folder / name + '_test.cpp')

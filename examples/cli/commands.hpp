@@ -3,6 +3,7 @@
 // Each command's arguments, and the function that runs it. Only main.cpp knows the parser.
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,32 @@ struct trace_arguments {
     bool clip_overruns = false;
 };
 
+struct config_source {
+    std::string file;
+    std::string format; ///< Empty for that of the extension.
+    std::optional<std::size_t> document;
+};
+
+struct config_arguments {
+    common_arguments common;
+    config_source source;
+    std::vector<std::string> overrides;
+    std::string to;
+    std::string output;
+    bool resolve = false;
+};
+
+struct layout_arguments {
+    common_arguments common;
+    config_source source;
+    std::optional<std::int64_t> world_size;
+    std::optional<std::int64_t> rank;
+    std::vector<std::string> changes;
+    std::string output;
+};
+
 void run_trace(trace_arguments const& arguments);
+void run_config(config_arguments const& arguments);
+void run_layout(layout_arguments const& arguments);
 
 } // namespace cli

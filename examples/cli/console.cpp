@@ -48,6 +48,14 @@ void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics) {
     }
 }
 
+void report(std::vector<runlens::diagnostic> const& diagnostics,
+            common_arguments const& arguments) {
+    if (arguments.strict) {
+        throw_if_any(diagnostics);
+    }
+    print_diagnostics(diagnostics);
+}
+
 void print_error(std::string_view message) {
     write_to_standard_error("error: " + runlens::detail::defuse_controls(message, U"\n") + '\n');
 }

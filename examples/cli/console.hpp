@@ -22,6 +22,9 @@ void print_result(std::string_view text);
 /// Writes to standard error: the first few of each code, so that one kind cannot hide another.
 void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics);
 
+/// Prints the diagnostics, or in strict mode throws the first.
+void report(std::vector<runlens::diagnostic> const& diagnostics, common_arguments const& arguments);
+
 void print_error(std::string_view message);
 
 [[noreturn]] void throw_usage(std::string const& message);

@@ -34,6 +34,11 @@ CLI::Option* add_repeatable(CLI::App& command, std::string const& name,
     return command.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
+void add_checks(CLI::App& command, cli::common_arguments& arguments) {
+    command.add_flag("--strict", arguments.strict, "Make the first diagnostic an error");
+    add_repeatable(command, "--limit", arguments.limits, "NAME=N", "Change a limit on input size");
+}
+
 void add_common(CLI::App& command, cli::common_arguments& arguments) {
     command
         .add_option_function<std::string>(
@@ -43,8 +48,7 @@ void add_common(CLI::App& command, cli::common_arguments& arguments) {
             },
             "text (the default), json or csv")
         ->type_name("FORMAT");
-    command.add_flag("--strict", arguments.strict, "Make the first diagnostic an error");
-    add_repeatable(command, "--limit", arguments.limits, "NAME=N", "Change a limit on input size");
+    add_checks(command, arguments);
 }
 
 void add_trace(CLI::App& app) {
@@ -83,6 +87,51 @@ void add_trace(CLI::App& app) {
     command.callback([arguments] { cli::run_trace(*arguments); });
 }
 
+void add_config_source(CLI::App& command, cli::config_source& source) {
+    command.add_option("file", source.file, "A YAML, JSON or TOML file, or - for standard input")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--from", source.format, "Its format, if the extension does not tell")
+        ->type_name("FORMAT");
+    command.add_option("--document", source.document, "Which of a YAML file's documents, from 0")
+        ->type_name("N")
+        ->check(whole_number_from(0));
+}
+
+void add_config(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::config_arguments>();
+    auto& command = *app.add_subcommand("config", "Read, change and convert a config");
+    add_config_source(command, arguments->source);
+    add_repeatable(command, "--set", arguments->overrides, "KEY=VALUE", "Change a value");
+    command.add_option("--to", arguments->to, "json, yaml or toml (default: the same format)")
+        ->type_name("FORMAT");
+    command.add_option("--output", arguments->output, "Write this file instead of printing")
+        ->type_name("FILE");
+    command.add_flag("--resolve", arguments->resolve, "Replace ${a.b} references");
+    add_checks(command, arguments->common);
+    command.footer("Example: runlens config train.yaml --set optim.lr=3e-4 --to json");
+    command.callback([arguments] { cli::run_config(*arguments); });
+}
+
+void add_layout(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::layout_arguments>();
+    auto& command = *app.add_subcommand("layout", "Show or change the parallel layout of a config");
+    add_config_source(command, arguments->source);
+    command.add_option("--world-size", arguments->world_size, "The number of processes")
+        ->type_name("N")
+        ->check(whole_number_from(1));
+    command.add_option("--rank", arguments->rank, "Also show this rank's coordinates and groups")
+        ->type_name("N")
+        ->check(whole_number_from(0));
+    add_repeatable(command, "--set", arguments->changes, "NAME=VALUE",
+                   "Change a part, such as dp=4");
+    command.add_option("--output", arguments->output, "Write the changed config to this file")
+        ->type_name("FILE");
+    add_common(command, arguments->common);
+    command.footer("Example: runlens layout train.yaml --set dp=4 --output train_dp4.yaml");
+    command.callback([arguments] { cli::run_layout(*arguments); });
+}
+
 int run(int argc, char** argv) {
     CLI::App app{"Tells what a training run was, where it ran, what it scored and where its GPU "
                  "time went.",
@@ -90,6 +139,8 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "runlens " + std::string{runlens::version});
     app.require_subcommand(0, 1);
     add_trace(app);
+    add_config(app);
+    add_layout(app);
     try {
         app.parse(argc, argv);
     } catch (CLI::ParseError const& failure) {

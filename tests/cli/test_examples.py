@@ -16,3 +16,10 @@ def test_example(build, sample, name, expected):
     assert expected in subprocess.check_output(
         [build / "examples" / name, sample / "traces"], text=True
     )
+
+
+def test_load_config(build, tmp_path):
+    (tmp_path / "a.toml").write_text("[optim]\nlr = 1e-5")
+    command = [build / "examples/load_config", tmp_path / "a.toml", "steps=1e5"]
+    output = subprocess.check_output(command, text=True)
+    assert output == "optim:\n  lr: 1.0e-05\n  warmup: null\nsteps: 100000\n"

@@ -52,6 +52,10 @@ enum class error_code {
     unsupported,      ///< This build, or the output format, cannot handle it.
     limit_exceeded,   ///< See `limits`.
     invalid_argument, ///< The caller asked for something that makes no sense.
+    syntax,           ///< The text is not valid JSON, YAML or TOML.
+    missing_key,      ///< A key path or a reference leads nowhere.
+    wrong_type,       ///< A value does not fit its C++ type; see `binding_error`.
+    invalid_layout,   ///< The degrees and batch sizes of a parallel layout do not fit together.
     strict,           ///< A diagnostic, in strict mode.
 };
 

@@ -18,6 +18,10 @@ struct limits {
     std::size_t record_bytes = std::size_t{64} << 20U;
     /// Events and flow points of one trace. Rows are 32-bit, so 2^32 - 1 is the most.
     std::size_t events_per_trace = 1'000'000'000;
+    /// The text of a config, or of any other document that is read whole.
+    std::size_t config_bytes = std::size_t{64} << 20U;
+    /// What YAML aliases or `${...}` references may copy: its text, plus 64 for each value.
+    std::size_t expansion_bytes = std::size_t{32} << 20U;
 };
 
 namespace detail {

@@ -10,10 +10,11 @@
 namespace runlens {
 namespace detail {
 
-/// Characters that a terminal acts on, or that reorder or break the line around them.
+/// Characters that a terminal acts on, that reorder or break the line around them, or that YAML
+/// forbids.
 constexpr bool is_control(char32_t code) {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || (code >= 0x2028 && code <= 0x202E) ||
-           (code >= 0x2066 && code <= 0x2069);
+           (code >= 0x2066 && code <= 0x2069) || code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
 }
 
 /// In the notation that JSON, YAML and TOML share.

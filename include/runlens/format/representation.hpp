@@ -10,9 +10,11 @@ namespace runlens {
 ///     template <>
 ///     struct runlens::representation<ip_address> {
 ///         static std::string to(ip_address const& address) { return address.text(); }
+///         static ip_address from(std::string const& text) { return ip_address{text}; }
 ///     };
 ///
-/// `to` may return any supported type.
+/// `to` may return any supported type. `from` takes that type, is needed only for reading, and
+/// throws a `std::exception` to refuse a value.
 template <class T>
 struct representation {};
 

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <ostream>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -57,6 +58,28 @@ inline std::string to_text(table const& data) {
         }
     }
     return detail::align_columns(lines, alignment);
+}
+
+/// A line for each column, for rows that are too wide to read across. Null reads `unknown`, a list
+/// of strings takes a line for each, and a blank line parts the rows.
+inline std::string to_field_list(table const& data) {
+    std::vector<detail::text_row> lines;
+    for (auto const& row : data.rows) {
+        lines.resize(lines.empty() ? 0 : lines.size() + 1);
+        for (std::size_t i = 0; i < std::min(row.size(), data.columns.size()); ++i) {
+            auto const* const items = row[i].if_array();
+            auto name = printable(data.columns[i]);
+            if (items == nullptr || (!items->empty() && !items->front().is_string())) {
+                lines.push_back(
+                    {name, row[i].is_null() ? "unknown" : printable(detail::cell_text(row[i]))});
+                continue;
+            }
+            for (auto const& item : *items) {
+                lines.push_back({std::exchange(name, {}), printable(detail::cell_text(item))});
+            }
+        }
+    }
+    return detail::align_columns(lines, "<<");
 }
 
 inline std::ostream& operator<<(std::ostream& out, table const& data) {

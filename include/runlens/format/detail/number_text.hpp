@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <string>
+#include <string_view>
 
 namespace runlens::detail {
 
@@ -23,6 +24,31 @@ inline std::string shortest_text(double value) {
                       plain ? std::chars_format::fixed : std::chars_format::scientific);
     std::string const text{buffer.data(), written.ptr};
     return plain && text.find('.') == std::string::npos ? text + ".0" : text;
+}
+
+/// As `shortest_text`, but always with a point, without which PyYAML reads `1e-05` as a string.
+inline std::string pointed_text(double value) {
+    auto text = shortest_text(value);
+    if (auto const exponent = text.find('e');
+        exponent != std::string::npos && text.find('.') == std::string::npos) {
+        text.insert(exponent, ".0");
+    }
+    return text;
+}
+
+/// The double nearest to a decimal number, in any locale. Beyond the range of doubles, that is an
+/// infinity or zero.
+inline double parse_double(std::string_view text) {
+    double value = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), value).ec ==
+        std::errc::result_out_of_range) {
+        auto const exponent = text.find_first_of("eE");
+        bool const is_tiny = exponent != std::string_view::npos
+                                 ? text.substr(exponent + 1).starts_with('-')
+                                 : text.find('.') < text.find_first_of("123456789");
+        value = std::copysign(is_tiny ? 0 : HUGE_VAL, text.starts_with('-') ? -1 : 1);
+    }
+    return value;
 }
 
 /// The double that prints as the float does: 0.1f gives 0.1, not 0.10000000149011612.

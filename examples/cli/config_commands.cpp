@@ -1,0 +1,94 @@
+#include "commands.hpp"
+#include "console.hpp"
+#include "results.hpp"
+
+#include <runlens/config/load.hpp>
+#include <runlens/config/rank_mapping.hpp>
+#include <runlens/config/read_layout.hpp>
+#include <runlens/config/save.hpp>
+#include <runlens/config/write_layout.hpp>
+
+namespace cli {
+namespace {
+
+struct rank_place {
+    runlens::rank_coordinates coordinates;
+    std::map<runlens::parallel_axis, std::vector<std::int64_t>> groups;
+};
+
+std::optional<runlens::file_format> format_from(char const* flag, std::string const& name) {
+    if (name.empty()) {
+        return std::nullopt;
+    }
+    return choice_from<runlens::file_format>(flag, name == "yml" ? "yaml" : name);
+}
+
+runlens::config load(config_source const& source, common_arguments const& common) {
+    return runlens::load_config(source.file, {.format = format_from("--from", source.format),
+                                              .document = source.document,
+                                              .limits = limits_from(common)});
+}
+
+rank_place place_of(runlens::parallel_layout const& layout, std::int64_t rank) {
+    rank_place place{coordinates_of(layout, rank), {}};
+    for (auto const& [axis, name] : runlens::enumerators<runlens::parallel_axis>) {
+        place.groups[axis] = group_of(layout, rank, axis);
+    }
+    return place;
+}
+
+} // namespace
+
+void run_config(config_arguments const& arguments) {
+    auto const target = format_from("--to", arguments.to);
+    auto settings = load(arguments.source, arguments.common);
+    for (auto const& assignment : arguments.overrides) {
+        settings.apply_override(assignment);
+    }
+    if (arguments.resolve) {
+        settings = settings.resolved(limits_from(arguments.common));
+    }
+    report(settings.diagnostics(), arguments.common);
+
+    runlens::save_options const options{
+        .format = target, .allow_loss = true, .strict = arguments.common.strict};
+    if (!arguments.output.empty()) {
+        print_diagnostics(runlens::save(arguments.output, settings, options));
+        return;
+    }
+    auto const own = format_from("--from", arguments.source.format);
+    auto const out = serialize(settings,
+                               target ? *target
+                               : own  ? *own
+                                      : runlens::format_of(arguments.source.file),
+                               options);
+    print_diagnostics(out.diagnostics);
+    print_result(out.text);
+}
+
+void run_layout(layout_arguments const& arguments) {
+    auto settings = load(arguments.source, arguments.common);
+    runlens::layout_options const options{.world_size = arguments.world_size};
+    auto [layout, diagnostics] = arguments.changes.empty()
+                                     ? runlens::written_layout{read_layout(settings, options)}
+                                     : change_layout(settings, arguments.changes, options);
+    diagnostics.insert(diagnostics.begin(), settings.diagnostics().begin(),
+                       settings.diagnostics().end());
+    report(diagnostics, arguments.common);
+
+    boost::json::object result{{"dialect", find_dialect(settings).value().name}};
+    append_members(result, layout);
+    result["advice"] = runlens::to_value(layout_advice(layout));
+    if (arguments.rank) {
+        result["rank"] = runlens::to_value(place_of(layout, *arguments.rank));
+    }
+    if (!arguments.output.empty()) {
+        auto const more = runlens::save(arguments.output, settings,
+                                        {.allow_loss = true, .strict = arguments.common.strict});
+        print_diagnostics(more);
+        diagnostics.insert(diagnostics.end(), more.begin(), more.end());
+    }
+    print_record(result, diagnostics, arguments.common.format);
+}
+
+} // namespace cli

@@ -1,0 +1,228 @@
+#pragma once
+
+// The config tree. config/load.hpp reads one, and config/save.hpp writes one.
+
+#include <runlens/config/detail/config_state.hpp>
+#include <runlens/config/detail/override_value.hpp>
+#include <runlens/config/detail/references.hpp>
+#include <runlens/config/detail/tree_edits.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/format/binding.hpp>
+#include <runlens/format/detail/binder.hpp>
+#include <runlens/format/detail/yaml_writer.hpp>
+#include <runlens/format/representation.hpp>
+#include <runlens/format/to_value.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+struct config_access;
+}
+
+/// Nested settings that keep their key order and remember their files and lines. Copies are deep,
+/// and a call that throws leaves the config as it was.
+///
+/// A path is `model.layers[2].dim`; a key with dots goes in quotes: `tags."a.b"`.
+class config {
+public:
+    /// An empty mapping.
+    config() = default;
+
+    /// From a struct, a Boost.JSON value, or anything else that `to_value` takes.
+    template <class T>
+    explicit config(T const& object) : state_{.tree = {runlens::to_value(object)}} {}
+
+    [[nodiscard]] boost::json::value const& value() const { return state_.tree.value; }
+
+    /// What was odd in the file, in overrides and in references.
+    [[nodiscard]] std::vector<diagnostic> const& diagnostics() const { return state_.diagnostics; }
+
+    [[nodiscard]] bool contains(std::string_view path) const {
+        return find_node(root(), detail::parse_key_path(path)).has_value();
+    }
+
+    /// The keys of a mapping, in order.
+    [[nodiscard]] std::vector<std::string> keys() const {
+        auto const views = detail::keys_of(value());
+        return {views.begin(), views.end()};
+    }
+
+    /// The number of members or items.
+    [[nodiscard]] std::size_t size() const { return detail::child_count(value()); }
+
+    /// A copy of a part. A missing key is an error that suggests the nearest one.
+    [[nodiscard]] config at(std::string_view path) const {
+        config part;
+        part.state_ = {.tree = copy_of(existing(path)), .path = full_path(path)};
+        return part;
+    }
+
+    [[nodiscard]] location where(std::string_view path = {}) const {
+        return location_of(existing(path).notes, full_path(path));
+    }
+
+    /// Binds the whole config; see `from_value`.
+    template <class T>
+    [[nodiscard]] T as(bind_options options = {}) const {
+        return get<T>({}, options);
+    }
+
+    template <class T>
+    [[nodiscard]] T get(std::string_view path, bind_options options = {}) const {
+        return detail::binder{options}.bind<T>(existing(path), full_path(path));
+    }
+
+    /// `fallback` if the key is missing or null. A value of the wrong type is still an error.
+    template <class T>
+    [[nodiscard]] T get_or(std::string_view path, T fallback) const {
+        auto const node = find_node(root(), detail::parse_key_path(path));
+        return node && !node->value->is_null() ? get<T>(path) : std::move(fallback);
+    }
+
+    [[nodiscard]] std::string get_or(std::string_view path, char const* fallback) const {
+        return get_or<std::string>(path, fallback);
+    }
+
+    /// Sets a value, making the mappings on the way. In a config read from YAML this edits the
+    /// text, so comments stay, and the aliases of an anchor that is set follow it.
+    template <class T>
+    void set(std::string_view path, T const& object) {
+        put(detail::parse_key_path(path), config{object}.state_.tree);
+    }
+
+    /// Sets `KEY=VALUE`, where VALUE is typed as in YAML. A new key gets a diagnostic, as it may be
+    /// a slip.
+    void apply_override(std::string_view assignment) {
+        detail::key_path_parser parser{assignment};
+        auto const path = parser.parse(true);
+        if (path.empty() || parser.rest().empty()) {
+            throw error{error_code::invalid_argument,
+                        "expected KEY=VALUE, not '" + std::string{assignment} + "'"};
+        }
+        auto content = detail::override_parser{parser.rest().substr(1)}.parse();
+        content.notes.file = std::make_shared<std::string const>("override");
+        auto const reached = walk(root(), path);
+        auto const gap = reached.steps < path.size() && reached.node.value->is_object()
+                             ? explain_missing(reached, path)
+                             : "";
+        put(path, std::move(content));
+        if (!gap.empty()) {
+            state_.diagnostics.push_back(
+                {"key_added", "the override added " + path_text(path) + ", as there was " + gap});
+        }
+    }
+
+    /// Removes a key or an item. The config can then no longer be written with its comments.
+    void erase(std::string_view path) {
+        auto const steps = detail::parse_key_path(path);
+        if (existing(path).value == &value()) {
+            throw error{error_code::invalid_argument, "cannot erase the whole config"};
+        }
+        erase_node(state_.tree, steps);
+        drop_source();
+    }
+
+    /// Deep merge: mappings merge key by key, and anything else in `overlay` replaces.
+    void merge(config const& overlay) {
+        auto merged = *this;
+        detail::key_path path;
+        plan_merge(root(), overlay.root(), path,
+                   [&](detail::key_path const& where, detail::node_ref node) {
+                       merged.put(where, copy_of(node));
+                   });
+        merged.add_diagnostics(overlay.diagnostics());
+        *this = std::move(merged);
+    }
+
+    /// A copy with each `${a.b}` (or `${.sibling}`) replaced. A cycle is an error; a reference that
+    /// leads nowhere, or to a resolver such as `${oc.env:X}`, stays as text with a diagnostic.
+    [[nodiscard]] config resolved(limits const& bounds = {}) const {
+        detail::reference_resolver resolver{root(), bounds};
+        config result;
+        result.state_ = {
+            .tree = resolver.resolve(), .path = state_.path, .diagnostics = diagnostics()};
+        result.add_diagnostics(resolver.diagnostics);
+        return result;
+    }
+
+    /// Key order does not matter, and 1 equals 1.0.
+    friend bool operator==(config const& a, config const& b) {
+        return detail::same_value(a.value(), b.value());
+    }
+
+    /// As block YAML.
+    friend std::ostream& operator<<(std::ostream& out, config const& settings) {
+        return out << write_yaml(settings.root());
+    }
+
+private:
+    friend struct detail::config_access;
+
+    [[nodiscard]] detail::node_ref root() const { return root_of(state_.tree); }
+
+    [[nodiscard]] std::string full_path(std::string_view path) const {
+        return path_text(detail::parse_key_path(path), state_.path);
+    }
+
+    [[nodiscard]] detail::node_ref existing(std::string_view path) const {
+        auto const steps = detail::parse_key_path(path);
+        auto const reached = walk(root(), steps);
+        if (reached.steps < steps.size()) {
+            throw error{error_code::missing_key, explain_missing(reached, steps),
+                        location_of(reached.node.notes, full_path(path))};
+        }
+        return reached.node;
+    }
+
+    void add_diagnostics(std::vector<diagnostic> const& more) {
+        state_.diagnostics.insert(state_.diagnostics.end(), more.begin(), more.end());
+    }
+
+    void drop_source() {
+        state_.source_dropped |= std::exchange(state_.source, nullptr) != nullptr;
+    }
+
+    void put(detail::key_path const& path, detail::document content) {
+        detail::check_nesting(path.size(), {}, {});
+        auto wanted = state_.tree;
+        set_node(wanted, path, std::move(content));
+        auto edited = state_.source ? state_.source->edit(path, root_of(wanted)) : std::nullopt;
+        if (edited) {
+            // Lines still refer to the file on disk, not to the edited text.
+            detail::copy_places({&edited->tree.value, &edited->tree.notes}, root_of(wanted));
+            state_.source = std::move(edited->text);
+        } else {
+            drop_source();
+        }
+        state_.tree = std::move(edited ? edited->tree : wanted);
+    }
+
+    detail::config_state state_;
+};
+
+/// A struct may hold a `config`, for a part whose keys are not known in advance.
+template <>
+struct representation<config> {
+    static boost::json::value to(config const& settings) { return settings.value(); }
+    static config from(boost::json::value const& value) { return config{value}; }
+};
+
+namespace detail {
+
+struct config_access {
+    static config_state& state(config& settings) { return settings.state_; }
+    static config_state const& state(config const& settings) { return settings.state_; }
+};
+
+} // namespace detail
+} // namespace runlens

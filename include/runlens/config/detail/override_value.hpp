@@ -1,0 +1,109 @@
+#pragma once
+
+// The VALUE of `KEY=VALUE`. It is read as one line of YAML would be, but without libyaml, so that
+// overrides work in every build, and `note=a: b # c` stays text.
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/source_text.hpp>
+#include <runlens/format/detail/yaml_scalar.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runlens::detail {
+
+class override_parser {
+public:
+    explicit override_parser(std::string_view text) : text_{text}, rest_{trim(text)} {}
+
+    document parse() && {
+        auto node = value({}, 0);
+        expect(trim(rest_).empty(), "nothing more after the value");
+        return node;
+    }
+
+private:
+    void expect(bool found, std::string const& what) const {
+        if (!found) {
+            throw error{error_code::syntax,
+                        "cannot read the value '" + std::string{text_} + "': expected " + what};
+        }
+    }
+
+    bool take(char wanted) {
+        rest_ = trim(rest_);
+        bool const found = rest_.starts_with(wanted);
+        rest_.remove_prefix(found ? 1 : 0);
+        return found;
+    }
+
+    document value(std::string_view enders, std::size_t depth) {
+        check_nesting(depth, {}, {});
+        if (take('[')) {
+            return collection(boost::json::array{}, ']', depth + 1);
+        }
+        if (take('{')) {
+            return collection(boost::json::object{}, '}', depth + 1);
+        }
+        if (auto const text = quoted()) {
+            return {string_value(*text)};
+        }
+        return plain_scalar(bare(enders));
+    }
+
+    document collection(boost::json::value empty, char closer, std::size_t depth) {
+        document node{std::move(empty)};
+        while (!take(closer)) {
+            std::string key;
+            if (node.value.is_object()) {
+                auto const in_quotes = quoted();
+                key = in_quotes ? *in_quotes : bare(":,}");
+                expect(take(':'), "a : after the key");
+            }
+            put_child(node.value, node.notes, key, value(",]}", depth));
+            expect(take(',') || rest_.starts_with(closer), std::string{"a , or "} + closer);
+        }
+        return node;
+    }
+
+    /// In double quotes, `\n` and `\t` are escapes, and a backslash protects any other character.
+    std::optional<std::string> quoted() {
+        char const quote = take('"') ? '"' : take('\'') ? '\'' : '\0';
+        if (quote == '\0') {
+            return std::nullopt;
+        }
+        std::string text;
+        for (; !rest_.starts_with(quote); rest_.remove_prefix(1)) {
+            bool const escaped = quote == '"' && rest_.starts_with('\\');
+            rest_.remove_prefix(escaped ? 1 : 0);
+            expect(!rest_.empty(), "a closing quote");
+            char const c = rest_.front();
+            text += escaped && c == 'n' ? '\n' : escaped && c == 't' ? '\t' : c;
+        }
+        rest_.remove_prefix(1);
+        return text;
+    }
+
+    /// A `${...}` is passed over whole.
+    std::string_view bare(std::string_view enders) {
+        std::size_t size = 0;
+        for (; size < rest_.size() && enders.find(rest_[size]) == std::string_view::npos; ++size) {
+            if (rest_.substr(size).starts_with("${")) {
+                size = std::min(rest_.find('}', size), rest_.size() - 1);
+            }
+        }
+        auto const text = rest_.substr(0, size);
+        rest_.remove_prefix(size);
+        return trim(text);
+    }
+
+    std::string_view text_;
+    std::string_view rest_;
+};
+
+} // namespace runlens::detail

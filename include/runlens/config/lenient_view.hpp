@@ -1,0 +1,54 @@
+#pragma once
+
+#include <runlens/config/config.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens {
+
+/// For code ported from hyper_parallel, where a missing key reads as 0. Here it does so with a
+/// diagnostic. The config must outlive the view.
+class lenient_view {
+public:
+    explicit lenient_view(config const& settings) : config_{&settings} {}
+    explicit lenient_view(config&&) = delete;
+
+    /// `T{}` if the key is missing. A value of the wrong type is still an error.
+    template <class T = int>
+    T get(std::string_view path) {
+        try {
+            return config_->get<T>(path);
+        } catch (error const& failure) {
+            if (failure.code() != error_code::missing_key) {
+                throw;
+            }
+            note(failure.what() + std::string{" (read as 0)"});
+            return T{};
+        }
+    }
+
+    /// One for each missing key, counting its reads.
+    [[nodiscard]] std::vector<diagnostic> const& diagnostics() const { return diagnostics_; }
+
+private:
+    void note(std::string const& message) {
+        auto const known =
+            std::find_if(diagnostics_.begin(), diagnostics_.end(),
+                         [&](auto const& found) { return found.message == message; });
+        if (known != diagnostics_.end()) {
+            ++known->count;
+        } else {
+            diagnostics_.push_back({"key_missing", message});
+        }
+    }
+
+    config const* config_;
+    std::vector<diagnostic> diagnostics_;
+};
+
+} // namespace runlens

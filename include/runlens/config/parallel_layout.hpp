@@ -1,0 +1,149 @@
+#pragma once
+
+// How a job is divided over its devices, and the arithmetic that ties the parts together.
+
+#include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/reflect.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace runlens {
+
+/// An empty field is not known, as `-1` or `auto` in a config is not.
+///
+///     world_size        = dp x tp x pp x cp
+///     global_batch_size = dp x micro_batch_size x micro_batch_count x micro_batch_interleave
+struct parallel_layout {
+    std::optional<std::int64_t> dp{};
+    std::optional<std::int64_t> tp = 1; ///< Also called MP.
+    std::optional<std::int64_t> pp = 1;
+    std::optional<std::int64_t> cp = 1;
+    std::optional<std::int64_t> ep =
+        1; ///< Experts share the other ranks, so it is no factor of the world.
+    std::optional<std::int64_t> vpp = 1;
+    std::optional<std::int64_t> micro_batch_count{}; ///< Per optimizer step.
+    std::optional<std::int64_t> micro_batch_size{};
+    std::optional<std::int64_t> micro_batch_interleave = 1; ///< MindFormers' further factor.
+    std::optional<bool> sequence_parallel{};
+    std::optional<std::int64_t> optimizer_shards{};
+    std::optional<std::int64_t> world_size{};
+    std::optional<std::int64_t> global_batch_size{};
+
+    friend bool operator==(parallel_layout const&, parallel_layout const&) = default;
+};
+
+namespace detail {
+
+using degree = std::optional<std::int64_t>;
+
+struct factor {
+    std::string_view name;
+    degree* value;
+};
+
+inline std::string factor_text(factor const& term) {
+    return std::string{term.name} + ' ' + (*term.value ? std::to_string(**term.value) : "unknown");
+}
+
+[[noreturn]] inline void throw_layout(std::string const& message) {
+    throw error{error_code::invalid_layout, message};
+}
+
+/// Fills in the one unknown, if there is just one, in `total = factors[0] x factors[1] x ...`.
+inline void solve(factor total, std::vector<factor> const& factors) {
+    std::int64_t known = 1;
+    std::vector<factor> unknown;
+    std::vector<std::string> terms;
+    for (auto const& term : factors) {
+        if (!*term.value) {
+            unknown.push_back(term);
+        } else if (__builtin_mul_overflow(known, **term.value, &known)) {
+            throw_layout(std::string{total.name} + " does not fit 64 bits");
+        } else if (term.name != "micro_batch_interleave" || *term.value != 1) {
+            terms.push_back(factor_text(term));
+        }
+    }
+    if (!*total.value) {
+        *total.value = unknown.empty() ? degree{known} : std::nullopt;
+        return;
+    }
+    if (unknown.empty() ? **total.value != known : **total.value % known != 0) {
+        throw_layout(factor_text(total) +
+                     (unknown.empty() ? " is not " : " is not a multiple of ") +
+                     joined(terms, " x ") + " = " + std::to_string(known));
+    }
+    if (unknown.size() == 1) {
+        *unknown.front().value = **total.value / known;
+    }
+}
+
+inline void require_positive(parallel_layout const& layout) {
+    for_each_field(layout, []<class Field>(std::string_view name, Field const& field) {
+        if constexpr (std::is_same_v<Field, degree>) {
+            if (field.value_or(1) < 1) {
+                throw_layout(std::string{name} + " must be at least 1, not " +
+                             std::to_string(*field));
+            }
+        }
+    });
+}
+
+} // namespace detail
+
+/// Derives what the known fields imply. A layout that cannot run is an error that shows the
+/// arithmetic.
+inline parallel_layout complete_layout(parallel_layout layout) {
+    detail::require_positive(layout);
+    detail::factor const dp{"dp", &layout.dp};
+    detail::factor const tp{"tp", &layout.tp};
+    detail::factor const cp{"cp", &layout.cp};
+    for (int pass = 0; pass < 2; ++pass) { // Either equation may give the other its dp.
+        detail::solve({"world_size", &layout.world_size}, {dp, tp, {"pp", &layout.pp}, cp});
+        detail::solve({"global_batch_size", &layout.global_batch_size},
+                      {dp,
+                       {"micro_batch_size", &layout.micro_batch_size},
+                       {"micro_batch_count", &layout.micro_batch_count},
+                       {"micro_batch_interleave", &layout.micro_batch_interleave}});
+    }
+    detail::degree stage_ranks;
+    detail::solve({"a stage", &stage_ranks}, {dp, tp, cp});
+    if (stage_ranks && layout.ep && *stage_ranks % *layout.ep != 0) {
+        detail::throw_layout("ep " + std::to_string(*layout.ep) +
+                             " does not divide the ranks of a stage: " + factor_text(dp) + " x " +
+                             factor_text(tp) + " x " + factor_text(cp) + " = " +
+                             std::to_string(*stage_ranks));
+    }
+    return layout;
+}
+
+/// What can run but is usually a mistake. These are the rules by which hyper_parallel's search
+/// passes a layout over.
+inline std::vector<std::string> layout_advice(parallel_layout const& layout) {
+    std::vector<std::string> advice;
+    if (layout.micro_batch_count && layout.micro_batch_count < layout.pp) {
+        advice.push_back("micro_batch_count " + std::to_string(*layout.micro_batch_count) +
+                         " is less than pp " + std::to_string(*layout.pp) +
+                         ", so the pipeline never fills");
+    }
+    if (layout.vpp > 1 && layout.pp == 1) {
+        advice.emplace_back("vpp is above 1, but there is no pipeline to interleave");
+    }
+    for (auto const& [name, value] :
+         {std::pair{"tp ", layout.tp}, {"optimizer_shards ", layout.optimizer_shards}}) {
+        if (value > 0 && (*value & (*value - 1)) != 0) {
+            advice.push_back(name + std::to_string(*value) + " is not a power of two");
+        }
+    }
+    if (layout.sequence_parallel == true && layout.cp > 1) {
+        advice.emplace_back("sequence parallelism is on together with cp above 1");
+    }
+    return advice;
+}
+
+} // namespace runlens

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <runlens/config/config.hpp>
+#include <runlens/config/layout_dialect.hpp>
+#include <runlens/config/parallel_layout.hpp>
+#include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/error.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace runlens {
+
+struct layout_options {
+    /// The number of processes, which most configs do not say.
+    std::optional<std::int64_t> world_size{};
+    std::vector<layout_dialect> dialects = builtin_dialects();
+};
+
+namespace detail {
+
+inline std::optional<std::string> stored_path(config const& settings, layout_dialect const& dialect,
+                                              layout_key key) {
+    if (auto const entry = dialect.paths.find(key); entry != dialect.paths.end()) {
+        for (auto const& path : entry->second) {
+            if (settings.contains(path)) {
+                return path;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// Reads the parts of a layout, with references resolved.
+class layout_source {
+public:
+    layout_source(config const& settings, layout_dialect const& dialect)
+        : config_{settings.resolved()}, dialect_{&dialect} {}
+
+    [[nodiscard]] config const& settings() const { return config_; }
+
+    /// Null if the config lacks it.
+    [[nodiscard]] boost::json::value raw(layout_key key) const {
+        auto const path = stored_path(config_, *dialect_, key);
+        return path ? config_.at(*path).value() : boost::json::value();
+    }
+
+    /// `-1`, `auto` and a reference that leads nowhere are unknown.
+    template <class T = std::int64_t>
+    [[nodiscard]] std::optional<T> read(layout_key key,
+                                        std::optional<std::type_identity_t<T>> if_absent) const {
+        auto const value = raw(key);
+        if (value.is_null()) {
+            return if_absent;
+        }
+        auto const text = scalar_text(value);
+        if (text == "-1" || to_lower(text) == "auto" || contains(text, "${")) {
+            return std::nullopt;
+        }
+        if (key == layout_key::devices_per_node &&
+            value.is_array()) { // Lightning takes a list of ids.
+            return static_cast<T>(value.get_array().size());
+        }
+        return config_.get<T>(stored_path(config_, *dialect_, key).value());
+    }
+
+private:
+    config config_;
+    layout_dialect const* dialect_;
+};
+
+inline degree checked_product(degree a, degree b) {
+    std::int64_t product = 0;
+    if (a && b && (*a < 1 || *b < 1 || __builtin_mul_overflow(*a, *b, &product))) {
+        throw_layout(std::to_string(*a) + " x " + std::to_string(*b) + " is no number of ranks");
+    }
+    return a && b ? degree{product} : std::nullopt;
+}
+
+/// The key that holds the micro-batch count.
+inline layout_key count_key(layout_dialect const& dialect, degree pp) {
+    return pp == 1 && dialect.paths.contains(layout_key::accumulation_steps)
+               ? layout_key::accumulation_steps
+               : layout_key::micro_batch_count;
+}
+
+/// What the config says, before any arithmetic.
+inline parallel_layout stated_layout(layout_source const& source, layout_dialect const& dialect) {
+    using key = layout_key;
+    parallel_layout layout{
+        .dp = checked_product(source.read(key::dp, {}), source.read(key::dp_replicate, 1)),
+        .tp = source.read(key::tp, 1),
+        .pp = source.read(key::pp, 1),
+        .cp = source.read(key::cp, 1),
+        .ep = source.read(key::ep, 1),
+        .vpp = source.read(key::vpp, 1),
+        .micro_batch_size = source.read(key::micro_batch_size, {}),
+        .micro_batch_interleave = source.read(key::micro_batch_interleave, 1),
+        .sequence_parallel = source.read<bool>(key::sequence_parallel, false),
+        .optimizer_shards = source.read(key::optimizer_shards, {}),
+        .world_size =
+            checked_product(source.read(key::nodes, 1), source.read(key::devices_per_node, {})),
+        .global_batch_size = source.read(key::global_batch_size, {}),
+    };
+    if (layout.tp == 0 && dialect.name == "deepspeed") {
+        layout.tp = 1; // Its way to say "off".
+    }
+    // With no global batch to derive it from, there is no accumulation.
+    auto const global = source.raw(key::global_batch_size);
+    layout.micro_batch_count = source.read(
+        count_key(dialect, layout.pp), global.is_null() || global == -1 ? degree{1} : std::nullopt);
+    return layout;
+}
+
+inline parallel_layout layout_in(config const& settings, layout_dialect const& dialect,
+                                 degree world_size) {
+    layout_source const source{settings, dialect};
+    try {
+        auto layout = stated_layout(source, dialect);
+        if (world_size && layout.world_size && world_size != layout.world_size) {
+            throw_layout(
+                "world_size " + std::to_string(*world_size) +
+                " is not the config's nodes x devices = " + std::to_string(*layout.world_size));
+        }
+        layout.world_size = world_size ? world_size : layout.world_size;
+        layout = complete_layout(layout);
+        if (dialect.paths.contains(layout_key::dp_replicate)) {
+            auto replicas = source.read(layout_key::dp_replicate, 1);
+            require_positive({.dp = replicas});
+            solve({"dp", &layout.dp},
+                  {{"replicas", &replicas}, {"shards", &layout.optimizer_shards}});
+        }
+        if (dialect.refine) {
+            dialect.refine(source.settings(), layout);
+        }
+        return layout;
+    } catch (error const& failure) {
+        if (failure.code() != error_code::invalid_layout) {
+            throw;
+        }
+        throw error{failure.code(), failure.what(), {.file = settings.where().file}};
+    }
+}
+
+} // namespace detail
+
+/// The dialect with the most of its keys in the config; nothing if it has none of any.
+inline std::optional<layout_dialect>
+find_dialect(config const& settings,
+             std::vector<layout_dialect> const& dialects = builtin_dialects()) {
+    std::optional<layout_dialect> best;
+    std::ptrdiff_t best_count = 0;
+    for (auto const& dialect : dialects) {
+        auto const count =
+            std::count_if(dialect.paths.begin(), dialect.paths.end(), [&](auto const& entry) {
+                return detail::stored_path(settings, dialect, entry.first).has_value();
+            });
+        if (count > best_count) {
+            best = dialect;
+            best_count = count;
+        }
+    }
+    return best;
+}
+
+namespace detail {
+
+inline layout_dialect required_dialect(config const& settings, layout_options const& options) {
+    if (auto dialect = find_dialect(settings, options.dialects)) {
+        return *dialect;
+    }
+    std::vector<std::string> names;
+    for (auto const& dialect : options.dialects) {
+        names.push_back(dialect.name);
+    }
+    throw error{error_code::wrong_format,
+                "no parallel layout found; the config has none of the keys of " + joined(names),
+                {.file = settings.where().file}};
+}
+
+} // namespace detail
+
+/// The layout that a config describes, completed and checked.
+inline parallel_layout read_layout(config const& settings, layout_options const& options = {}) {
+    return detail::layout_in(settings, detail::required_dialect(settings, options),
+                             options.world_size);
+}
+
+} // namespace runlens

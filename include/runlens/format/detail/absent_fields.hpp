@@ -1,0 +1,57 @@
+#pragma once
+
+#include <runlens/core/reflect.hpp>
+#include <runlens/format/detail/type_traits.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+namespace runlens::detail {
+
+template <class T>
+void drop_absent_fields(boost::json::value& value, T const& defaults);
+
+template <class T>
+void drop_absent_fields_of_new(boost::json::value& value) {
+    if constexpr (std::is_default_constructible_v<T>) {
+        drop_absent_fields(value, T{});
+    }
+}
+
+/// Removes from `to_value(T)` each empty optional that is empty in `defaults` too. Reading gives
+/// those back, so nothing is lost by leaving them out.
+template <class T>
+void drop_absent_fields(boost::json::value& value, [[maybe_unused]] T const& defaults) {
+    constexpr auto kind = form_of<T>();
+    if constexpr (kind == form::optional) {
+        defaults ? drop_absent_fields(value, *defaults)
+                 : drop_absent_fields_of_new<typename T::value_type>(value);
+    } else if constexpr (kind == form::sequence) {
+        for (std::size_t i = 0; value.is_array() && i < value.get_array().size(); ++i) {
+            drop_absent_fields_of_new<element_of<T const>>(value.get_array()[i]);
+        }
+    } else if constexpr (kind == form::map) {
+        for (std::size_t i = 0; value.is_object() && i < value.get_object().size(); ++i) {
+            drop_absent_fields_of_new<typename T::mapped_type>(
+                value.get_object().begin()[i].value());
+        }
+    } else if constexpr (kind == form::structure) {
+        for_each_field(defaults, [&]<class Field>(std::string_view name, Field const& field) {
+            auto* const member = value.is_object() ? value.get_object().if_contains(name) : nullptr;
+            if constexpr (form_of<Field>() == form::optional) {
+                if (member != nullptr && member->is_null() && !field) {
+                    value.get_object().stable_erase(name);
+                    return;
+                }
+            }
+            if (member != nullptr) {
+                drop_absent_fields(*member, field);
+            }
+        });
+    }
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/source_text.hpp>
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <locale>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// The end of the string or comment that starts at `at`, or else `at + 1`.
+inline std::size_t toml_lexeme_end(std::string_view text, std::size_t at) {
+    if (text[at] == '#') {
+        return std::min(text.find('\n', at), text.size());
+    }
+    if (text[at] != '"' && text[at] != '\'') {
+        return at + 1;
+    }
+    auto const quote =
+        text.substr(at, text.substr(at).starts_with(std::string(3, text[at])) ? 3 : 1);
+    for (at += quote.size(); at < text.size() && !text.substr(at).starts_with(quote); ++at) {
+        at += text[at] == '\\' && quote.front() == '"' ? 1U : 0U;
+    }
+    return at + quote.size();
+}
+
+/// toml++ bounds brackets but not dotted keys, and overflows the stack on a long run of those.
+inline void check_toml_nesting(source_text const& source, limits const& bounds) {
+    std::vector<std::size_t> enclosing{0};
+    std::size_t dots = 0;
+    for (std::size_t at = 0; at < source.text.size(); at = toml_lexeme_end(source.text, at)) {
+        char const c = source.text[at];
+        if (c == '[' || c == '{') {
+            enclosing.push_back(enclosing.back() + std::exchange(dots, 0) + 1);
+        } else if ((c == ']' || c == '}') && enclosing.size() > 1) {
+            enclosing.pop_back();
+        }
+        dots = c == '\n' || c == ',' ? 0 : dots + (c == '.' ? 1U : 0U);
+        if (enclosing.back() + dots > bounds.nesting_depth) {
+            check_nesting(enclosing.back() + dots, bounds, line_counter{source}.at(at));
+        }
+    }
+}
+
+inline document toml_scalar(toml::node const& node, annotation place) {
+    if (auto const* const text = node.as_string()) {
+        return {string_value(text->get()), std::move(place)};
+    }
+    if (auto const* const integer = node.as_integer()) {
+        return {integer->get(), std::move(place)};
+    }
+    if (auto const* const real = node.as_floating_point()) {
+        return {real->get(), std::move(place)};
+    }
+    if (auto const* const truth = node.as_boolean()) {
+        return {truth->get(), std::move(place)};
+    }
+    std::ostringstream date;
+    date.imbue(std::locale::classic());
+    date << toml::node_view<toml::node const>{node};
+    place.spelled = spelling_kind::toml_date;
+    place.spelling = date.str();
+    return {string_value(place.spelling), place};
+}
+
+inline document toml_tree(toml::node const& node, toml::source_position at,
+                          source_text const& source) {
+    annotation place{source.file, at.line, at.column};
+    if (auto const* const items = node.as_array()) {
+        document list{boost::json::array{}, place};
+        for (auto const& item : *items) {
+            put_child(list.value, list.notes, {}, toml_tree(item, item.source().begin, source));
+        }
+        return list;
+    }
+    if (!node.is_table()) {
+        return toml_scalar(node, std::move(place));
+    }
+    // toml++ sorts keys by name, so their order is recovered from their places.
+    std::vector<std::pair<toml::key const*, toml::node const*>> members;
+    for (auto const& [key, member] : *node.as_table()) {
+        members.emplace_back(&key, &member);
+    }
+    std::sort(members.begin(), members.end(), [](auto const& a, auto const& b) {
+        return a.first->source().begin < b.first->source().begin;
+    });
+    document table{boost::json::object{}, place};
+    for (auto const& [key, member] : members) {
+        put_child(table.value, table.notes, key->str(),
+                  toml_tree(*member, key->source().begin, source));
+    }
+    return table;
+}
+
+inline document read_toml(source_text const& source, limits const& bounds) {
+    check_toml_nesting(source, bounds);
+    try {
+        return toml_tree(toml::parse(source.text), {1, 1}, source);
+    } catch (toml::parse_error const& failure) {
+        auto const at = failure.source().begin;
+        throw_syntax(source, {source.file, at.line, at.column},
+                     "not valid TOML: " + std::string{failure.description()});
+    }
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/error.hpp>
+
+#include <filesystem>
+
+namespace runlens {
+
+enum class file_format { json, yaml, toml };
+
+/// By the extension, in any letter case. Throws if it is none of `.json`, `.yaml`, `.yml`, `.toml`.
+inline file_format format_of(std::filesystem::path const& path) {
+    auto const extension = detail::to_lower(path.extension().string());
+    if (extension == ".yaml" || extension == ".yml") {
+        return file_format::yaml;
+    }
+    if (extension == ".json" || extension == ".toml") {
+        return extension == ".json" ? file_format::json : file_format::toml;
+    }
+    throw error{error_code::wrong_format,
+                "cannot tell the format: use .yaml, .yml, .json or .toml, or name the format",
+                {.file = path.string()}};
+}
+
+} // namespace runlens
