@@ -42,6 +42,20 @@ runlens_config_dep = declare_dependency(
   dependencies: [runlens_core_dep, yaml_dep, toml_dep],
 )
 
+# device/cuda.hpp
+cuda_dep = dependency(
+  'cuda',
+  version: '>=12',
+  modules: ['cudart'],
+  include_type: 'system',
+  required: get_option('cuda'),
+)
+summary('cuda', cuda_dep.found(), bool_yn: true, section: 'Optional dependencies')
+if cuda_dep.found()
+  runlens_cuda_dep = declare_dependency(dependencies: [runlens_config_dep, cuda_dep])
+  meson.override_dependency('runlens-cuda', runlens_cuda_dep)
+endif
+
 # Compressed input.
 codec_deps = [dependency('zlib')]
 codec_args = []

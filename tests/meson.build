@@ -6,6 +6,8 @@ unit_sources = {
   'io': ['sources'],
   'format': ['output'],
   'config': ['tree', 'files', 'binding', 'layout'],
+  'device': ['registry'],
+  'run': ['description'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
   'analysis': ['breakdown'],
   'job': ['summary'],
@@ -22,11 +24,18 @@ endforeach
 unit_tests = executable(
   'unit_tests',
   unit_files,
+  cpp_args: '-DRUNLENS_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   dependencies: [runlens_dep, doctest_dep, simulator_dep],
 )
 foreach folder : unit_sources.keys()
   test(folder, unit_tests, args: '--source-file=*tests/@0@/*'.format(folder), suite: 'quick', timeout: 300)
 endforeach
+
+if cuda_dep.found()
+  cuda_headers = cuda_dep.partial_dependency(compile_args: true, includes: true)
+  cuda_test = executable('cuda_test', 'device/cuda_test.cpp', dependencies: [runlens_core_dep, doctest_dep, cuda_headers])
+  test('cuda', cuda_test, suite: 'quick')
+endif
 
 # Two files include every header, one with the optional dependencies and one without.
 plain_unit = static_library(

@@ -4,6 +4,6 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
-install_packages "${build_packages[@]}" doctest-dev python3-pytest python3-yaml
+install_packages "${build_packages[@]}" doctest-dev python3-pytest python3-yaml git
 build build-tests '-Doptimization=0 -Ddebug=false -Dwerror=true'
 meson test -C "$root/build-tests" --no-rebuild --print-errorlogs "$@"

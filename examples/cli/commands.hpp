@@ -8,6 +8,10 @@
 #include <string>
 #include <vector>
 
+namespace runlens {
+class config;
+}
+
 namespace cli {
 
 enum class output_format { text, json, csv };
@@ -33,8 +37,8 @@ struct trace_arguments {
 
 struct config_source {
     std::string file;
-    std::string format; ///< Empty for that of the extension.
-    std::optional<std::size_t> document;
+    std::string format{}; ///< Empty for that of the extension.
+    std::optional<std::size_t> document{};
 };
 
 struct config_arguments {
@@ -55,8 +59,36 @@ struct layout_arguments {
     std::string output;
 };
 
+struct ranks_arguments {
+    common_arguments common;
+    std::string file;
+    std::vector<std::int64_t> ranks;
+    std::optional<std::int64_t> device;
+    std::optional<std::int64_t> server;
+    bool check_addresses = false;
+};
+
+struct describe_arguments {
+    common_arguments common;
+    std::vector<std::string> command;
+    std::string config;
+    std::optional<std::int64_t> seed;
+    std::optional<std::string> dataset;
+    std::optional<std::string> training_set;
+    std::optional<std::string> validation_set;
+    std::optional<std::string> test_set;
+    std::string data_format;
+    std::vector<std::string> frameworks; ///< Each `NAME=VERSION`.
+    std::string output;
+    bool keep_secrets = false;
+};
+
+runlens::config load_source(config_source const& source, common_arguments const& common);
+
 void run_trace(trace_arguments const& arguments);
 void run_config(config_arguments const& arguments);
 void run_layout(layout_arguments const& arguments);
+void run_ranks(ranks_arguments const& arguments);
+void run_describe(describe_arguments const& arguments);
 
 } // namespace cli

@@ -23,12 +23,6 @@ std::optional<runlens::file_format> format_from(char const* flag, std::string co
     return choice_from<runlens::file_format>(flag, name == "yml" ? "yaml" : name);
 }
 
-runlens::config load(config_source const& source, common_arguments const& common) {
-    return runlens::load_config(source.file, {.format = format_from("--from", source.format),
-                                              .document = source.document,
-                                              .limits = limits_from(common)});
-}
-
 rank_place place_of(runlens::parallel_layout const& layout, std::int64_t rank) {
     rank_place place{coordinates_of(layout, rank), {}};
     for (auto const& [axis, name] : runlens::enumerators<runlens::parallel_axis>) {
@@ -39,9 +33,15 @@ rank_place place_of(runlens::parallel_layout const& layout, std::int64_t rank) {
 
 } // namespace
 
+runlens::config load_source(config_source const& source, common_arguments const& common) {
+    return runlens::load_config(source.file, {.format = format_from("--from", source.format),
+                                              .document = source.document,
+                                              .limits = limits_from(common)});
+}
+
 void run_config(config_arguments const& arguments) {
     auto const target = format_from("--to", arguments.to);
-    auto settings = load(arguments.source, arguments.common);
+    auto settings = load_source(arguments.source, arguments.common);
     for (auto const& assignment : arguments.overrides) {
         settings.apply_override(assignment);
     }
@@ -67,7 +67,7 @@ void run_config(config_arguments const& arguments) {
 }
 
 void run_layout(layout_arguments const& arguments) {
-    auto settings = load(arguments.source, arguments.common);
+    auto settings = load_source(arguments.source, arguments.common);
     runlens::layout_options const options{.world_size = arguments.world_size};
     auto [layout, diagnostics] = arguments.changes.empty()
                                      ? runlens::written_layout{read_layout(settings, options)}

@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <new>
@@ -132,17 +133,75 @@ void add_layout(CLI::App& app) {
     command.callback([arguments] { cli::run_layout(*arguments); });
 }
 
+void add_ranks(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::ranks_arguments>();
+    auto& command = *app.add_subcommand("ranks", "Show which card on which server each rank is");
+    command.add_option("file", arguments->file, "A rank table (hccl.json)")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--rank", arguments->ranks, "Show only these ranks")
+        ->type_name("N,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    auto* const device =
+        command.add_option("--device", arguments->device, "Show the rank of this device id")
+            ->type_name("N");
+    command.add_option("--server", arguments->server, "That device's server, by its place from 0")
+        ->type_name("N")
+        ->needs(device);
+    command.add_flag("--check-addresses", arguments->check_addresses,
+                     "Report each device_ip that is no IP address");
+    add_common(command, arguments->common);
+    command.footer("Example: runlens ranks hccl.json --rank 13");
+    command.callback([arguments] { cli::run_ranks(*arguments); });
+}
+
+void add_describe(CLI::App& app, std::vector<std::string> const& job_command) {
+    auto const arguments = std::make_shared<cli::describe_arguments>();
+    arguments->command = job_command;
+    auto& command = *app.add_subcommand("describe", "Record what is about to run, and on what");
+    command.add_option("--config", arguments->config, "The job's config")->type_name("FILE");
+    command.add_option("--seed", arguments->seed, "Its random seed")
+        ->type_name("N")
+        ->check(whole_number_from(INT64_MIN + 1));
+    for (auto const& [flag, path] : {std::pair{"--dataset", &arguments->dataset},
+                                     {"--training-set", &arguments->training_set},
+                                     {"--validation-set", &arguments->validation_set},
+                                     {"--test-set", &arguments->test_set}}) {
+        command.add_option(flag, *path, "A path or URL, which is not opened")->type_name("PATH");
+    }
+    command.add_option("--data-format", arguments->data_format, "If the extensions do not tell");
+    add_repeatable(command, "--framework", arguments->frameworks, "NAME=VERSION",
+                   "A framework that the job uses");
+    command.add_flag("--keep-secrets", arguments->keep_secrets,
+                     "Do not redact tokens and passwords");
+    command.add_option("--output", arguments->output, "Write this file instead of printing")
+        ->type_name("FILE");
+    add_common(command, arguments->common);
+    command.footer(
+        "The job's command follows --, and is recorded, not run.\n"
+        "Example: runlens describe --seed 0 --output out/description.json -- python train.py");
+    command.callback([arguments] { cli::run_describe(*arguments); });
+}
+
 int run(int argc, char** argv) {
+    // CLI11 would take `[a,b]` in the job's command for a list, so that part never reaches it.
+    char** const end = argv + argc;
+    bool const describes = argc > 1 && argv[1] == std::string_view{"describe"};
+    char** const divider = describes ? std::find(argv, end, std::string_view{"--"}) : end;
+
     CLI::App app{"Tells what a training run was, where it ran, what it scored and where its GPU "
                  "time went.",
                  "runlens"};
-    app.set_version_flag("--version", "runlens " + std::string{runlens::version});
+    app.set_version_flag("--version", "runlens " + std::string{runlens::library_version});
     app.require_subcommand(0, 1);
     add_trace(app);
     add_config(app);
     add_layout(app);
+    add_ranks(app);
+    add_describe(app, {divider == end ? end : divider + 1, end});
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(divider - argv), argv);
     } catch (CLI::ParseError const& failure) {
         if (failure.get_exit_code() == 0) { // --help or --version
             return app.exit(failure);

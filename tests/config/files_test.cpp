@@ -103,6 +103,13 @@ TEST_CASE("TOML keeps its order and its dates") {
     CHECK(settings.keys() == test::strings{"z", "t", "last", "m", "a"});
     CHECK(settings.where("m.k").line == 6);
     CHECK(written(settings, file_format::toml) == text);
+
+    test::scratch_folder folder;
+    CHECK(
+        runlens::save(folder.path() / "a.toml", test::parse("a = '#'", file_format::toml)).empty());
+    CHECK(test::codes(runlens::save(folder.path() / "a.toml",
+                                    test::parse("a = 1 # why", file_format::toml))) ==
+          "comments_lost");
 }
 
 TEST_CASE("a syntax error shows its line (C3)") {

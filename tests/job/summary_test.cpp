@@ -106,7 +106,7 @@ TEST_CASE("the result does not depend on the threads, and progress reaches the e
           runlens::to_json(runlens::summarize_traces(folder.path(), {.job = {.threads = 1}})));
     CHECK(roster(parallel) == "0:5 1:4 2:3 3:2 4:1 5:0");
     CHECK(parallel.ranks[0].simulated);
-    CHECK(parallel.ranks[0].device_name == "Simulated GPU");
+    CHECK(parallel.ranks[0].hardware.at(0).name == "Simulated GPU");
     CHECK(reports.back().files_done == 7);
     CHECK(reports.back().bytes_done == reports.back().bytes);
 }

@@ -1,23 +1,53 @@
+import json
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-HERE = Path(__file__).parent
-FLAGS = ["-std=c++20", f"-I{HERE.parents[1] / 'include'}"]
+ROOT = Path(__file__).parents[2]
+NVCC = shutil.which("nvcc")
 
-pytestmark = pytest.mark.skipif(not shutil.which("nvcc"), reason="needs the CUDA Toolkit")
+pytestmark = pytest.mark.skipif(not NVCC, reason="needs the CUDA Toolkit")
 
 
-def test_a_cu_file_loads_configs_and_links_with_a_cpp_file(tmp_path):
-    with subprocess.Popen(["g++", *FLAGS, "-c", HERE / "host_unit.cpp"], cwd=tmp_path):
-        subprocess.run(
-            ["nvcc", *FLAGS, "-DRUNLENS_WITH_YAML", "-c", HERE / "cuda_unit.cu"],
-            cwd=tmp_path,
-            check=True,
-        )
-    subprocess.run(["nvcc", "cuda_unit.o", "host_unit.o", "-lyaml"], cwd=tmp_path, check=True)
-    output = subprocess.check_output([tmp_path / "a.out"], text=True)
-    assert output.startswith("0.0003 7 9\n")
-    assert "cannot read TOML" in output
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """The .cu example, with the real runtime, in one program with a file from g++."""
+    folder = tmp_path_factory.mktemp("cuda")
+    flags = ["-std=c++20", f"-I{ROOT / 'include'}", "-c"]
+    toolkit = f"-I{Path(NVCC).resolve().parents[1] / 'include'}"
+    host = ["g++", *flags, toolkit, ROOT / "tests/structure/host_unit.cpp"]
+    device = [NVCC, *flags, "-DRUNLENS_WITH_YAML", "-arch=sm_80", ROOT / "examples/describe_run.cu"]
+    with subprocess.Popen(host, cwd=folder):
+        subprocess.run([*device, "-Werror=all-warnings"], cwd=folder, check=True)
+    subprocess.run([NVCC, "host_unit.o", "describe_run.o", "-lyaml"], cwd=folder, check=True)
+    return folder / "a.out"
+
+
+@pytest.mark.parametrize(("name", "text"), [("a.yaml", "lr: 3e-4"), ("a.json", '{"lr": 3e-4}')])
+def test_a_cu_file_loads_a_config_and_describes_its_run(example, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    lines = subprocess.check_output(
+        [example, "out dir", name], cwd=tmp_path, text=True
+    ).splitlines()
+    assert lines[:2] == [
+        "g++: 9 steps, 0 architectures",
+        "built with -gencode arch=compute_80,code=sm_80",
+    ]
+
+    run = json.loads((tmp_path / "out dir/description.json").read_text())
+    assert run["config"] == {"lr": 3e-4, "steps": 1000}
+    assert run["command"].endswith(f"a.out 'out dir' {name}")
+    assert run["random_seed"] == 0
+    if not shutil.which("nvidia-smi"):
+        assert lines[2] == "0 GPUs: no NVIDIA driver is installed"
+        assert "devices" not in run["compute"]
+
+
+def test_a_cu_file_says_that_it_cannot_read_toml(example, tmp_path):
+    (tmp_path / "a.toml").write_text("lr = 1")
+    finished = subprocess.run(
+        [example, "out", "a.toml"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "cannot read TOML" in finished.stderr

@@ -4,11 +4,11 @@
 // in .cu files. YAML needs RUNLENS_WITH_YAML and libyaml, which the Meson dependency provides.
 
 #include <runlens/config/config.hpp>
+#include <runlens/config/detail/json_config.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/binding.hpp>
-#include <runlens/format/detail/json_reader.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/format/file_format.hpp>
 #include <runlens/io/read_file.hpp>
@@ -71,7 +71,7 @@ inline config parse_config(std::string_view bytes, file_format format,
     config result;
     auto& state = detail::config_access::state(result);
     if (format == file_format::json) {
-        state.tree = read_json(source, options.limits, state.diagnostics);
+        state = read_json_config(source, options.limits);
     } else if (format == file_format::yaml) {
 #if defined(RUNLENS_WITH_YAML)
         state = read_yaml_config(source, options.document, options.limits);
@@ -83,6 +83,7 @@ inline config parse_config(std::string_view bytes, file_format format,
     } else {
 #if defined(RUNLENS_DETAIL_TOML)
         state.tree = read_toml(source, options.limits);
+        state.commented_as = detail::has_toml_comment(text) ? std::optional{format} : std::nullopt;
 #else
         throw error{error_code::unsupported,
                     "this build cannot read TOML; that takes toml++, in a file that is not a .cu",

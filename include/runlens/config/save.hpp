@@ -55,6 +55,10 @@ inline serialized serialize_config(config const& settings, file_format format,
                                   "written without its comments, anchors and other documents"});
         }
     }
+    if (whole_file && state.commented_as == format) {
+        out.diagnostics.push_back(
+            {"comments_lost", "only YAML keeps its comments; the file is written without them"});
+    }
     if (options.strict) {
         throw_if_any(out.diagnostics);
     }

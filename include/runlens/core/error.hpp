@@ -56,6 +56,13 @@ enum class error_code {
     missing_key,      ///< A key path or a reference leads nowhere.
     wrong_type,       ///< A value does not fit its C++ type; see `binding_error`.
     invalid_layout,   ///< The degrees and batch sizes of a parallel layout do not fit together.
+    not_ready,        ///< A rank table that is still being filled in.
+    malformed_entry,  ///< An entry of a rank table.
+    duplicate_rank,
+    duplicate_device,
+    unknown_rank,
+    unknown_device,
+    ambiguous_device, ///< A device id that several servers have.
     strict,           ///< A diagnostic, in strict mode.
 };
 

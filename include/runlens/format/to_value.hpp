@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/reflect.hpp>
+#include <runlens/format/detail/absent_fields.hpp>
 #include <runlens/format/detail/number_text.hpp>
 #include <runlens/format/detail/type_traits.hpp>
 #include <runlens/format/representation.hpp>
@@ -12,6 +13,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <variant>
 
 namespace runlens {
@@ -78,7 +80,11 @@ boost::json::value structure_value(Struct const& object) {
     for_each_field(object, [&](std::string_view name, auto const& field) {
         members.emplace(name, runlens::to_value(field));
     });
-    return members;
+    boost::json::value value = std::move(members);
+    if constexpr (omits_absent_fields<Struct>) {
+        drop_absent_fields_of_new<Struct>(value);
+    }
+    return value;
 }
 
 template <class T>

@@ -7,9 +7,10 @@
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/trace_summary.hpp>
-#include <runlens/trace/detail/trace_metadata.hpp>
+#include <runlens/trace/listed_devices.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -27,21 +28,15 @@ struct summary_options {
 
 namespace detail {
 
-/// The model of the first device that has events.
-inline std::optional<std::string> device_name_of(trace const& source) {
-    auto const* const listed = source.metadata.if_contains("deviceProperties");
-    if (source.device_events.empty() || listed == nullptr || !listed->is_array()) {
-        return std::nullopt;
-    }
-    for (auto const& entry : listed->get_array()) {
-        if (natural_member(entry, "id") == source.device_events.front().device) {
-            auto const* const name = entry.get_object().if_contains("name");
-            if (name != nullptr && name->is_string() && !name->get_string().empty()) {
-                return std::string{name->get_string()};
-            }
-        }
-    }
-    return std::nullopt;
+/// A file lists every device of its machine.
+inline std::vector<device_info> hardware_in_use(trace const& source,
+                                                std::vector<device_breakdown> const& devices) {
+    auto hardware = listed_devices(source);
+    std::erase_if(hardware, [&](device_info const& listed) {
+        return std::none_of(devices.begin(), devices.end(),
+                            [&](auto const& used) { return used.device == listed.id; });
+    });
+    return hardware;
 }
 
 } // namespace detail
@@ -53,12 +48,12 @@ inline rank_summary summarize_trace(trace const& source, summary_options const& 
         .rank = source.rank.value_or(0),
         .rank_from = source.rank ? rank_origin::distributed_info : rank_origin::order,
         .file = source.source,
-        .device_name = detail::device_name_of(source),
         .simulated = simulated != nullptr && *simulated == true,
         .coverage = measure_coverage(source),
         .devices = break_down(source, options.analysis),
         .kernels = kernel_table(source, options.analysis),
     };
+    summary.hardware = detail::hardware_in_use(source, summary.devices);
     summary.kernel_types = group_kernels(summary.kernels, kernel_grouping::type);
     if (options.short_names) {
         summary.kernels = group_kernels(summary.kernels, kernel_grouping::short_name);

@@ -7,6 +7,7 @@
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
+#include <runlens/device/device_info.hpp>
 #include <runlens/job/rank.hpp>
 
 #include <cstdint>
@@ -20,7 +21,8 @@ struct rank_summary {
     std::int64_t rank = 0;
     rank_origin rank_from = rank_origin::order;
     std::string file{};
-    std::optional<std::string> device_name{};
+    std::vector<device_info>
+        hardware{};         ///< The devices with events, where the file describes them.
     bool simulated = false; ///< The file says that it is no recording.
     launch_coverage coverage{};
     std::vector<device_breakdown> devices{};

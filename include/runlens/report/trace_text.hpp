@@ -33,8 +33,10 @@ inline std::string headline(trace_summary const& summary) {
     std::set<std::int64_t> ranks;
     bool simulated = false;
     for (auto const& rank : summary.ranks) {
-        if (rank.device_name) {
-            models.insert(fit(*rank.device_name, 40));
+        for (auto const& device : rank.hardware) {
+            if (device.name) {
+                models.insert(fit(*device.name, 40));
+            }
         }
         ranks.insert(rank.rank);
         simulated = simulated || rank.simulated;

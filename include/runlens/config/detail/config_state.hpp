@@ -3,6 +3,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/key_path.hpp>
+#include <runlens/format/file_format.hpp>
 
 #include <memory>
 #include <optional>
@@ -39,7 +40,8 @@ struct config_state {
     document tree{boost::json::object{}};
     std::string path{}; ///< Within the config that it is a part of, for messages.
     std::shared_ptr<editable_text const> source{};
-    bool source_dropped = false; ///< A change could not be made in the text.
+    bool source_dropped = false;               ///< A change could not be made in the text.
+    std::optional<file_format> commented_as{}; ///< The JSON or TOML that it came from had comments.
     std::vector<diagnostic> diagnostics{};
 };
 

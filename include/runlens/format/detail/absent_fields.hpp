@@ -8,8 +8,13 @@
 #include <cstddef>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 
 namespace runlens::detail {
+
+/// True for stored records, such as a run description, which leave out what is absent.
+template <class T>
+inline constexpr bool omits_absent_fields = false;
 
 template <class T>
 void drop_absent_fields(boost::json::value& value, T const& defaults);
@@ -21,6 +26,17 @@ void drop_absent_fields_of_new(boost::json::value& value) {
     }
 }
 
+/// The value does not say which alternative it came from, so only a sole struct is looked into.
+template <class... Choices>
+void drop_absent_fields_of_choices(boost::json::value& value,
+                                   std::variant<Choices...> const& /*defaults*/) {
+    if constexpr (((form_of<Choices>() == form::structure || form_of<Choices>() == form::map ? 1
+                                                                                             : 0) +
+                   ...) == 1) {
+        (drop_absent_fields_of_new<Choices>(value), ...);
+    }
+}
+
 /// Removes from `to_value(T)` each empty optional that is empty in `defaults` too. Reading gives
 /// those back, so nothing is lost by leaving them out.
 template <class T>
@@ -29,6 +45,8 @@ void drop_absent_fields(boost::json::value& value, [[maybe_unused]] T const& def
     if constexpr (kind == form::optional) {
         defaults ? drop_absent_fields(value, *defaults)
                  : drop_absent_fields_of_new<typename T::value_type>(value);
+    } else if constexpr (kind == form::variant) {
+        drop_absent_fields_of_choices(value, defaults);
     } else if constexpr (kind == form::sequence) {
         for (std::size_t i = 0; value.is_array() && i < value.get_array().size(); ++i) {
             drop_absent_fields_of_new<element_of<T const>>(value.get_array()[i]);

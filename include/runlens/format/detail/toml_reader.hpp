@@ -33,6 +33,14 @@ inline std::size_t toml_lexeme_end(std::string_view text, std::size_t at) {
     return at + quote.size();
 }
 
+inline bool has_toml_comment(std::string_view text) {
+    std::size_t at = 0;
+    while (at < text.size() && text[at] != '#') {
+        at = toml_lexeme_end(text, at);
+    }
+    return at < text.size();
+}
+
 /// toml++ bounds brackets but not dotted keys, and overflows the stack on a long run of those.
 inline void check_toml_nesting(source_text const& source, limits const& bounds) {
     std::vector<std::size_t> enclosing{0};

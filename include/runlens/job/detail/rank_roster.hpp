@@ -3,6 +3,7 @@
 // Gives every file of a job a rank, and says what is odd about the set.
 
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/rank_gaps.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/job/rank.hpp>
 
@@ -74,34 +75,15 @@ inline std::optional<std::int64_t> greatest_world_size(std::vector<rank_claim> c
 /// Without a world size, the ranks below the greatest are expected.
 inline void report_missing_ranks(std::vector<rank_claim> const& claims,
                                  std::vector<diagnostic>& diagnostics) {
-    constexpr std::size_t most_runs_shown = 12;
-    std::set<std::int64_t> bounds;
+    std::vector<std::int64_t> ranks;
+    ranks.reserve(claims.size());
     for (auto const& claim : claims) {
-        bounds.insert(claim.rank);
+        ranks.push_back(claim.rank);
     }
-    auto const world = greatest_world_size(claims).value_or(*bounds.rbegin());
-    bounds.erase(bounds.lower_bound(world), bounds.end());
-    bounds.insert(world);
-
-    std::vector<std::string> runs;
-    std::int64_t missing = 0;
-    std::int64_t previous = -1;
-    for (auto const present : bounds) {
-        if (auto const first = previous + 1; first < present) {
-            missing += present - first;
-            runs.push_back(first == present - 1 ? fmt::format("{}", first)
-                                                : fmt::format("{}-{}", first, present - 1));
-        }
-        previous = present;
-    }
-    if (runs.size() > most_runs_shown) {
-        runs.resize(most_runs_shown);
-        runs.emplace_back("...");
-    }
-    if (missing > 0) {
-        diagnostics.push_back(
-            {"ranks_missing", fmt::format("no trace for {} rank{}: {}", missing,
-                                          missing == 1 ? "" : "s", fmt::join(runs, ", "))});
+    std::sort(ranks.begin(), ranks.end());
+    if (auto const missing =
+            describe_missing_ranks(ranks, greatest_world_size(claims).value_or(ranks.back()))) {
+        diagnostics.push_back({"ranks_missing", "no trace for " + *missing});
     }
 }
 

@@ -1,0 +1,37 @@
+#pragma once
+
+// JSON alone, for files that are always JSON. It is the same in every build.
+
+#include <runlens/config/config.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/detail/source_text.hpp>
+#include <runlens/io/read_file.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace runlens::detail {
+
+inline config_state read_json_config(source_text const& source, limits const& bounds) {
+    config_state state;
+    state.tree = read_json(source, bounds, state.diagnostics);
+    if (std::any_of(state.diagnostics.begin(), state.diagnostics.end(),
+                    [](auto const& found) { return found.code == "lenient_json"; })) {
+        state.commented_as = file_format::json;
+    }
+    return state;
+}
+
+inline config load_json(std::filesystem::path const& path, limits const& bounds) {
+    auto const text = to_plain_utf8(read_file(path, bounds));
+    source_text const source{text, std::make_shared<std::string const>(input_name(path))};
+    require_utf8(source);
+    config result;
+    config_access::state(result) = read_json_config(source, bounds);
+    return result;
+}
+
+} // namespace runlens::detail

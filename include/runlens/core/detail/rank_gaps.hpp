@@ -1,0 +1,41 @@
+#pragma once
+
+#include <runlens/core/detail/suggest.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+/// `3 ranks: 1, 4-5` for those below `world` that the sorted `present` lacks; nothing if none.
+inline std::optional<std::string> describe_missing_ranks(std::vector<std::int64_t> present,
+                                                         std::int64_t world) {
+    constexpr std::size_t most_runs_shown = 12;
+    std::erase_if(present, [&](auto rank) { return rank >= world; });
+    present.push_back(world);
+
+    std::vector<std::string> runs;
+    std::int64_t missing = 0;
+    std::int64_t first = 0;
+    for (auto const rank : present) {
+        if (first < rank) {
+            missing += rank - first;
+            runs.push_back(std::to_string(first) +
+                           (first == rank - 1 ? "" : "-" + std::to_string(rank - 1)));
+        }
+        first = rank < world ? rank + 1 : rank;
+    }
+    if (runs.size() > most_runs_shown) {
+        runs.resize(most_runs_shown);
+        runs.emplace_back("...");
+    }
+    if (missing == 0) {
+        return std::nullopt;
+    }
+    return std::to_string(missing) + (missing == 1 ? " rank: " : " ranks: ") + joined(runs);
+}
+
+} // namespace runlens::detail

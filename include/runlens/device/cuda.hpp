@@ -1,0 +1,129 @@
+#pragma once
+
+// Asks the CUDA runtime (12 or 13) what GPUs there are. The only header that needs the Toolkit. It
+// creates no context and leaves the current device alone.
+
+#include <runlens/device/device_info.hpp>
+
+#include <cuda_runtime_api.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runlens {
+namespace detail {
+
+/// 12040 gives `12.4`. The driver's version is 0 where there is none.
+inline std::optional<std::string> cuda_version(cudaError_t (*query)(int*)) {
+    int number = 0;
+    if (query(&number) != cudaSuccess || number == 0) {
+        return std::nullopt;
+    }
+    return std::to_string(number / 1000) + '.' + std::to_string(number % 1000 / 10);
+}
+
+inline std::optional<std::int64_t> cuda_attribute(cudaDeviceAttr attribute, int device) {
+    int value = 0;
+    if (cudaDeviceGetAttribute(&value, attribute, device) != cudaSuccess) {
+        return std::nullopt;
+    }
+    return value;
+}
+
+inline std::string uuid_text(cudaUUID_t const& uuid) {
+    constexpr std::string_view hex = "0123456789abcdef";
+    std::string text = "GPU";
+    for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
+        auto const byte = static_cast<unsigned char>(uuid.bytes[i]);
+        text += i == 0 || i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "";
+        text += {hex[byte >> 4U], hex[byte & 0xFU]};
+    }
+    return text;
+}
+
+inline std::string pci_address(cudaDeviceProp const& properties) {
+    std::array<char, 32> text{};
+    static_cast<void>(std::snprintf(
+        text.data(), text.size(), "%04x:%02x:%02x.0", static_cast<unsigned>(properties.pciDomainID),
+        static_cast<unsigned>(properties.pciBusID), static_cast<unsigned>(properties.pciDeviceID)));
+    return text.data();
+}
+
+/// CUDA 13 took the clocks out of `cudaDeviceProp`, so they are asked for as attributes.
+inline device_info describe_cuda_device(int id, cudaDeviceProp const& properties) {
+    return {.id = id,
+            .name =
+                std::string{properties.name, ::strnlen(properties.name, sizeof properties.name)},
+            .compute_capability = std::array{properties.major, properties.minor},
+            .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem),
+            .multiprocessors = properties.multiProcessorCount,
+            .l2_cache_bytes = properties.l2CacheSize,
+            .clock_khz = cuda_attribute(cudaDevAttrClockRate, id),
+            .memory_clock_khz = cuda_attribute(cudaDevAttrMemoryClockRate, id),
+            .memory_bus_bits = properties.memoryBusWidth,
+            .uuid = uuid_text(properties.uuid),
+            .pci_address = pci_address(properties)};
+}
+
+/// The runtime gives one code for no driver and for an old one; the driver's version tells which.
+inline void explain_no_gpus(gpu_inventory& found, cudaError_t status) {
+    found.devices.clear();
+    if (status == cudaSuccess || status == cudaErrorNoDevice) {
+        found.status = gpu_status::no_device;
+        found.reason = "no CUDA device is visible";
+    } else if (!found.driver_version) {
+        found.status = gpu_status::no_driver;
+        found.reason = "no NVIDIA driver is installed";
+    } else if (status == cudaErrorInsufficientDriver) {
+        found.status = gpu_status::driver_too_old;
+        found.reason = "the NVIDIA driver is too old: it supports CUDA " + *found.driver_version +
+                       ", and this program uses " + found.runtime_version.value_or("a newer one");
+    } else {
+        found.status = gpu_status::failed;
+        found.reason = std::string{"CUDA failed: "} + cudaGetErrorString(status);
+    }
+}
+
+} // namespace detail
+
+/// The visible GPUs; or none, with the reason. `architectures` is as for `parse_architectures`.
+inline gpu_inventory query_gpus(std::string_view architectures) {
+    gpu_inventory found{.status = gpu_status::available,
+                        .driver_version = detail::cuda_version(cudaDriverGetVersion),
+                        .runtime_version = detail::cuda_version(cudaRuntimeGetVersion),
+                        .arch_list = parse_architectures(architectures)};
+    int count = 0;
+    auto status = cudaGetDeviceCount(&count);
+    for (int id = 0; status == cudaSuccess && id < count; ++id) {
+        cudaDeviceProp properties{};
+        status = cudaGetDeviceProperties(&properties, id);
+        found.devices.push_back(detail::describe_cuda_device(id, properties));
+    }
+    if (status != cudaSuccess || count == 0) {
+        detail::explain_no_gpus(found, status);
+    }
+    return found;
+}
+
+#define RUNLENS_DETAIL_QUOTE_LITERALLY(...) #__VA_ARGS__
+#define RUNLENS_DETAIL_QUOTE(...) RUNLENS_DETAIL_QUOTE_LITERALLY(__VA_ARGS__)
+
+/// With the architectures of the calling file: RUNLENS_CUDA_ARCHITECTURES if the build defines it,
+/// as a string, else those that nvcc reports. Static, since the answer differs from file to file.
+[[maybe_unused]] static inline gpu_inventory query_gpus() {
+#if defined(RUNLENS_CUDA_ARCHITECTURES)
+    return query_gpus(RUNLENS_CUDA_ARCHITECTURES);
+#elif defined(__CUDA_ARCH_LIST__)
+    return query_gpus(RUNLENS_DETAIL_QUOTE(__CUDA_ARCH_LIST__));
+#else
+    return query_gpus({});
+#endif
+}
+
+} // namespace runlens
