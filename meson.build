@@ -14,13 +14,12 @@ add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
 header_only = {
   'range-v3': 'range/v3/version.hpp',
   'fmt': 'fmt/format.h',
+  'protozero': 'protozero/pbf_reader.hpp',
 }
-headers_of = {}
+header_only_deps = []
 foreach name, header : header_only
-  if cpp.has_header(header)
-    headers_of += {name: declare_dependency()}
-  else
-    headers_of += {name: dependency(name, include_type: 'system')}
+  if not cpp.has_header(header)
+    header_only_deps += dependency(name, include_type: 'system')
   endif
 endforeach
 
@@ -71,14 +70,25 @@ endforeach
 # Traces, their analyses and their reports.
 runlens_trace_dep = declare_dependency(
   compile_args: codec_args,
-  dependencies: [runlens_core_dep, codec_deps, headers_of['range-v3'], headers_of['fmt']],
+  dependencies: [runlens_core_dep, codec_deps, header_only_deps],
 )
 
-runlens_dep = declare_dependency(dependencies: [runlens_config_dep, runlens_trace_dep])
+# Metrics.
+runlens_metrics_dep = declare_dependency(dependencies: [runlens_trace_dep, dependency('re2')])
+
+# io/gcs_storage.hpp
+curl_dep = dependency('libcurl', version: '>=7.83', required: get_option('gcs'))
+summary('gcs', curl_dep.found(), bool_yn: true, section: 'Optional dependencies')
+if curl_dep.found()
+  meson.override_dependency('runlens-gcs', declare_dependency(dependencies: [runlens_core_dep, curl_dep]))
+endif
+
+runlens_dep = declare_dependency(dependencies: [runlens_config_dep, runlens_metrics_dep])
 
 meson.override_dependency('runlens-core', runlens_core_dep)
 meson.override_dependency('runlens-config', runlens_config_dep)
 meson.override_dependency('runlens-trace', runlens_trace_dep)
+meson.override_dependency('runlens-metrics', runlens_metrics_dep)
 meson.override_dependency('runlens', runlens_dep)
 
 install_subdir('include/runlens', install_dir: get_option('includedir'))

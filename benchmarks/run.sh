@@ -8,7 +8,7 @@ if [[ $# -eq 0 || ! -f $root/benchmarks/$1.py ]]; then
     echo "usage: benchmarks/run.sh NAME [ARGS]; docs/performance.md lists the names" >&2
     exit 2
 fi
-install_packages "${build_packages[@]}" time python3-yaml
+install_packages "${build_packages[@]}" time
+use_python_packages tests/requirements.txt
 build_optimised examples/cli/runlens benchmarks/simulator/simulate benchmarks/time_config
-# Debian's own Python, which sees Debian's packages.
-PATH=/usr/bin:$PATH exec python3 "$root/benchmarks/$1.py" "${@:2}"
+exec python3 "$root/benchmarks/$1.py" "${@:2}"

@@ -8,6 +8,7 @@ build_packages=(
     g++ meson ninja-build pkg-config ccache
     libboost1.81-dev libboost-json1.81-dev librange-v3-dev libfmt-dev libcli11-dev
     zlib1g-dev libisal-dev libzstd-dev libyaml-dev libtomlplusplus-dev
+    libprotozero-dev libre2-dev libcurl4-openssl-dev
 )
 
 # Installs those of the named Debian packages that are missing.
@@ -52,4 +53,15 @@ build() {
 
 build_optimised() {
     build build '-Doptimization=2 -Ddebug=false -Db_ndebug=true -Dtests=false' "$@"
+}
+
+# use_python_packages REQUIREMENTS: installs them from PyPI into build-python, and puts that on PATH.
+use_python_packages() {
+    local folder=$root/build-python
+    install_packages python3-venv
+    if [[ ! -x $folder/bin/pip ]]; then
+        python3 -m venv "$folder" >&2
+    fi
+    "$folder/bin/pip" install --quiet --disable-pip-version-check --requirement "$root/$1" >&2
+    export PATH=$folder/bin:$PATH
 }

@@ -7,6 +7,7 @@ unit_sources = {
   'format': ['output'],
   'config': ['tree', 'files', 'binding', 'layout'],
   'device': ['registry'],
+  'metrics': ['profile'],
   'run': ['description'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
   'analysis': ['breakdown'],
@@ -41,7 +42,7 @@ endif
 plain_unit = static_library(
   'plain_unit',
   'structure/plain_unit.cpp',
-  dependencies: [runlens_core_dep, headers_of['range-v3'], headers_of['fmt']],
+  dependencies: [runlens_core_dep, header_only_deps],
 )
 two_units = executable(
   'two_units',
@@ -51,7 +52,7 @@ two_units = executable(
 )
 test('two_units', two_units, suite: 'quick')
 
-pytest = find_program('pytest-3', 'pytest')
+pytest = find_program('pytest')
 foreach folder, suite : {'cli': 'quick', 'structure': 'compile'}
   test(
     folder,

@@ -83,11 +83,28 @@ struct describe_arguments {
     bool keep_secrets = false;
 };
 
+struct metrics_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    std::string config;
+    std::optional<std::string> run_folder;
+    std::optional<std::string> aggregate;
+    std::vector<std::string> include;
+    std::vector<std::string> exclude;
+    std::optional<std::int64_t> warmup_steps;
+    std::string resume = "keep_all";
+    bool series = false;
+    bool ignore_checksums = false;
+    std::string export_folder;
+    std::string job_id;
+};
+
 runlens::config load_source(config_source const& source, common_arguments const& common);
 
 void run_trace(trace_arguments const& arguments);
 void run_config(config_arguments const& arguments);
 void run_layout(layout_arguments const& arguments);
+void run_metrics(metrics_arguments const& arguments);
 void run_ranks(ranks_arguments const& arguments);
 void run_describe(describe_arguments const& arguments);
 

@@ -184,6 +184,44 @@ void add_describe(CLI::App& app, std::vector<std::string> const& job_command) {
     command.callback([arguments] { cli::run_describe(*arguments); });
 }
 
+void add_metrics(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::metrics_arguments>();
+    auto& command = *app.add_subcommand("metrics", "Collect a run's numbers");
+    command
+        .add_option("paths", arguments->paths,
+                    "JSON Lines, event files, XPlane profiles or folders; local or gs://")
+        ->type_name("PATH");
+    command.add_option("--config", arguments->config, "A metric config, in place of paths")
+        ->type_name("FILE");
+    command.add_option("--run-folder", arguments->run_folder, "The config's ${GCS_OUTPUT}")
+        ->type_name("PATH");
+    command
+        .add_option("--aggregate", arguments->aggregate, "last (the default), average or median")
+        ->type_name("HOW");
+    add_repeatable(command, "--include", arguments->include, "REGEX",
+                   "Only names that start with a match");
+    add_repeatable(command, "--exclude", arguments->exclude, "REGEX",
+                   "No names that start with a match");
+    command.add_option("--warmup-steps", arguments->warmup_steps, "Leave out the steps below N")
+        ->type_name("N")
+        ->check(whole_number_from(0));
+    command
+        .add_option("--resume", arguments->resume,
+                    "Steps logged again: keep_all (the default) or replace")
+        ->type_name("POLICY");
+    command.add_flag("--series", arguments->series, "Give every point");
+    command.add_flag("--ignore-checksums", arguments->ignore_checksums,
+                     "Do not verify event files");
+    command
+        .add_option("--export", arguments->export_folder, "Write XLML's rows there, for `bq load`")
+        ->type_name("FOLDER");
+    command.add_option("--job-id", arguments->job_id,
+                       "The base of the rows' ids (default: random)");
+    add_common(command, arguments->common);
+    command.footer("Example: runlens metrics out/tensorboard --aggregate median --include 'perf/'");
+    command.callback([arguments] { cli::run_metrics(*arguments); });
+}
+
 int run(int argc, char** argv) {
     // CLI11 would take `[a,b]` in the job's command for a list, so that part never reaches it.
     char** const end = argv + argc;
@@ -199,6 +237,7 @@ int run(int argc, char** argv) {
     add_config(app);
     add_layout(app);
     add_ranks(app);
+    add_metrics(app);
     add_describe(app, {divider == end ? end : divider + 1, end});
     try {
         app.parse(static_cast<int>(divider - argv), argv);

@@ -18,9 +18,13 @@ runlens_tool = executable(
   'console.cpp',
   'results.cpp',
   'config_commands.cpp',
+  'metrics_command.cpp',
   'run_commands.cpp',
   'trace_command.cpp',
-  dependencies: [runlens_dep, cli11_dep, tool_cuda_deps],
-  cpp_args: cuda_dep.found() ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
+  dependencies: [runlens_dep, cli11_dep, curl_dep, tool_cuda_deps],
+  cpp_args: [
+    cuda_dep.found() ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
+    curl_dep.found() ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
+  ],
   install: true,
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-// Everything at once. Including only the headers that you use compiles faster and links less.
+// All but device/cuda.hpp and io/gcs_storage.hpp. Including only what you use compiles faster.
 
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/breakdown.hpp>
@@ -45,11 +45,18 @@
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/io/list_files.hpp>
 #include <runlens/io/read_file.hpp>
+#include <runlens/io/remote_storage.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/rank.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/job/trace_summary.hpp>
+#include <runlens/metrics/collect_metrics.hpp>
+#include <runlens/metrics/metric_config.hpp>
+#include <runlens/metrics/metrics_result.hpp>
+#include <runlens/metrics/profile_metrics.hpp>
+#include <runlens/metrics/xlml_rows.hpp>
+#include <runlens/report/metrics_tables.hpp>
 #include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>

@@ -6,8 +6,8 @@ from pathlib import Path
 LIBRARY = Path(__file__).parents[2] / "include/runlens"
 HEADERS = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.hpp"))
 LAYERS = "core io format config device trace analysis job metrics run report".split()
-NEEDS_MORE = {"device/cuda.hpp"}  # Their own tests include them first.
-OPT_IN = {"format/boost_json_source.hpp", *NEEDS_MORE}
+NEEDS_MORE = {"device/cuda.hpp"}  # Its own test includes it first.
+OPT_IN = {"format/boost_json_source.hpp", "io/gcs_storage.hpp", *NEEDS_MORE}
 
 
 def includes_of(header):

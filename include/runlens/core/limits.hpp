@@ -14,10 +14,12 @@ struct limits {
     std::size_t nesting_depth = 256;
     /// One string that is kept, such as a kernel's name.
     std::size_t string_bytes = std::size_t{16} << 20U;
-    /// One event, or one other entry of a trace file.
+    /// One event, or one other entry of a trace, event or JSON Lines file.
     std::size_t record_bytes = std::size_t{64} << 20U;
     /// Events and flow points of one trace. Rows are 32-bit, so 2^32 - 1 is the most.
     std::size_t events_per_trace = 1'000'000'000;
+    /// An XPlane profile, which is read whole.
+    std::size_t profile_bytes = std::size_t{2} << 30U;
     /// The text of a config, or of any other document that is read whole.
     std::size_t config_bytes = std::size_t{64} << 20U;
     /// What YAML aliases or `${...}` references may copy: its text, plus 64 for each value.

@@ -8,23 +8,30 @@
 #include <string>
 
 namespace runlens {
+namespace detail {
 
-/// All the bytes of a file, up to `limits::config_bytes`. The path `-` is standard input.
-inline std::string read_file(std::filesystem::path const& path, limits const& bounds = {}) {
+inline std::string read_all(byte_source& source, char const* limit_name, std::size_t limit,
+                            std::string const& file) {
     constexpr std::size_t step = std::size_t{64} << 10U;
-    file_source source{path};
     std::string bytes;
     for (std::size_t count = step; count > 0;) {
         auto const size = bytes.size();
-        if (size > bounds.config_bytes) {
-            detail::throw_past_limit("config_bytes", bounds.config_bytes,
-                                     {.file = detail::input_name(path)});
+        if (size > limit) {
+            throw_past_limit(limit_name, limit, {.file = file});
         }
         bytes.resize(size + step);
         count = source.read({&bytes[size], step});
         bytes.resize(size + count);
     }
     return bytes;
+}
+
+} // namespace detail
+
+/// All the bytes of a file, up to `limits::config_bytes`. The path `-` is standard input.
+inline std::string read_file(std::filesystem::path const& path, limits const& bounds = {}) {
+    file_source source{path};
+    return detail::read_all(source, "config_bytes", bounds.config_bytes, detail::input_name(path));
 }
 
 } // namespace runlens

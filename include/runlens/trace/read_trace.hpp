@@ -3,9 +3,12 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/decoded_source.hpp>
+#include <runlens/io/detail/read_window.hpp>
+#include <runlens/io/read_file.hpp>
 #include <runlens/trace/detail/chrome_builder.hpp>
 #include <runlens/trace/detail/chrome_document.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/detail/xplane_builder.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -19,9 +22,20 @@ inline trace read_decoded_trace(byte_source& text, std::string const& name,
                                 read_options const& options) {
     trace result{.source = name};
     trace_log log{name};
-    chrome_builder builder{result, options, log};
-    chrome_document{text, options.limits, log, builder}.read();
-    builder.finish();
+    constexpr std::size_t enough_to_tell = 64;
+    read_window head{text, enough_to_tell};
+    if (starts_xplane(head.peek(enough_to_tell))) {
+        xplane_builder{result, options, log}.read(
+            read_all(head, "profile_bytes", options.limits.profile_bytes, name));
+        if (auto const fault = head.fault(); fault && fault != stream_fault::trailing_data) {
+            log.note(fault == stream_fault::corrupt ? trace_fault::corrupt_stream
+                                                    : trace_fault::truncated);
+        }
+    } else {
+        chrome_builder builder{result, options, log};
+        chrome_document{head, options.limits, log, builder}.read();
+        builder.finish();
+    }
     result.diagnostics = log.diagnostics();
     if (options.strict) {
         throw_if_any(result.diagnostics);
@@ -33,7 +47,7 @@ inline trace read_decoded_trace(byte_source& text, std::string const& name,
 
 inline namespace RUNLENS_DETAIL_CODECS {
 
-/// Streams a Kineto, Ascend or generic Chrome trace, plain or compressed, into the event store.
+/// Reads a Kineto, Ascend or generic Chrome trace, or an XPlane profile, plain or compressed.
 /// Damage is repaired or skipped with a diagnostic; what is no trace at all throws an `error` with
 /// the code `wrong_format`. `name` is for messages.
 inline trace read_trace(byte_source& bytes, std::string const& name,

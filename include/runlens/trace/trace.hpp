@@ -33,6 +33,7 @@ enum class event_kind : std::uint8_t {
     python_frame,
     runtime_call,  ///< A call to the runtime or the driver; a launch, if it has device events.
     kernel,        ///< Device work.
+    collective,    ///< Device work that its producer marks as communication.
     copy,          ///< Device work: a copy or a set, by category.
     device_sync,   ///< A wait or a record on a device track, which is not work.
     device_range,  ///< An annotation on a device track, which is not work.
@@ -40,6 +41,10 @@ enum class event_kind : std::uint8_t {
     instant,       ///< Has no length; `[memory]` events are these.
     discarded,     ///< Left out, with a diagnostic.
 };
+
+constexpr bool is_device_work(event_kind kind) {
+    return kind == event_kind::kernel || kind == event_kind::collective || kind == event_kind::copy;
+}
 
 /// A thread of the host, or a stream of a device. Ids are text, as some producers write words.
 struct track {
@@ -148,6 +153,34 @@ inline event event_at(trace const& source, event_row row) {
 }
 
 namespace detail {
+
+struct new_row {
+    interval span;
+    symbol name;
+    symbol category;
+    std::uint32_t track;
+    event_kind kind;
+    std::int64_t correlation;
+};
+
+inline void append_argument(trace& target, symbol key, bool is_text, std::int64_t value) {
+    target.arguments.key.push_back(key);
+    target.arguments.is_text.push_back(is_text);
+    target.arguments.value.push_back(value);
+}
+
+/// The row takes the arguments appended since the last one.
+inline void append_row(trace& target, new_row const& row) {
+    auto& events = target.events;
+    events.start.push_back(row.span.start);
+    events.duration.push_back(length(row.span));
+    events.name.push_back(row.name);
+    events.category.push_back(row.category);
+    events.track.push_back(row.track);
+    events.kind.push_back(row.kind);
+    events.correlation.push_back(row.correlation);
+    events.arguments_end.push_back(static_cast<std::uint32_t>(target.arguments.key.size()));
+}
 
 inline std::uint32_t arguments_begin(trace const& source, event_row row) {
     return row == 0 ? 0 : source.events.arguments_end[row - 1];

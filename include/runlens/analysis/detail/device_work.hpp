@@ -41,6 +41,9 @@ public:
 
     /// `row` must be a device event.
     kernel_type operator()(event_row row) const {
+        if (trace_->events.kind[row] == event_kind::collective) {
+            return kernel_type::communication;
+        }
         auto const type = by_name_[trace_->events.name[row]].value_or(kernel_type::computation);
         bool const is_copy = trace_->events.kind[row] == event_kind::copy;
         return is_copy && type == kernel_type::computation ? kernel_type::memory : type;

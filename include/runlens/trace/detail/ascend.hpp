@@ -76,7 +76,7 @@ inline void classify_ascend_events(trace& source) {
         }
         auto const process = processes[events.track[row]];
         events.kind[row] = kind_of_ascend_event(source, row, process);
-        if (events.kind[row] == event_kind::kernel || events.kind[row] == event_kind::copy) {
+        if (is_device_work(events.kind[row])) {
             // The collectives' tids start again at 0, so they take the negative streams.
             auto const tid =
                 trailing_integer(source.symbols[source.tracks[events.track[row]].tid]).value_or(0);

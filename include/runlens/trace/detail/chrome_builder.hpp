@@ -135,17 +135,9 @@ private:
         }
         auto const row = event_count(*trace_);
         auto const place = add_arguments(event, kind);
-
-        auto& events = trace_->events;
-        events.start.push_back(span.start);
-        events.duration.push_back(length(span));
-        events.name.push_back(names_.intern(event.name));
-        events.category.push_back(category);
-        events.track.push_back(lane);
-        events.kind.push_back(kind);
-        events.correlation.push_back(place.correlation);
-        events.arguments_end.push_back(static_cast<std::uint32_t>(trace_->arguments.key.size()));
-        if (kind == event_kind::kernel || kind == event_kind::copy) {
+        append_row(*trace_,
+                   {span, names_.intern(event.name), category, lane, kind, place.correlation});
+        if (is_device_work(kind)) {
             add_device_event(row, place, trace_->tracks[lane]);
         }
     }
@@ -176,10 +168,7 @@ private:
         }
         auto const number =
             value.kind == token_kind::number ? parse_integer(value.text) : std::nullopt;
-        auto& arguments = trace_->arguments;
-        arguments.key.push_back(key);
-        arguments.is_text.push_back(!number);
-        arguments.value.push_back(number ? *number : names_.intern(value));
+        append_argument(*trace_, key, !number, number ? *number : names_.intern(value));
     }
 
     [[gnu::noinline]] void add_device_event(event_row row, placement place, track const& lane) {

@@ -32,7 +32,7 @@ inline std::string explain_foreign_file(std::string_view head) {
         head.substr(std::min(head.size(), tar_magic_at)).starts_with("ustar")) {
         return "it is a zip, tar, bzip2 or xz archive; unpack it first";
     }
-    return "expected JSON with `traceEvents`, or an array of events";
+    return "expected JSON with `traceEvents`, an array of events, or an XPlane profile";
 }
 
 /// Streams a document into a `Sink`, which has `add_event(raw_event)` and

@@ -1,0 +1,186 @@
+#pragma once
+
+// One HTTP GET as a stream. After a failure that may pass, it waits and goes on where it stopped.
+
+#include <runlens/core/error.hpp>
+#include <runlens/io/byte_source.hpp>
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <optional>
+#include <span>
+#include <string>
+#include <thread>
+#include <utility>
+
+namespace runlens::detail {
+
+struct http_request {
+    std::string url;
+    std::string name; ///< For messages.
+    std::string token;
+    int retries;
+    std::chrono::milliseconds first_delay;
+};
+
+/// One attempt. Redirects are not followed, so the token goes nowhere else.
+class http_transfer {
+public:
+    http_transfer(http_request const& request, std::uint64_t offset) {
+        if (!easy_ || !multi_) {
+            throw std::bad_alloc{};
+        }
+        constexpr long patience_seconds = 30;
+        auto* const easy = easy_.get();
+        curl_easy_setopt(easy, CURLOPT_URL, request.url.c_str());
+        curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+        curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience_seconds);
+        curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+        curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience_seconds);
+        curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &http_transfer::receive);
+        curl_easy_setopt(easy, CURLOPT_WRITEDATA, &received);
+        if (!request.token.empty()) {
+            curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+            curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request.token.c_str());
+        }
+        if (offset > 0) {
+            curl_easy_setopt(easy, CURLOPT_RANGE, (std::to_string(offset) + "-").c_str());
+        }
+        curl_multi_add_handle(multi_.get(), easy);
+    }
+    http_transfer(http_transfer const&) = delete;
+    http_transfer& operator=(http_transfer const&) = delete;
+    ~http_transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+
+    std::string received;
+
+    /// Runs until more has been received or the transfer ends, and gives the outcome if it has.
+    std::optional<CURLcode> advance() {
+        for (int running = 1; received.empty() && !outcome_;) {
+            int left = 0;
+            if (curl_multi_perform(multi_.get(), &running) != CURLM_OK) {
+                outcome_ = CURLE_RECV_ERROR;
+            } else if (auto const* const message = curl_multi_info_read(multi_.get(), &left)) {
+                outcome_ = message->data.result;
+            } else if (received.empty()) {
+                curl_multi_poll(multi_.get(), nullptr, 0, 1000, nullptr);
+            }
+        }
+        return outcome_;
+    }
+
+    [[nodiscard]] long status() const {
+        long code = 0;
+        curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
+        return code;
+    }
+
+    [[nodiscard]] std::string header(char const* name) const {
+        curl_header* found = nullptr;
+        return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK
+                   ? found->value
+                   : "";
+    }
+
+private:
+    static std::size_t receive(char const* data, std::size_t /*one*/, std::size_t size,
+                               void* target) noexcept {
+        static_cast<std::string*>(target)->append(data, size);
+        return size;
+    }
+
+    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(),
+                                                                 curl_multi_cleanup};
+    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+    std::optional<CURLcode> outcome_;
+};
+
+class http_source final : public byte_source {
+public:
+    explicit http_source(http_request request) : request_{std::move(request)} {
+        transfer_.emplace(request_, 0);
+    }
+
+    std::size_t read(std::span<char> buffer) override {
+        while (unread_ == pending_.size() && fetch()) {
+        }
+        auto const count = pending_.copy(buffer.data(), buffer.size(), unread_);
+        unread_ += count;
+        return count;
+    }
+
+private:
+    /// False at the end.
+    bool fetch() {
+        auto const outcome = transfer_->advance();
+        auto const status = transfer_->status();
+        bool const is_content = status == 200 || status == 206;
+        if (is_content && !transfer_->received.empty()) {
+            accept(std::exchange(transfer_->received, {}), status == 206);
+            return true;
+        }
+        if (is_content && outcome == CURLE_OK) {
+            return false;
+        }
+        if (status != 0 && !is_content && status != 408 && status != 429 && status < 500) {
+            fail(status == 404 ? "not found"
+                 : status == 401 || status == 403
+                     ? "access denied; set GOOGLE_OAUTH_ACCESS_TOKEN to a token that may read it"
+                     : "the server refused",
+                 status);
+        }
+        if (failures_ >= request_.retries) {
+            fail("gave up after " + std::to_string(failures_ + 1) + " attempts" +
+                     (outcome && outcome != CURLE_OK
+                          ? std::string{": "} + curl_easy_strerror(*outcome)
+                          : ""),
+                 status);
+        }
+        std::this_thread::sleep_for(request_.first_delay * (1 << std::min(failures_++, 6)));
+        transfer_.emplace(request_, position_);
+        attempt_start_ = position_;
+        attempt_bytes_ = 0;
+        return true;
+    }
+
+    /// A server may ignore the range and start again, and what was already delivered is then
+    /// dropped.
+    void accept(std::string bytes, bool is_range) {
+        auto const generation = transfer_->header("x-goog-generation");
+        if (position_ > 0 && generation != generation_) {
+            fail("it was replaced while it was being read", 0);
+        }
+        generation_ = generation;
+        auto const begin = (is_range ? attempt_start_ : 0) + attempt_bytes_;
+        attempt_bytes_ += bytes.size();
+        pending_ = std::move(bytes);
+        unread_ = std::min<std::uint64_t>(position_ - begin, pending_.size());
+        position_ += pending_.size() - unread_;
+    }
+
+    /// The response's body is not shown, since a server may echo the token in it.
+    [[noreturn]] void fail(std::string const& reason, long status) const {
+        throw error{error_code::io,
+                    "cannot read: " + reason +
+                        (status >= 300 ? " (HTTP " + std::to_string(status) + ")" : ""),
+                    {.file = request_.name}};
+    }
+
+    http_request request_;
+    std::optional<http_transfer> transfer_;
+    std::string pending_;
+    std::size_t unread_ = 0;
+    std::uint64_t position_ = 0;
+    std::uint64_t attempt_start_ = 0;
+    std::uint64_t attempt_bytes_ = 0;
+    std::string generation_;
+    int failures_ = 0;
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,194 @@
+#pragma once
+
+// A run's numbers, from JSON Lines, TensorBoard event files and XPlane profiles. Needs RE2 and
+// protozero, besides what traces need.
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/io/decoded_source.hpp>
+#include <runlens/metrics/detail/locations.hpp>
+#include <runlens/metrics/detail/source_reader.hpp>
+#include <runlens/metrics/metric_config.hpp>
+#include <runlens/metrics/metrics_result.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+/// The folder whose run a file belongs to. Profiles lie in `RUN/plugins/profile/SESSION/`.
+inline std::string run_folder_of(std::string const& file) {
+    return file.substr(0, std::min(file.rfind("/plugins/profile/"), file.rfind('/')));
+}
+
+template <class Decoded>
+std::unique_ptr<byte_source> decode_with(byte_source& raw, std::string const& name) {
+    return std::make_unique<Decoded>(raw, name);
+}
+
+class metrics_collector {
+public:
+    metrics_collector(metrics_options options, source_reader::decoder decode)
+        : options_{std::move(options)}, decode_{decode} {
+        filter_.add(options_.include, options_.exclude);
+        result_.aggregate = options_.aggregate;
+    }
+
+    metrics_result from_locations(std::vector<std::string> const& locations) && {
+        for (auto const& location : locations) {
+            auto const found = files_at(location, options_, result_.diagnostics);
+            std::map<std::string, found_files> by_folder;
+            for (auto const& file : found.files) {
+                auto& group = by_folder[run_folder_of(file)];
+                group.files.push_back(file);
+                group.in_folder = found.in_folder;
+            }
+            auto const runs_before = result_.runs.size();
+            for (auto const& [folder, group] : by_folder) {
+                auto runs = read(group, filter_, std::nullopt);
+                std::move(runs.begin(), runs.end(), std::back_inserter(result_.runs));
+            }
+            require_any(result_.runs.size() > runs_before, location);
+        }
+        return finish();
+    }
+
+    metrics_result from_config(metric_config const& config) && {
+        if (!config.json_lines && !config.tensorboard_summary &&
+            (!config.profile || config.profile->file_locations.empty())) {
+            throw error{error_code::invalid_argument,
+                        "the metric config names no json_lines, tensorboard_summary or profile"};
+        }
+        in_run_folder_ = config.use_runtime_generated_gcs_folder;
+        if (config.tensorboard_summary) {
+            result_.aggregate = options_.aggregate =
+                config.tensorboard_summary->aggregation_strategy;
+        }
+        if (config.json_lines) {
+            result_.runs =
+                read_location(config.json_lines->file_location, filter_, format_type::json_lines);
+        }
+        auto const profiles = config.profile.value_or(profile_config{}).file_locations;
+        if (config.json_lines && !profiles.empty() && profiles.size() != result_.runs.size()) {
+            throw error{error_code::invalid_argument,
+                        "profiles pair with runs by order, but there are " +
+                            std::to_string(profiles.size()) + " profiles and " +
+                            std::to_string(result_.runs.size()) + " JSON Lines runs"};
+        }
+        result_.runs.resize(std::max({result_.runs.size(), profiles.size(), std::size_t{1}}));
+        if (config.tensorboard_summary) {
+            merge_run(result_.runs.front(), read_summary(*config.tensorboard_summary),
+                      result_.diagnostics);
+        }
+        for (std::size_t i = 0; i < profiles.size(); ++i) {
+            merge_run(result_.runs[i],
+                      read_location(profiles[i], filter_, format_type::profile).front(),
+                      result_.diagnostics);
+        }
+        return finish();
+    }
+
+private:
+    void require_any(bool found, std::string const& location) const {
+        if (!found) {
+            auto const& skipped = result_.diagnostics;
+            throw error{error_code::wrong_format,
+                        "no metrics found" +
+                            (skipped.empty() ? "" : " (" + skipped.back().message + ")"),
+                        {.file = location}};
+        }
+    }
+
+    std::vector<metric_run> read(found_files const& found, tag_filter const& filter,
+                                 std::optional<format_type> wanted) {
+        source_reader reader{options_, filter, decode_, result_.diagnostics};
+        for (auto const& file : found.files) {
+            reader.read(file, !found.in_folder, wanted);
+        }
+        return reader.finish();
+    }
+
+    /// At least one run.
+    std::vector<metric_run> read_location(std::string const& written, tag_filter const& filter,
+                                          format_type format, bool is_pattern = false) {
+        if (written.empty()) {
+            throw error{error_code::invalid_argument,
+                        "the metric config's " + std::string{enum_name(format).value_or("")} +
+                            " has an empty location"};
+        }
+        auto const found = is_pattern
+                               ? found_files{files_matching(written, in_run_folder_, options_,
+                                                            result_.diagnostics),
+                                             true}
+                               : files_at(resolve_location(written, in_run_folder_, options_),
+                                          options_, result_.diagnostics);
+        auto runs = read(found, filter, format);
+        require_any(!runs.empty(), written);
+        return runs;
+    }
+
+    metric_run read_summary(summary_config const& summary) {
+        auto filter = filter_;
+        filter.add(summary.include_tag_patterns.value_or(std::vector<std::string>{}),
+                   summary.exclude_tag_patterns.value_or(std::vector<std::string>{}));
+        auto run =
+            std::move(read_location(summary.file_location, filter, format_type::tensorboard_summary,
+                                    summary.use_regex_file_location)
+                          .front());
+        auto const folder = run_folder_of(run.sources.front().location);
+        for (auto const& source : run.sources) {
+            if (run_folder_of(source.location) != folder) {
+                result_.diagnostics.push_back(
+                    {"folders_joined",
+                     "event files of " + folder + " and " + run_folder_of(source.location) +
+                         " are read as one run, so tags that they share are mixed"});
+                break;
+            }
+        }
+        return run;
+    }
+
+    metrics_result finish() {
+        if (options_.strict) {
+            throw_if_any(result_.diagnostics);
+        }
+        return std::move(result_);
+    }
+
+    metrics_options options_;
+    source_reader::decoder decode_;
+    tag_filter filter_;
+    bool in_run_folder_ = false;
+    metrics_result result_;
+};
+
+} // namespace detail
+
+inline namespace RUNLENS_DETAIL_CODECS {
+
+/// Each named file is a run, and so is each folder that holds metric files. A JSON Lines file with
+/// `metrics` and `dimensions` has a run on each line. Formats are told by content.
+inline metrics_result collect_metrics(std::vector<std::string> const& locations,
+                                      metrics_options const& options = {}) {
+    return detail::metrics_collector{options, detail::decode_with<decoded_source>}.from_locations(
+        locations);
+}
+
+/// Executes a config. Its summary joins the first run, and its profiles pair with the runs in
+/// order. The summary's own aggregation strategy beats that of `options`.
+inline metrics_result run_metric_config(metric_config const& config,
+                                        metrics_options const& options = {}) {
+    return detail::metrics_collector{options, detail::decode_with<decoded_source>}.from_config(
+        config);
+}
+
+} // namespace RUNLENS_DETAIL_CODECS
+} // namespace runlens

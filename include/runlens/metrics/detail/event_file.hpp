@@ -1,0 +1,197 @@
+#pragma once
+
+// TensorBoard's event files. A record is a 64-bit length, its checksum, an Event, and its checksum.
+
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/number_text.hpp>
+#include <runlens/format/detail/protobuf.hpp>
+#include <runlens/io/detail/crc32c.hpp>
+#include <runlens/io/detail/read_window.hpp>
+#include <runlens/metrics/detail/run_collector.hpp>
+#include <runlens/metrics/detail/tensor_value.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+inline constexpr std::size_t record_header_bytes = 12;
+inline constexpr std::size_t record_footer_bytes = 4;
+
+inline std::uint32_t masked_crc(std::string_view bytes) {
+    return std::rotr(crc32c(bytes), 15) + 0xA282EAD8U;
+}
+
+/// Whether `bytes` start with a length and its checksum.
+inline bool starts_event_record(std::string_view bytes) {
+    return bytes.size() >= record_header_bytes &&
+           masked_crc(bytes.substr(0, 8)) == little_endian(bytes.substr(8, 4));
+}
+
+/// A hyperparameter, from google.protobuf.Value.
+inline std::string hyperparameter_text(std::string_view value) {
+    for (auto message = message_in(value); message.next(); message.skip()) {
+        switch (message.tag_and_type()) {
+        case double_field(2):
+            return shortest_text(message.get_double());
+        case bytes_field(3):
+            return std::string{take_bytes(message)};
+        case varint_field(4):
+            return message.get_uint64() != 0 ? "true" : "false";
+        default:
+            break;
+        }
+    }
+    return {};
+}
+
+class event_file_reader {
+public:
+    event_file_reader(std::string file, metrics_options const& options, run_collector& run,
+                      std::vector<diagnostic>& diagnostics)
+        : file_{std::move(file)}, options_{&options}, run_{&run}, faults_{diagnostics} {}
+
+    void read(read_window& input) {
+        while (!input.peek(record_header_bytes).empty()) {
+            offset_ = input.offset();
+            auto const header = input.view();
+            if (header.size() >= record_header_bytes && options_->verify_checksums &&
+                !starts_event_record(header)) {
+                note("bad_checksum",
+                     "a record's length fails its checksum; skipped up to the next sound record");
+                skip_to_next_record(input);
+            } else if (!read_record(input)) {
+                note("truncated", "the last record is incomplete, as in a file still being "
+                                  "written; the records before it were kept");
+                break;
+            }
+        }
+        faults_.note_ending(input.fault(), file_);
+    }
+
+private:
+    [[gnu::noinline]] void note(char const* code, char const* message) {
+        faults_.note(code, {.file = file_, .byte = offset_}, message);
+    }
+
+    static void skip_to_next_record(read_window& input) {
+        do {
+            input.consume(1);
+        } while (!input.peek(record_header_bytes).empty() && !starts_event_record(input.view()));
+    }
+
+    /// False if the file ends inside it.
+    bool read_record(read_window& input) {
+        if (input.view().size() < record_header_bytes) {
+            return false;
+        }
+        auto const size = little_endian(input.view().substr(0, 8));
+        if (size > options_->limits.record_bytes || size > SIZE_MAX / 2) {
+            throw_past_limit("record_bytes", options_->limits.record_bytes,
+                             {.file = file_, .byte = offset_});
+        }
+        auto const whole = record_header_bytes + size + record_footer_bytes;
+        auto const record = input.peek(whole);
+        if (record.size() < whole) {
+            return false;
+        }
+        auto const event = record.substr(record_header_bytes, size);
+        if (options_->verify_checksums &&
+            masked_crc(event) !=
+                little_endian(record.substr(whole - record_footer_bytes, record_footer_bytes))) {
+            note("bad_checksum", "a record fails its checksum; skipped");
+        } else {
+            try {
+                read_event(event);
+            } catch (protozero::exception const&) {
+                note("bad_record", "a record is no valid event; skipped");
+            }
+        }
+        input.consume(whole);
+        return true;
+    }
+
+    void read_event(std::string_view event) {
+        metric_point point;
+        std::string_view summary;
+        for (auto message = message_in(event); message.next();) {
+            switch (message.tag_and_type()) {
+            case double_field(1):
+                point.wall_time = message.get_double();
+                break;
+            case varint_field(2):
+                point.step = message.get_int64();
+                break;
+            case bytes_field(5):
+                summary = take_bytes(message);
+                break;
+            default:
+                message.skip();
+            }
+        }
+        for_each_bytes(summary, 1, [&](auto value) { read_value(value, point); });
+    }
+
+    void read_value(std::string_view value, metric_point point) {
+        std::string_view tag;
+        std::string_view metadata;
+        std::optional<std::string_view> tensor;
+        std::optional<double> number;
+        for (auto message = message_in(value); message.next();) {
+            switch (message.tag_and_type()) {
+            case bytes_field(1):
+                tag = take_bytes(message);
+                break;
+            case float_field(2):
+                number = message.get_float();
+                break;
+            case bytes_field(8):
+                tensor = take_bytes(message);
+                break;
+            case bytes_field(9):
+                metadata = take_bytes(message);
+                break;
+            default:
+                message.skip();
+            }
+        }
+        auto& state = run_->tag(tag.empty() ? bytes_in(value, 7) : tag);
+        if (state.plugin.empty() && !metadata.empty()) {
+            constexpr std::int64_t scalar_class = 1;
+            state.plugin = integer_in(metadata, 4) == scalar_class
+                               ? "scalars"
+                               : bytes_in(bytes_in(metadata, 1), 1);
+        }
+        // A resumed run's file may lack the metadata that an earlier file gave.
+        if (!number && tensor && (state.plugin == "scalars" || state.plugin.empty())) {
+            number = scalar_of_tensor(*tensor);
+            if (!number && !state.plugin.empty()) {
+                note("bad_record", "a scalar's tensor is not one real number; skipped");
+            }
+        }
+        if (number) {
+            point.value = *number;
+            run_->add_point(state, point);
+        } else if (tensor && state.plugin == "text") {
+            run_->add_dimension(tag, bytes_in(*tensor, 8));
+        } else if (state.plugin == "hparams") {
+            auto const session_start = bytes_in(bytes_in(bytes_in(metadata, 1), 2), 3);
+            for_each_bytes(session_start, 1, [&](auto entry) {
+                run_->add_dimension(bytes_in(entry, 1), hyperparameter_text(bytes_in(entry, 2)));
+            });
+        }
+    }
+
+    std::string file_;
+    metrics_options const* options_;
+    run_collector* run_;
+    fault_counter faults_;
+    std::uint64_t offset_ = 0;
+};
+
+} // namespace runlens::detail

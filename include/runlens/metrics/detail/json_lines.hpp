@@ -1,0 +1,178 @@
+#pragma once
+
+// JSON Lines in two shapes: XLML's, with a run on each line, and a trainer's, with a step on each.
+
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/cell_text.hpp>
+#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/detail/scalar_binding.hpp>
+#include <runlens/io/detail/read_window.hpp>
+#include <runlens/metrics/detail/run_collector.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// The next line without its end; nothing after the last. It is valid until the next call.
+inline std::optional<std::string_view> next_line(read_window& input, limits const& bounds,
+                                                 location const& where) {
+    auto end = input.view().find('\n');
+    for (bool more = true; end == std::string_view::npos && more; end = input.view().find('\n')) {
+        if (input.view().size() > bounds.record_bytes) {
+            throw_past_limit("record_bytes", bounds.record_bytes, where);
+        }
+        more = input.extend();
+    }
+    auto const text = input.view();
+    input.consume(end == std::string_view::npos ? text.size() : end + 1);
+    return text.empty() ? std::nullopt : std::optional{text.substr(0, end)};
+}
+
+inline bool is_run_line(boost::json::object const& line) {
+    auto const* const metrics = line.if_contains("metrics");
+    return metrics != nullptr && metrics->is_object() &&
+           (line.contains("dimensions") || line.size() == 1);
+}
+
+inline std::optional<std::int64_t> step_on_line(boost::json::object const& line) {
+    for (char const* key : {"step", "global_step", "_step", "trainer/global_step", "current_steps",
+                            "iteration", "training_iteration", "iter"}) {
+        auto const* const member = line.if_contains(key);
+        if (auto const step =
+                member != nullptr ? exact_integer<std::int64_t>(*member) : std::nullopt) {
+            return step;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Numbers become points, and all else but null dimensions. Nested keys are joined by `/`.
+inline void add_flattened(run_collector& run, boost::json::value const& value,
+                          std::string const& name, std::int64_t step) {
+    if (value.is_object()) {
+        for (auto const& member : value.get_object()) {
+            add_flattened(run, member.value(),
+                          name + (name.empty() ? "" : "/") + std::string{member.key()}, step);
+        }
+    } else if (value.is_number()) {
+        run.add_point(run.tag(name), {step, value.to_number<double>()});
+    } else if (!value.is_null()) {
+        run.add_dimension(name, cell_text(value));
+    }
+}
+
+struct json_lines_content {
+    std::vector<metric_run> runs{};
+    bool has_run_per_line = false;
+};
+
+class json_lines_reader {
+public:
+    json_lines_reader(std::string file, metrics_options const& options, tag_filter const& filter,
+                      std::vector<diagnostic>& diagnostics)
+        : where_{.file = std::move(file), .line = 0}, options_{&options}, filter_{&filter},
+          diagnostics_{&diagnostics}, steps_{options, filter} {}
+
+    /// The first sound line decides the shape. A file whose first lines are all unsound is refused.
+    json_lines_content read(read_window& input) && {
+        constexpr std::int64_t patience = 20;
+        auto const first_diagnostic = diagnostics_->size();
+        input.consume(input.peek(3).starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size()
+                                                                      : 0);
+        while (auto const line = next_line(input, options_->limits, where_)) {
+            ++*where_.line;
+            if (!trim(*line).empty()) {
+                read_line(*line);
+            }
+            if (sound_lines_ == 0 && bad_lines_ >= patience) {
+                break;
+            }
+        }
+        if (sound_lines_ == 0) {
+            diagnostics_->resize(first_diagnostic);
+            throw error{error_code::wrong_format,
+                        bad_lines_ == 0 ? "no metrics: the file is empty"
+                                        : "no metrics: expected JSON Lines (an object on each "
+                                          "line), a TensorBoard event file or an XPlane profile",
+                        {.file = where_.file}};
+        }
+        fault_counter{*diagnostics_}.note_ending(input.fault(), where_.file);
+        if (!content_.has_run_per_line) {
+            content_.runs.push_back(steps_.finish({{where_.file}}, *diagnostics_));
+        }
+        return std::move(content_);
+    }
+
+private:
+    /// Each of the first bad lines is named; the rest are counted with the last of those.
+    void note_bad_line(std::string const& message) {
+        constexpr std::int64_t most_named = 20;
+        if (++bad_lines_ <= most_named) {
+            last_named_ = diagnostics_->size();
+            diagnostics_->push_back({"bad_line", located(where_, message)});
+        } else {
+            ++(*diagnostics_)[last_named_].count;
+        }
+    }
+
+    void read_line(std::string_view text) {
+        auto const parsed = try_json({text, nullptr}, options_->limits, false);
+        if (parsed.failure || !parsed.result.value.is_object()) {
+            note_bad_line((parsed.failure ? "not valid JSON: " + parsed.failure.message()
+                                          : "not a JSON object") +
+                          "; the line is skipped");
+            return;
+        }
+        auto const& line = parsed.result.value.get_object();
+        if (sound_lines_++ == 0) {
+            content_.has_run_per_line = is_run_line(line);
+        }
+        if (content_.has_run_per_line) {
+            add_run(line);
+            return;
+        }
+        // A line with no step of its own, such as an evaluation, belongs to the latest one.
+        auto const own_step = step_on_line(line);
+        latest_step_ = own_step ? own_step : latest_step_;
+        add_flattened(steps_, parsed.result.value, {}, latest_step_.value_or(sound_lines_ - 1));
+    }
+
+    void add_run(boost::json::object const& line) {
+        auto const* const metrics = line.if_contains("metrics");
+        auto const* const dimensions = line.if_contains("dimensions");
+        if (metrics == nullptr || !metrics->is_object()) {
+            note_bad_line("it has no `metrics`, as the lines before it do; the line is skipped");
+            return;
+        }
+        metrics_options const whole; // A run's single values have no warm-up and no series.
+        run_collector run{whole, *filter_};
+        add_flattened(run, *metrics, {}, 0);
+        if (dimensions == nullptr || !dimensions->is_object()) {
+            note_bad_line("it has no `dimensions`; its metrics are kept");
+        } else {
+            for (auto const& [name, value] : dimensions->get_object()) {
+                run.add_dimension(name, cell_text(value));
+            }
+        }
+        content_.runs.push_back(run.finish({{to_string(where_)}}, *diagnostics_));
+    }
+
+    location where_;
+    metrics_options const* options_;
+    tag_filter const* filter_;
+    std::vector<diagnostic>* diagnostics_;
+    run_collector steps_;
+    json_lines_content content_;
+    std::optional<std::int64_t> latest_step_;
+    std::int64_t sound_lines_ = 0;
+    std::int64_t bad_lines_ = 0;
+    std::size_t last_named_ = 0;
+};
+
+} // namespace runlens::detail

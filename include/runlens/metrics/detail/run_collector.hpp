@@ -1,0 +1,200 @@
+#pragma once
+
+// Reduces the points of one run as they stream by.
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/format/detail/number_text.hpp>
+#include <runlens/metrics/detail/exact_sum.hpp>
+#include <runlens/metrics/detail/tag_filter.hpp>
+#include <runlens/metrics/metrics_result.hpp>
+#include <runlens/trace/symbol_table.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+class series_reducer {
+public:
+    void add(metric_point const& point, aggregation how) {
+        if (!last_ || point.step >= last_->step) {
+            last_ = point;
+        }
+        if (!std::isfinite(point.value)) {
+            ++non_finite;
+        } else if (how == aggregation::average) {
+            (sum_ ? *sum_ : sum_.emplace()).add(point.value);
+            ++finite_;
+        } else if (how == aggregation::median) {
+            values_.push_back(point.value);
+        }
+    }
+
+    /// It may be NaN or infinite for `last`. Nothing if no point counts.
+    std::optional<double> result(aggregation how) {
+        if (how == aggregation::last) {
+            return last_ ? std::optional{last_->value} : std::nullopt;
+        }
+        if (how == aggregation::average) {
+            return sum_ ? std::optional{sum_->divided_by(finite_)} : std::nullopt;
+        }
+        if (values_.empty()) {
+            return std::nullopt;
+        }
+        auto const middle = values_.begin() + std::ssize(values_) / 2;
+        std::nth_element(values_.begin(), middle, values_.end());
+        return values_.size() % 2 == 1
+                   ? *middle
+                   : std::midpoint(*std::max_element(values_.begin(), middle), *middle);
+    }
+
+    std::int64_t non_finite = 0;
+
+private:
+    std::optional<metric_point> last_;
+    std::optional<exact_sum> sum_;
+    std::int64_t finite_ = 0;
+    std::vector<double> values_;
+};
+
+/// Memory is constant in the number of points for `last` and `average`, unless the series are kept
+/// or may be replaced.
+class run_collector {
+public:
+    run_collector(metrics_options const& options, tag_filter const& filter)
+        : options_{&options}, filter_{&filter} {}
+
+    struct tag_state {
+        bool admitted = false;
+        bool has_points = false;
+        std::string plugin{}; ///< TensorBoard's writers may give it only with a tag's first value.
+        series_reducer reducer{};
+        std::vector<metric_point> points{};
+        std::optional<std::string> text{};
+    };
+
+    /// Valid until the next call.
+    tag_state& tag(std::string_view name) {
+        auto const id = names_.intern(name);
+        while (tags_.size() <= id) {
+            tags_.push_back(
+                {.admitted = filter_->admits(names_[static_cast<symbol>(tags_.size())])});
+        }
+        return tags_[id];
+    }
+
+    void add_point(tag_state& state, metric_point const& point) {
+        if (!state.admitted) {
+            return;
+        }
+        state.has_points = true;
+        bool const replaces = options_->resume == resume_policy::replace;
+        while (replaces && !state.points.empty() && state.points.back().step >= point.step) {
+            state.points.pop_back();
+        }
+        if (point.step < options_->warmup_steps) {
+            return;
+        }
+        if (replaces || options_->keep_series) {
+            state.points.push_back(point);
+        } else {
+            state.reducer.add(point, options_->aggregate);
+        }
+    }
+
+    /// The last one wins.
+    void add_dimension(std::string_view name, std::string_view text) {
+        if (auto& state = tag(name); state.admitted) {
+            state.text = text;
+        }
+    }
+
+    metric_run finish(std::vector<metric_source> sources, std::vector<diagnostic>& diagnostics) {
+        metric_run run{.sources = std::move(sources)};
+        for (symbol id = 0; id < tags_.size(); ++id) {
+            auto& state = tags_[id];
+            std::string const name{names_[id]};
+            if (state.text) {
+                run.dimensions[name] = *state.text;
+            }
+            if (state.has_points) {
+                finish_metric(run, name, state, diagnostics);
+            }
+        }
+        return run;
+    }
+
+private:
+    void finish_metric(metric_run& run, std::string const& name, tag_state& state,
+                       std::vector<diagnostic>& diagnostics) const {
+        for (auto const& point : state.points) {
+            state.reducer.add(point, options_->aggregate);
+        }
+        auto const value = state.reducer.result(options_->aggregate);
+        auto const subject = run.sources.front().location + ": " + name;
+        if (value && std::isfinite(*value)) {
+            run.metrics[name] = *value;
+        } else {
+            diagnostics.push_back(
+                {"metric_left_out",
+                 subject +
+                     (value                          ? " ends at " + shortest_text(*value)
+                      : state.reducer.non_finite > 0 ? " has no finite point"
+                                                     : " has no point after the warm-up") +
+                     ", so it has no value"});
+        }
+        if (state.reducer.non_finite > 0) {
+            diagnostics.push_back(
+                {"non_finite_points",
+                 subject +
+                     " has a point that is NaN or infinite, which no average or median counts",
+                 state.reducer.non_finite});
+        }
+        if (options_->keep_series) {
+            run.series[name] = std::move(state.points);
+        }
+    }
+
+    metrics_options const* options_;
+    tag_filter const* filter_;
+    symbol_table names_;
+    std::vector<tag_state> tags_; // By symbol.
+};
+
+/// One diagnostic for each kind of fault in a file, at the place of the first.
+class fault_counter {
+public:
+    explicit fault_counter(std::vector<diagnostic>& diagnostics)
+        : diagnostics_{&diagnostics}, first_{std::ssize(diagnostics)} {}
+
+    void note(char const* code, location const& where, std::string const& message) {
+        auto const known = std::find_if(diagnostics_->begin() + first_, diagnostics_->end(),
+                                        [&](auto const& found) { return found.code == code; });
+        if (known != diagnostics_->end()) {
+            ++known->count;
+        } else {
+            diagnostics_->push_back({code, located(where, message)});
+        }
+    }
+
+    /// For a compressed file, once it has been read.
+    void note_ending(std::optional<stream_fault> fault, std::string const& file) {
+        if (fault) {
+            note(fault == stream_fault::truncated ? "truncated" : "corrupt_stream", {.file = file},
+                 "the compressed data is cut short or damaged; what came before was kept");
+        }
+    }
+
+private:
+    std::vector<diagnostic>* diagnostics_;
+    std::ptrdiff_t first_;
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+// TensorFlow's TensorProto, as far as a summary needs it.
+
+#include <runlens/format/detail/protobuf.hpp>
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace runlens::detail {
+
+enum class number_form { ieee, half, bfloat16, signed_integer, unsigned_integer };
+
+struct tensor_type {
+    number_form form;
+    std::size_t bytes;
+    std::uint32_t field; ///< Holds the values when `tensor_content` does not.
+};
+
+/// By TensorFlow's DataType number. Nothing for strings, complex numbers and the like.
+inline std::optional<tensor_type> numeric_tensor_type(std::int64_t dtype) {
+    using form = number_form;
+    struct row {
+        std::int64_t dtype;
+        tensor_type type;
+    };
+    for (auto const& known : {row{1, {form::ieee, 4, 5}},
+                              {2, {form::ieee, 8, 6}},
+                              {3, {form::signed_integer, 4, 7}},
+                              {4, {form::unsigned_integer, 1, 7}},
+                              {5, {form::signed_integer, 2, 7}},
+                              {6, {form::signed_integer, 1, 7}},
+                              {9, {form::signed_integer, 8, 10}},
+                              {10, {form::unsigned_integer, 1, 11}},
+                              {14, {form::bfloat16, 2, 13}},
+                              {17, {form::unsigned_integer, 2, 7}},
+                              {19, {form::half, 2, 13}},
+                              {22, {form::unsigned_integer, 4, 16}},
+                              {23, {form::unsigned_integer, 8, 17}}}) {
+        if (known.dtype == dtype) {
+            return known.type;
+        }
+    }
+    return std::nullopt;
+}
+
+inline std::uint64_t little_endian(std::string_view bytes) {
+    std::uint64_t value = 0;
+    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
+        value = (value << 8U) | static_cast<unsigned char>(*byte);
+    }
+    return value;
+}
+
+inline double from_half(std::uint64_t bits) {
+    auto const exponent = static_cast<int>((bits >> 10U) & 0x1FU);
+    auto const fraction = static_cast<double>(bits & 0x3FFU);
+    double const size = exponent == 31  ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                        : exponent == 0 ? std::ldexp(fraction, -24)
+                                        : std::ldexp(1024 + fraction, exponent - 25);
+    return (bits & 0x8000U) != 0 ? -size : size;
+}
+
+inline double number_from_bits(std::uint64_t bits, tensor_type type) {
+    auto const unused_bits = 64 - 8 * type.bytes;
+    switch (type.form) {
+    case number_form::ieee:
+        return type.bytes == 8 ? std::bit_cast<double>(bits)
+                               : std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+    case number_form::half:
+        return from_half(bits);
+    case number_form::bfloat16:
+        return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16U));
+    case number_form::signed_integer:
+        return static_cast<double>(static_cast<std::int64_t>(bits << unused_bits) >> unused_bits);
+    default:
+        return static_cast<double>(bits);
+    }
+}
+
+/// The first value of the type's own field, packed or not. With none, the value is 0.
+inline std::uint64_t first_listed_bits(std::string_view tensor, tensor_type type) {
+    auto message = message_in(tensor);
+    if (!message.next(type.field)) {
+        return 0;
+    }
+    switch (message.wire_type()) {
+    case protozero::pbf_wire_type::varint:
+        return message.get_uint64();
+    case protozero::pbf_wire_type::fixed32:
+        return message.get_fixed32();
+    case protozero::pbf_wire_type::fixed64:
+        return message.get_fixed64();
+    default:
+        auto const packed = take_bytes(message);
+        char const* first = packed.data();
+        return type.form == number_form::ieee || packed.empty()
+                   ? little_endian(packed.substr(0, type.bytes))
+                   : protozero::decode_varint(&first, first + packed.size());
+    }
+}
+
+/// The value of a numeric tensor that has exactly one element, of any rank.
+inline std::optional<double> scalar_of_tensor(std::string_view tensor) {
+    auto const type = numeric_tensor_type(integer_in(tensor, 1));
+    bool has_one_element = true;
+    for_each_bytes(bytes_in(tensor, 2), 2, [&](auto dimension) {
+        has_one_element = has_one_element && integer_in(dimension, 1) == 1;
+    });
+    auto const content = bytes_in(tensor, 4);
+    if (!type || !has_one_element || (!content.empty() && content.size() != type->bytes)) {
+        return std::nullopt;
+    }
+    return number_from_bits(
+        content.empty() ? first_listed_bits(tensor, *type) : little_endian(content), *type);
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/listed_devices.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens {
+
+/// Over the devices that have events. Shares are from 0 to 1.
+struct profile_metrics {
+    std::optional<std::string> device_type{};
+    std::int64_t device_count = 0;
+    /// From the devices' `Steps` lines, else the host's step annotations.
+    std::optional<double> average_step_ms{};
+    std::optional<double> busy_share{};
+    /// The operations' own estimates of their work, over what the devices could do while busy.
+    std::optional<double> flop_utilization{};
+    std::optional<double> bandwidth_utilization{};
+};
+
+namespace detail {
+
+inline std::optional<double> average_step_ms(trace const& source) {
+    for (bool const on_device : {true, false}) {
+        nanoseconds total = 0;
+        std::int64_t count = 0;
+        for (event_row row = 0; row < event_count(source); ++row) {
+            auto const kind = source.events.kind[row];
+            bool const on_steps_line =
+                kind == event_kind::device_range &&
+                source.symbols[source.events.category[row]] == "Steps" &&
+                !contains(source.symbols[source.tracks[source.events.track[row]].process_name],
+                          "SparseCore");
+            if (on_device
+                    ? on_steps_line
+                    : kind == event_kind::annotation && integer_argument(source, row, "step_num")) {
+                total = saturating_add(total, source.events.duration[row]);
+                ++count;
+            }
+        }
+        if (auto const mean = ratio(total, count)) {
+            return *mean / 1e6;
+        }
+    }
+    return std::nullopt;
+}
+
+/// `peak` names a device property, whose unit is `per_second` of the argument `work`.
+inline std::optional<double> utilization(trace const& source, nanoseconds busy,
+                                         std::string_view work, std::string_view peak,
+                                         double per_second) {
+    auto const* const listed = source.metadata.if_contains("deviceProperties");
+    std::optional<double> rate;
+    for (auto const& device :
+         listed != nullptr && listed->is_array() ? listed->get_array() : boost::json::array{}) {
+        auto const* const figure =
+            device.is_object() ? device.get_object().if_contains(peak) : nullptr;
+        rate = figure != nullptr && figure->is_double() ? figure->get_double() * per_second : rate;
+    }
+    std::optional<double> done;
+    for (auto const& event : source.device_events) {
+        // Control flow encloses the operations that it runs, and a copy's two halves both carry its
+        // size.
+        auto const amount = integer_argument(source, event.row, work);
+        if (amount && !is_any_of(text_argument(source, event.row, "hlo_category").value_or(""),
+                                 {"while", "conditional", "call", "copy-done"})) {
+            done = done.value_or(0) + static_cast<double>(*amount);
+        }
+    }
+    return rate && done && busy > 0
+               ? std::optional{*done / (*rate * static_cast<double>(busy) / 1e9)}
+               : std::nullopt;
+}
+
+} // namespace detail
+
+/// The headline figures of an XPlane profile.
+inline profile_metrics measure_profile(trace const& source) {
+    auto const devices = break_down(source);
+    nanoseconds busy = 0;
+    nanoseconds span = 0;
+    for (auto const& device : devices) {
+        busy = detail::saturating_add(busy, device.busy_ns);
+        span = detail::saturating_add(span, device.span_ns);
+    }
+    auto const listed = listed_devices(source);
+    return {.device_type = listed.empty() ? std::nullopt : listed.front().name,
+            .device_count = std::ssize(devices),
+            .average_step_ms = detail::average_step_ms(source),
+            .busy_share = detail::ratio(busy, span),
+            .flop_utilization =
+                detail::utilization(source, busy, "flops", "peak_teraflops_per_second", 1e12),
+            .bandwidth_utilization = detail::utilization(source, busy, "bytes_accessed",
+                                                         "peak_hbm_bw_gigabytes_per_second", 1e9)};
+}
+
+} // namespace runlens

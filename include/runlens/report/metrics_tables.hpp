@@ -1,0 +1,78 @@
+#pragma once
+
+// Collected metrics for people and for spreadsheets.
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/table.hpp>
+#include <runlens/format/text_table.hpp>
+#include <runlens/metrics/metrics_result.hpp>
+#include <runlens/report/detail/text_parts.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace runlens {
+
+/// Columns `run`, `kind` (`metric` or `dimension`), `name` and `value`.
+inline table metrics_table(metrics_result const& result) {
+    table rows{{"run", "kind", "name", "value"}};
+    for (std::size_t run = 0; run < result.runs.size(); ++run) {
+        for (auto const& [name, value] : result.runs[run].metrics) {
+            rows.rows.push_back({run, "metric", name, value});
+        }
+        for (auto const& [name, value] : result.runs[run].dimensions) {
+            rows.rows.push_back({run, "dimension", name, value});
+        }
+    }
+    return rows;
+}
+
+/// A row for each point: `run`, `name`, `step`, `value` and `wall_time`.
+inline table series_table(metrics_result const& result) {
+    table rows{{"run", "name", "step", "value", "wall_time"}};
+    for (std::size_t run = 0; run < result.runs.size(); ++run) {
+        for (auto const& [name, points] : result.runs[run].series) {
+            for (auto const& point : points) {
+                rows.rows.push_back(
+                    {run, name, point.step, point.value, to_value(point.wall_time)});
+            }
+        }
+    }
+    return rows;
+}
+
+/// Each run's metrics to six digits, and the first of its dimensions.
+inline std::string to_text(metrics_result const& result) {
+    constexpr std::size_t most_dimensions = 20;
+    std::string out;
+    for (auto const& run : result.runs) {
+        out += fmt::format("{}{}{}: {} ({})\n", out.empty() ? "" : "\n",
+                           run.sources.empty() ? "" : printable(run.sources.front().location),
+                           run.sources.size() > 1
+                               ? " and " + detail::counted(std::ssize(run.sources) - 1, "more file")
+                               : "",
+                           detail::counted(std::ssize(run.metrics), "metric"),
+                           enum_name(result.aggregate).value_or(""));
+        std::vector<detail::text_row> lines;
+        for (auto const& [name, value] : run.metrics) {
+            lines.push_back({"", printable(name),
+                             std::abs(value) < 1e15 && value == std::trunc(value)
+                                 ? fmt::format("{:.0f}", value)
+                                 : fmt::format("{:.6g}", value)});
+        }
+        for (auto const& [name, value] : run.dimensions) {
+            if (lines.size() == run.metrics.size() + most_dimensions) {
+                lines.push_back({"", fmt::format("({} more dimensions)",
+                                                 run.dimensions.size() - most_dimensions)});
+                break;
+            }
+            lines.push_back({"", printable(name), '"' + detail::fit(value, 60) + '"'});
+        }
+        out += detail::align_columns(lines, "<<<");
+    }
+    return out;
+}
+
+} // namespace runlens
