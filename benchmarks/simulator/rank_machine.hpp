@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace simulator {
@@ -42,6 +43,9 @@ public:
         case action::host_work:
             host_ += noisy(next.duration);
             break;
+        case action::load_data:
+            load_data(noisy(next.duration));
+            break;
         case action::kernel:
         case action::copy:
             launch_on_compute_stream(next);
@@ -56,6 +60,7 @@ public:
             break;
         case action::synchronize:
             call("cudaStreamSynchronize", std::max(host_, compute_free_) + noisy(launch_cost));
+            has_synchronized_ = true;
             break;
         case action::switch_thread:
             on_autograd_thread_ = !on_autograd_thread_;
@@ -82,9 +87,10 @@ public:
     /// There must be a sink.
     rank_truth finish() {
         writer_.value().finish(pid_);
-        rank_truth truth{.rank = rank_, .device = device_};
-        history_.fill_in(truth);
-        return truth;
+        truth_.rank = rank_;
+        truth_.device = device_;
+        history_.fill_in(truth_);
+        return truth_;
     }
 
 private:
@@ -139,11 +145,29 @@ private:
         host_ = end;
     }
 
+    /// How long the device has had nothing to do. Its time starts with its first event.
+    [[nodiscard]] std::int64_t starved_for() const {
+        return compute_free_ == 0 ? 0
+                                  : std::max<std::int64_t>(
+                                        host_ - std::max(compute_free_, communication_free_), 0);
+    }
+
+    void load_data(std::int64_t duration) {
+        host_ += duration;
+        loading_in_gap_ = std::min(duration, starved_for());
+        truth_.loader_wait_ns += loading_in_gap_;
+    }
+
     void launch_on_compute_stream(instruction const& work) {
         bool const is_copy = work.what == action::copy;
         call(is_copy ? "cudaMemcpyAsync" : "cudaLaunchKernel", host_ + noisy(launch_cost));
+        (std::exchange(has_synchronized_, false) ? truth_.wait_after_sync_ns
+                                                 : truth_.launch_wait_ns) +=
+            starved_for() - std::exchange(loading_in_gap_, 0);
         auto const start = std::max(host_ + launch_latency, compute_free_ + stream_pause);
         compute_free_ = start + noisy(work.duration);
+        truth_.pageable_copy_ns +=
+            work.name.find("Pageable") != std::string::npos ? compute_free_ - start : 0;
         if (writer_) {
             write_device_event(is_copy ? work_type::memory : work_type::computation, work.name,
                                {start, compute_free_},
@@ -173,7 +197,10 @@ private:
     std::optional<kineto_writer> writer_;
     device_history history_;
     std::vector<open_range> open_;
+    rank_truth truth_;
     bool on_autograd_thread_ = false;
+    bool has_synchronized_ = false;
+    std::int64_t loading_in_gap_ = 0;
     std::int64_t host_ = 5'000'000'000'000'000; // Kineto's times are months after their base.
     std::int64_t compute_free_ = 0;
     std::int64_t communication_free_ = 0;

@@ -20,6 +20,13 @@ struct job_spec {
     double noise = 0.02;
     /// Whether to record Python frames, as `with_stack=True` does.
     bool python_frames = false;
+
+    // Faults to plant, in every step.
+    int loader_stall_us = 0; ///< The data loader takes this much longer.
+    int blocking_item_us =
+        0;                ///< Each layer calls `.item()`, and then spends this long on the host.
+    int tiny_kernels = 0; ///< This many kernels that are far shorter than their launches.
+    int pageable_copy_us = 0; ///< The batch comes from pageable memory, and takes this long.
 };
 
 /// What really happened on one rank, in nanoseconds.
@@ -34,6 +41,11 @@ struct rank_truth {
     std::int64_t communication_ns = 0;
     std::int64_t exposed_communication_ns = 0;
     std::int64_t exposed_memory_ns = 0;
+    // How long the device had nothing to do because of the host, by what the host was doing.
+    std::int64_t loader_wait_ns = 0;
+    std::int64_t wait_after_sync_ns = 0;
+    std::int64_t launch_wait_ns = 0;
+    std::int64_t pageable_copy_ns = 0;
 };
 
 using text_sink = std::function<void(std::string_view)>;

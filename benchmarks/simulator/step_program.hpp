@@ -18,6 +18,7 @@ enum class action {
     enter,            ///< Opens a host range.
     leave,            ///< Closes the innermost one.
     host_work,        ///< Passes time on the host.
+    load_data,        ///< The same, in the data loader.
     kernel,           ///< Launches a kernel on the compute stream.
     copy,             ///< Launches a copy on the compute stream.
     collective,       ///< Launches an all-reduce on the communication stream.
@@ -113,18 +114,28 @@ private:
 
     void load_batch() {
         range("user_annotation", "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__",
-              [&] { work(180 * us); });
+              [&] {
+                  add({.what = action::load_data, .duration = (180 + spec_.loader_stall_us) * us});
+              });
         range("cpu_op", "aten::copy_", [&] {
             work(8 * us);
             add({.what = action::copy,
-                 .name = "Memcpy HtoD (Pinned -> Device)",
-                 .duration = 170 * us,
+                 .name = spec_.pageable_copy_us > 0 ? "Memcpy HtoD (Pageable -> Device)"
+                                                    : "Memcpy HtoD (Pinned -> Device)",
+                 .duration = (spec_.pageable_copy_us > 0 ? spec_.pageable_copy_us : 170) * us,
                  .bytes = 4 << 20});
         });
     }
 
     void forward() {
+        for (int i = 0; i < spec_.tiny_kernels; ++i) {
+            launch("aten::add", elementwise_add, 2 * us, "[[8], [8], []]");
+        }
         for (int layer = 0; layer < spec_.layers; ++layer) {
+            if (spec_.blocking_item_us > 0) {
+                read_scalar();
+                work(spec_.blocking_item_us * us);
+            }
             range("python_function", "nn.Module: Block_" + std::to_string(layer), [&] {
                 for (auto const& op : layer_operations()) {
                     launch(op.name, op.kernel, op.duration, op.shapes);

@@ -31,6 +31,13 @@ struct trace_arguments {
     std::string names; ///< `full`, `short`, or empty for the format's default.
     std::vector<std::string> communication;
     std::optional<std::string> kernel_wait_us;
+    std::vector<std::string> ranks; ///< Each a number or a range, as are `steps`.
+    std::vector<std::string> steps;
+    std::string window;
+    std::string annotation;
+    std::string step_marker;
+    std::string sequence_operator;
+    std::string export_file;
     bool skip_python = false;
     bool clip_overruns = false;
 };

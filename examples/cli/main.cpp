@@ -59,8 +59,11 @@ void add_trace(CLI::App& app) {
         ->type_name("PATH")
         ->required();
     add_common(command, arguments->common);
-    add_repeatable(command, "--show", arguments->views, "VIEW,...",
-                   "Whole tables in place of the overview: devices, kernel_types, kernels")
+    add_repeatable(
+        command, "--show", arguments->views, "VIEW,...",
+        "Tables in place of the overview, or all: devices, kernel_types, kernels, steps,\n"
+        "idle, gaps, streams, operators, shapes, annotations, modules, phases, origins,\n"
+        "launches, queues, copies, memory, sequences, counters, operator_counters")
         ->delimiter(',');
     command.add_option("--top", arguments->top, "The most rows of a text table")
         ->type_name("N")
@@ -75,6 +78,29 @@ void add_trace(CLI::App& app) {
         .add_option("--kernel-wait", arguments->kernel_wait_us,
                     "Queued waits shorter than this are kernel wait (default: 30)")
         ->type_name("MICROSECONDS");
+    add_repeatable(command, "--ranks", arguments->ranks, "N,N-M", "Only these ranks")
+        ->delimiter(',');
+    add_repeatable(command, "--steps", arguments->steps, "N,N-M", "Only what these steps launched")
+        ->delimiter(',');
+    command
+        .add_option("--window", arguments->window, "Only this stretch, in ms from the first event")
+        ->type_name("FROM:TO");
+    command
+        .add_option("--annotation", arguments->annotation,
+                    "Only what was launched during this range")
+        ->type_name("NAME");
+    command
+        .add_option("--step-marker", arguments->step_marker,
+                    "Ranges that start with NAME are the steps")
+        ->type_name("NAME");
+    command
+        .add_option("--operator", arguments->sequence_operator,
+                    "Seek sequences under names that contain TEXT")
+        ->type_name("TEXT");
+    command
+        .add_option("--export", arguments->export_file,
+                    "Write the trace for Perfetto: repaired, with counters")
+        ->type_name("FILE");
     command.add_flag("--clip-overruns", arguments->clip_overruns,
                      "Cut short kernels that far outlast the next on their stream");
     command.add_flag("--skip-python", arguments->skip_python,

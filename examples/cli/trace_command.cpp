@@ -3,6 +3,7 @@
 
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
+#include <runlens/job/export_trace.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_tables.hpp>
@@ -10,6 +11,61 @@
 
 namespace cli {
 namespace {
+
+std::set<std::int64_t> numbers_from(std::string const& flag,
+                                    std::vector<std::string> const& items) {
+    constexpr std::int64_t longest_range = 1'000'000;
+    std::set<std::int64_t> numbers;
+    for (std::string_view const item : items) {
+        auto const dash = item.find('-');
+        auto const first = runlens::detail::parse_integer<std::int32_t>(item.substr(0, dash));
+        auto const last = dash == std::string_view::npos
+                              ? first
+                              : runlens::detail::parse_integer<std::int32_t>(item.substr(dash + 1));
+        if (!first || last < first || *last - *first > longest_range) {
+            throw_usage(flag + ": expected N or N-M, not '" + std::string{item} + "'");
+        }
+        for (std::int64_t number = *first; number <= *last; ++number) {
+            numbers.insert(number);
+        }
+    }
+    return numbers;
+}
+
+std::optional<runlens::interval> window_from(std::string const& text) {
+    if (text.empty()) {
+        return std::nullopt;
+    }
+    auto const colon = text.find(':');
+    auto const milliseconds = [](std::string const& part, runlens::nanoseconds if_empty) {
+        return part.empty() ? if_empty : runlens::parse_microseconds(part + "e3");
+    };
+    auto const start = milliseconds(text.substr(0, colon), 0);
+    auto const end = colon == std::string::npos
+                         ? std::nullopt
+                         : milliseconds(text.substr(colon + 1), runlens::greatest_time);
+    if (!start || end <= start) {
+        throw_usage("--window: expected FROM:TO in milliseconds, such as 100:250.5");
+    }
+    return runlens::interval{*start, *end};
+}
+
+std::vector<runlens::trace_view> views_from(trace_arguments const& arguments) {
+    std::vector<runlens::trace_view> views;
+    for (auto const& name : arguments.views) {
+        if (name != "all") {
+            views.push_back(choice_from<runlens::trace_view>("--show", name));
+            continue;
+        }
+        for (auto const& entry : runlens::enumerators<runlens::trace_view>) {
+            views.push_back(entry.first);
+        }
+    }
+    if (arguments.common.format == output_format::csv && views.size() > 1) {
+        throw_usage("--show: a CSV file holds one table; choose one view");
+    }
+    return views;
+}
 
 runlens::summary_options options_from(trace_arguments const& arguments) {
     runlens::summary_options options;
@@ -26,8 +82,16 @@ runlens::summary_options options_from(trace_arguments const& arguments) {
         }
         options.analysis.kernel_wait_limit = limit;
     }
-    options.short_names = arguments.names.empty() ? arguments.common.format == output_format::text
-                                                  : arguments.names == "short";
+    auto const views = views_from(arguments);
+    options.views = {views.begin(), views.end()};
+    options.ranks = numbers_from("--ranks", arguments.ranks);
+    options.analysis.scope = {numbers_from("--steps", arguments.steps),
+                              window_from(arguments.window), arguments.annotation};
+    options.analysis.step_marker = arguments.step_marker;
+    options.analysis.sequence_operator = arguments.sequence_operator;
+    options.analysis.short_names = arguments.names.empty()
+                                       ? arguments.common.format == output_format::text
+                                       : arguments.names == "short";
     return options;
 }
 
@@ -45,14 +109,15 @@ runlens::trace_summary summarize_with_progress(trace_arguments const& arguments)
 } // namespace
 
 void run_trace(trace_arguments const& arguments) {
-    std::vector<runlens::trace_view> views;
-    for (auto const& name : arguments.views) {
-        views.push_back(choice_from<runlens::trace_view>("--show", name));
+    if (!arguments.export_file.empty()) {
+        if (arguments.paths.size() != 1) {
+            throw_usage("--export takes one trace file");
+        }
+        print_diagnostics(runlens::export_trace(arguments.paths.front(), arguments.export_file,
+                                                options_from(arguments).job.read));
+        return;
     }
-    if (arguments.common.format == output_format::csv && views.size() > 1) {
-        throw_usage("--show: a CSV file holds one table; choose one view");
-    }
-
+    auto const views = views_from(arguments);
     auto const summary = summarize_with_progress(arguments);
     print_diagnostics(summary.diagnostics);
     switch (arguments.common.format) {

@@ -3,9 +3,20 @@
 // All but device/cuda.hpp and io/gcs_storage.hpp. Including only what you use compiles faster.
 
 #include <runlens/analysis/analysis_options.hpp>
+#include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/call_tree.hpp>
+#include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/counters.hpp>
 #include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/idle_cause.hpp>
+#include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/kernels.hpp>
+#include <runlens/analysis/launches.hpp>
+#include <runlens/analysis/sequences.hpp>
+#include <runlens/analysis/steps.hpp>
+#include <runlens/analysis/time_sinks.hpp>
+#include <runlens/analysis/trace_context.hpp>
 #include <runlens/config/config.hpp>
 #include <runlens/config/diff.hpp>
 #include <runlens/config/layout_dialect.hpp>
@@ -40,12 +51,15 @@
 #include <runlens/format/table.hpp>
 #include <runlens/format/text_table.hpp>
 #include <runlens/format/to_value.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/io/list_files.hpp>
 #include <runlens/io/read_file.hpp>
 #include <runlens/io/remote_storage.hpp>
+#include <runlens/job/export_trace.hpp>
+#include <runlens/job/findings.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/rank.hpp>
@@ -60,7 +74,6 @@
 #include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>
-#include <runlens/report/units.hpp>
 #include <runlens/run/command_line.hpp>
 #include <runlens/run/data_format.hpp>
 #include <runlens/run/describe_run.hpp>

@@ -26,7 +26,7 @@ TEST_CASE("the breakdown of a small trace") {
     CHECK(devices[1].span_ns == 7'000);
     CHECK_FALSE(devices[1].overlap);
 
-    CHECK(runlens::break_down(trace, {.rules = {{"gemm"}}})[0].compute_ns == 0);
+    CHECK(runlens::break_down({trace, {.rules = {{"gemm"}}}})[0].compute_ns == 0);
     CHECK(runlens::break_down(test::trace_of({})).empty());
 }
 
@@ -42,7 +42,7 @@ TEST_CASE("idle time is split at the end of the launch that was ready first") {
     CHECK(device.span_ns == 150'000);
     // The event of no length divides 40 us of `other` into two kernel waits.
     CHECK(device.idle == runlens::idle_split{40'000, 40'000, 50'000});
-    CHECK(runlens::break_down(trace, {.kernel_wait_limit = 60'000}).at(0).idle ==
+    CHECK(runlens::break_down({trace, {.kernel_wait_limit = 60'000}}).at(0).idle ==
           runlens::idle_split{40'000, 90'000, 0});
 }
 

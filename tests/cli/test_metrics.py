@@ -211,7 +211,7 @@ def test_what_holds_no_metrics_is_refused(runlens, tmp_path):
         "",
         "hello, this is text",
         "version https://git-lfs.github.com/spec/v1",
-        '{\n "a": 1\n}',
+        '{\n "pretty": 1\n}',
     ):
         (tmp_path / "events.out.tfevents.lfs").write_text(text or "\n" * 20)
         assert "no metrics" in runlens("metrics", tmp_path, status=2).stderr

@@ -49,7 +49,7 @@ TEST_CASE("the overview fits a screen for any job, and shows the extremes") {
     }
     CHECK_CONTAINS(text, "1,000 ranks: 1,000 device events");
     CHECK_CONTAINS(text, "\n 999 ");
-    CHECK_CONTAINS(text, "(990 more)");
+    CHECK_CONTAINS(text, "(992 more)");
     CHECK_CONTAINS(text, "No communication");
 }
 

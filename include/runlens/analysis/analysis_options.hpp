@@ -1,15 +1,41 @@
 #pragma once
 
 #include <runlens/trace/idle_class.hpp>
+#include <runlens/trace/interval.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/time.hpp>
 
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+
 namespace runlens {
+
+/// Limits an analysis to the device events that pass every test given, and to the idle gap before
+/// each of them. Time in which the device ran other events is neither busy nor idle.
+struct trace_scope {
+    std::set<std::int64_t> steps{};
+    /// The events that start in it, measured from the trace's first event.
+    std::optional<interval> window{};
+    /// The events launched, on any thread, during a host range of this name.
+    std::string annotation{};
+};
 
 struct analysis_options {
     kernel_rules rules{};
     /// A queued event that waits less than this is in *kernel wait*; longer is *other*.
     nanoseconds kernel_wait_limit = default_kernel_wait_limit;
+    /// Host ranges whose names start with this are steps. By default, those named `ProfilerStep#N`.
+    std::string step_marker{};
+    trace_scope scope{};
+    /// Whether tables give kernels their short names, in place of their full ones.
+    bool short_names = false;
+    /// Kernel sequences are sought under host ranges whose names contain this. By default, under
+    /// the outermost operators.
+    std::string sequence_operator{};
+    /// A launch queue this deep is full. NVIDIA's driver blocks the host at about 1,024.
+    std::int64_t full_queue_depth = 1000;
 };
 
 } // namespace runlens

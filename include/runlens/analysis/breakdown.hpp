@@ -2,8 +2,7 @@
 
 // Where each device's time went. docs/definitions.md defines the terms.
 
-#include <runlens/analysis/analysis_options.hpp>
-#include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/trace_context.hpp>
 #include <runlens/trace/idle_class.hpp>
 #include <runlens/trace/interval.hpp>
 #include <runlens/trace/trace.hpp>
@@ -32,18 +31,24 @@ struct device_breakdown {
 
 namespace detail {
 
-/// `events` are those of one device, by start, and there is at least one.
-inline device_breakdown break_down_device(trace const& source, device_events_view events,
-                                          kernel_types const& type_of,
-                                          nanoseconds kernel_wait_limit) {
-    auto const covered_by = [&](auto is_wanted) {
-        std::vector<interval> spans;
-        for (auto const& work : events) {
-            if (is_wanted(type_of(work.row))) {
-                spans.push_back(interval_at(source, work.row));
-            }
+/// The time that those of `events` cover which pass `is_wanted`. They are of one device.
+template <class Test>
+nanoseconds time_covered(trace const& source, device_events_view events, Test is_wanted) {
+    std::vector<interval> spans;
+    for (auto const& work : events) {
+        if (is_wanted(work.row)) {
+            spans.push_back(interval_at(source, work.row));
         }
-        return union_length(spans);
+    }
+    return union_length(spans);
+}
+
+/// All but the idle time. `events` are those of one device, and there is at least one.
+inline device_breakdown break_down_busy_time(shared_indices const& shared,
+                                             device_events_view events) {
+    auto const covered_by = [&](auto is_wanted) {
+        return time_covered(shared.source, events,
+                            [&](event_row row) { return is_wanted(shared.type_of(row)); });
     };
     device_breakdown result{.device = events.front().device, .events = std::ssize(events)};
     result.busy_ns = covered_by([](auto) { return true; });
@@ -55,25 +60,23 @@ inline device_breakdown break_down_device(trace const& source, device_events_vie
     result.exposed_memory_ns = result.busy_ns - in_kernels;
     result.overlap =
         ratio(result.communication_ns - result.exposed_communication_ns, result.communication_ns);
-
-    for (auto const& gap : idle_gaps(source, events)) {
-        result.idle_ns += length(gap.span);
-        result.idle += split_gap(gap.span, gap.ready, kernel_wait_limit);
-    }
-    result.span_ns = result.busy_ns + result.idle_ns;
     return result;
 }
 
 } // namespace detail
 
 /// One entry for each device that has events, by id.
-inline std::vector<device_breakdown> break_down(trace const& source,
-                                                analysis_options const& options = {}) {
-    detail::kernel_types const type_of{source, options.rules};
+inline std::vector<device_breakdown> break_down(trace_context const& context) {
+    auto const& shared = context.indices();
     std::vector<device_breakdown> devices;
-    for (auto const events : detail::split_by_device(source.device_events)) {
-        devices.push_back(
-            detail::break_down_device(source, events, type_of, options.kernel_wait_limit));
+    auto gap = shared.gaps.begin();
+    for (auto const events : detail::split_by_device(shared.events)) {
+        auto& device = devices.emplace_back(break_down_busy_time(shared, events));
+        for (; gap != shared.gaps.end() && gap->next.device == device.device; ++gap) {
+            device.idle_ns += length(gap->span);
+            device.idle += split_gap(gap->span, gap->ready, shared.options.kernel_wait_limit);
+        }
+        device.span_ns = device.busy_ns + device.idle_ns;
     }
     return devices;
 }

@@ -2,9 +2,8 @@
 
 // The kernel table: device events by name or by type.
 
-#include <runlens/analysis/analysis_options.hpp>
-#include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/duration_tally.hpp>
+#include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/short_name.hpp>
@@ -68,13 +67,13 @@ inline duration_tally tally_of(kernel_statistics const& row) {
 } // namespace detail
 
 /// Every device event by its full name; greatest total first, ties by name.
-inline std::vector<kernel_statistics> kernel_table(trace const& source,
-                                                   analysis_options const& options = {}) {
-    detail::kernel_types const type_of{source, options.rules};
+inline std::vector<kernel_statistics> kernel_table(trace_context const& context) {
+    auto const& shared = context.indices();
+    auto const& source = shared.source;
     std::map<symbol, std::pair<kernel_type, detail::duration_tally>> by_name;
-    for (auto const& work : source.device_events) {
+    for (auto const& work : shared.events) {
         auto& [type, tally] = by_name[source.events.name[work.row]];
-        type = type_of(work.row);
+        type = shared.type_of(work.row);
         add(tally, source.events.duration[work.row]);
     }
     std::vector<kernel_statistics> rows;

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/analysis_options.hpp>
-#include <runlens/analysis/breakdown.hpp>
-#include <runlens/analysis/coverage.hpp>
-#include <runlens/analysis/kernels.hpp>
+#include <runlens/job/findings.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/trace_summary.hpp>
@@ -13,6 +11,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,8 +21,10 @@ namespace runlens {
 struct summary_options {
     job_options job{};
     analysis_options analysis{};
-    /// Whether `kernels` has a row per short name, instead of per full name.
-    bool short_names = false;
+    /// The views to fill in, besides those that always are.
+    std::set<trace_view> views{};
+    /// The ranks to keep; all, if empty.
+    std::set<std::int64_t> ranks{};
 };
 
 namespace detail {
@@ -39,23 +40,84 @@ inline std::vector<device_info> hardware_in_use(trace const& source,
     return hardware;
 }
 
+inline void fill_views(rank_summary& summary, trace_context const& context,
+                       std::set<trace_view> const& views) {
+    using view = trace_view;
+    std::optional<call_tree> built;
+    auto const tree = [&]() -> call_tree const& {
+        return built ? *built : built.emplace(build_call_tree(context));
+    };
+    auto const fill = [&](view which, auto& field, auto analyse) {
+        if (views.contains(which)) {
+            field = analyse();
+        }
+    };
+    fill(view::idle, summary.idle, [&] { return idle_ledger(context); });
+    fill(view::gaps, summary.gaps, [&] { return longest_gaps(context); });
+    fill(view::streams, summary.streams, [&] { return stream_table(context); });
+    fill(view::operators, summary.operators,
+         [&] { return device_time_by(code_grouping::by_operator, context, tree()); });
+    fill(view::shapes, summary.shapes,
+         [&] { return device_time_by(code_grouping::by_operator_and_shape, context, tree()); });
+    fill(view::annotations, summary.annotations,
+         [&] { return device_time_by(code_grouping::by_annotation, context, tree()); });
+    fill(view::modules, summary.modules,
+         [&] { return device_time_by(code_grouping::by_module, context, tree()); });
+    fill(view::phases, summary.phases, [&] { return device_time_by_phase(context, tree()); });
+    fill(view::origins, summary.origins, [&] { return kernel_origins(context, tree()); });
+    fill(view::launches, summary.launches, [&] { return launch_table(context); });
+    fill(view::queues, summary.queues, [&] { return queue_table(context); });
+    fill(view::copies, summary.copies, [&] { return copy_table(context); });
+    fill(view::memory, summary.memory, [&] { return peak_memory(context); });
+    fill(view::sequences, summary.sequences, [&] { return frequent_sequences(context, tree()); });
+    fill(view::counters, summary.counters,
+         [&] { return hardware_counters(counter_grouping::by_kernel, context, tree()); });
+    fill(view::operator_counters, summary.operator_counters,
+         [&] { return hardware_counters(counter_grouping::by_operator, context, tree()); });
+}
+
+/// An empty result must not pass for an idle device, nor a slip in a name for an empty result.
+inline void note_empty_parts(trace& source, rank_summary const& summary,
+                             analysis_options const& options) {
+    auto const note = [&](char const* code, std::string const& message) {
+        source.diagnostics.push_back({code, source.source + ": " + message});
+    };
+    if (source.device_events.empty()) {
+        note("no_device_events", "no device events; was device activity being recorded?");
+    } else if (summary.devices.empty()) {
+        note("nothing_selected", "no device event lies in the chosen steps, window and annotation");
+    }
+    if (!options.step_marker.empty() && summary.steps.empty()) {
+        note("nothing_selected", "no step starts with the marker '" + options.step_marker + "'");
+    }
+}
+
 } // namespace detail
 
 /// The summary of one trace. Its rank is the one that the file gives, else 0.
 inline rank_summary summarize_trace(trace const& source, summary_options const& options = {}) {
     auto const* const simulated = source.metadata.if_contains("simulated");
+    trace_context const context{source, options.analysis};
+    auto steps = summarize_steps(context);
     rank_summary summary{
         .rank = source.rank.value_or(0),
         .rank_from = source.rank ? rank_origin::distributed_info : rank_origin::order,
         .file = source.source,
         .simulated = simulated != nullptr && *simulated == true,
         .coverage = measure_coverage(source),
-        .devices = break_down(source, options.analysis),
-        .kernels = kernel_table(source, options.analysis),
+        .devices = break_down(context),
+        .kernels = kernel_table(context),
+        .steps = std::move(steps.steps),
+        .median_step_ns = steps.median_host_ns,
+        .stddev_step_ns = steps.stddev_host_ns,
+        .events_outside_steps = steps.events_outside_steps,
+        .busy_outside_steps_ns = steps.busy_outside_steps_ns,
+        .time_sinks = find_time_sinks(context),
     };
     summary.hardware = detail::hardware_in_use(source, summary.devices);
     summary.kernel_types = group_kernels(summary.kernels, kernel_grouping::type);
-    if (options.short_names) {
+    detail::fill_views(summary, context, options.views);
+    if (options.analysis.short_names) {
         summary.kernels = group_kernels(summary.kernels, kernel_grouping::short_name);
     }
     return summary;
@@ -67,12 +129,9 @@ inline namespace RUNLENS_DETAIL_CODECS {
 inline trace_summary summarize_traces(std::vector<std::filesystem::path> const& paths,
                                       summary_options const& options = {}) {
     auto const summarize = [&options](trace& source) {
-        if (source.device_events.empty()) {
-            source.diagnostics.push_back(
-                {"no_device_events",
-                 source.source + ": no device events; was device activity being recorded?"});
-        }
-        return summarize_trace(source, options);
+        auto summary = summarize_trace(source, options);
+        detail::note_empty_parts(source, summary, options.analysis);
+        return summary;
     };
     auto job = map_traces(paths, summarize, options.job);
 
@@ -80,8 +139,15 @@ inline trace_summary summarize_traces(std::vector<std::filesystem::path> const& 
     for (auto& row : job.ranks) {
         row.result.rank = row.rank;
         row.result.rank_from = row.rank_from;
-        summary.ranks.push_back(std::move(row.result));
+        if (options.ranks.empty() || options.ranks.contains(row.rank)) {
+            summary.ranks.push_back(std::move(row.result));
+        }
     }
+    if (summary.ranks.empty()) {
+        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+    }
+    summary.findings = find_findings(summary.ranks);
+    summary.caveats = find_caveats(summary.ranks, summary.diagnostics);
     return summary;
 }
 

@@ -2,9 +2,17 @@
 
 // What `runlens trace` finds out about a job.
 
+#include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/counters.hpp>
 #include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/kernels.hpp>
+#include <runlens/analysis/launches.hpp>
+#include <runlens/analysis/sequences.hpp>
+#include <runlens/analysis/steps.hpp>
+#include <runlens/analysis/time_sinks.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/device/device_info.hpp>
@@ -17,7 +25,35 @@
 
 namespace runlens {
 
+/// Each is a table of `rank_summary`, under the same name. The first four are always filled in.
+enum class trace_view {
+    devices,
+    kernel_types,
+    kernels,
+    steps,
+    idle,
+    gaps,
+    streams,
+    operators,
+    shapes,
+    annotations,
+    modules,
+    phases,
+    origins,
+    launches,
+    queues,
+    copies,
+    memory,
+    sequences,
+    counters,
+    operator_counters,
+};
+
 struct rank_summary {
+    /// Empty unless its view was asked for.
+    template <class Row>
+    using view = std::optional<std::vector<Row>>;
+
     std::int64_t rank = 0;
     rank_origin rank_from = rank_origin::order;
     std::string file{};
@@ -28,12 +64,45 @@ struct rank_summary {
     std::vector<device_breakdown> devices{};
     std::vector<kernel_statistics> kernel_types{};
     std::vector<kernel_statistics> kernels{};
+    std::vector<step_breakdown> steps{};
+    std::optional<double> median_step_ns{};
+    std::optional<double> stddev_step_ns{};
+    std::int64_t events_outside_steps = 0;
+    nanoseconds busy_outside_steps_ns = 0;
+    std::vector<time_sink> time_sinks{};
+
+    view<idle_entry> idle{};
+    view<long_gap> gaps{};
+    view<stream_activity> streams{};
+    view<code_time> operators{};
+    view<code_time> shapes{};
+    view<code_time> annotations{};
+    view<code_time> modules{};
+    view<phase_time> phases{};
+    view<kernel_origin> origins{};
+    view<launch_statistics> launches{};
+    view<queue_statistics> queues{};
+    view<copy_statistics> copies{};
+    view<memory_peak> memory{};
+    view<kernel_sequence> sequences{};
+    view<counter_totals> counters{};
+    view<counter_totals> operator_counters{};
+};
+
+struct finding {
+    sink_kind kind = sink_kind::data_loader;
+    nanoseconds time_ns = 0; ///< Summed over all devices of all ranks.
+    double share = 0;        ///< Of their spans.
+    trace_view view = trace_view::idle;
+    std::string text{}; ///< One sentence.
 };
 
 struct trace_summary {
     int schema = schema_version;
     std::optional<std::int64_t> world_size{};
-    std::vector<rank_summary> ranks{}; ///< By rank.
+    std::vector<finding> findings{};    ///< At most five, by the time at stake.
+    std::vector<std::string> caveats{}; ///< What the traces cannot tell.
+    std::vector<rank_summary> ranks{};  ///< By rank.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/report/detail/text_parts.hpp>
-#include <runlens/report/units.hpp>
 
 #include <string>
 

@@ -2,49 +2,59 @@
 
 // A job's summary as flat tables, for CSV.
 
+#include <runlens/core/reflect.hpp>
 #include <runlens/format/table.hpp>
 #include <runlens/job/trace_summary.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <type_traits>
+#include <limits>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 namespace runlens {
+namespace detail {
 
-enum class trace_view { devices, kernel_types, kernels };
+/// Calls `visit(rows)` with the field of `rank` that has the view's name, or with no rows if that
+/// view was not asked for.
+template <class Visit>
+void with_view(rank_summary const& rank, trace_view view, Visit visit) {
+    for_each_field(rank, [&]<class Field>(std::string_view name, Field const& field) {
+        if (name != enum_name(view)) {
+            return;
+        }
+        if constexpr (form_of<Field>() == form::sequence) {
+            visit(field);
+        } else if constexpr (requires { field->begin(); }) {
+            visit(field.value_or(typename Field::value_type{}));
+        }
+    });
+}
 
-/// The rows that `rows_of(rank_summary)` gives for every rank, behind a `rank` column:
-/// `table_by_rank(summary, &rank_summary::devices)`.
-template <class RowsOf>
-table table_by_rank(trace_summary const& summary, RowsOf rows_of) {
-    using rows = std::remove_cvref_t<std::invoke_result_t<RowsOf, rank_summary const&>>;
-    rows all;
+} // namespace detail
+
+/// One view, behind a `rank` column, with at most `rows_per_rank` rows of each rank.
+inline table view_table(trace_summary const& summary, trace_view view,
+                        std::size_t rows_per_rank = std::numeric_limits<std::size_t>::max()) {
+    detail::table_builder builder;
     std::vector<std::int64_t> ranks;
     for (auto const& rank : summary.ranks) {
-        auto const& own = std::invoke(rows_of, rank);
-        all.insert(all.end(), own.begin(), own.end());
-        ranks.resize(all.size(), rank.rank);
+        detail::with_view(rank, view, [&]<class Row>(std::vector<Row> const& rows) {
+            builder.declare_columns<Row>();
+            for (std::size_t i = 0; i < std::min(rows.size(), rows_per_rank); ++i) {
+                builder.add_row(runlens::to_value(rows[i]));
+                ranks.push_back(rank.rank);
+            }
+        });
     }
-    auto result = to_table(all);
+    auto result = std::move(builder).finish();
     result.columns.insert(result.columns.begin(), "rank");
     for (std::size_t i = 0; i < ranks.size(); ++i) {
         result.rows[i].emplace(result.rows[i].begin(), ranks[i]);
     }
     return result;
-}
-
-/// One view, with a row per rank and item.
-inline table view_table(trace_summary const& summary, trace_view view) {
-    switch (view) {
-    case trace_view::devices:
-        return table_by_rank(summary, &rank_summary::devices);
-    case trace_view::kernel_types:
-        return table_by_rank(summary, &rank_summary::kernel_types);
-    default:
-        return table_by_rank(summary, &rank_summary::kernels);
-    }
 }
 
 } // namespace runlens

@@ -6,9 +6,11 @@
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/detail/devices_text.hpp>
 #include <runlens/report/detail/kernels_text.hpp>
+#include <runlens/report/detail/readable_table.hpp>
 #include <runlens/report/detail/text_parts.hpp>
 #include <runlens/report/trace_tables.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -22,7 +24,8 @@ namespace runlens {
 struct trace_text_options {
     /// The views to show, with whole names. None gives the overview, which fits one screen.
     std::vector<trace_view> views{};
-    /// The most rows of a table. Without it, a view shows all and the overview ten.
+    /// The most rows of a table, or of each rank in it. Without it, a view shows all and the
+    /// overview eight.
     std::optional<std::size_t> top{};
 };
 
@@ -59,55 +62,73 @@ inline std::string headline(trace_summary const& summary) {
                        simulated ? " (simulated, not a recording)" : "");
 }
 
-inline std::string coverage_text(trace_summary const& summary) {
-    launch_coverage total;
-    for (auto const& rank : summary.ranks) {
-        total.device_events_without_launch += rank.coverage.device_events_without_launch;
-        total.launches_without_device_events += rank.coverage.launches_without_device_events;
+/// The steps of the first rank that has some, in one line.
+inline std::string steps_line(trace_summary const& summary) {
+    auto const rank = std::find_if(summary.ranks.begin(), summary.ranks.end(),
+                                   [](auto const& row) { return row.median_step_ns.has_value(); });
+    if (rank == summary.ranks.end()) {
+        return {};
     }
+    auto const outliers = std::count_if(rank->steps.begin(), rank->steps.end(),
+                                        [](auto const& step) { return step.outlier; });
+    return fmt::format("{}{}, median {}{}{}.\n", counted(std::ssize(rank->steps), "step"),
+                       summary.ranks.size() > 1 ? fmt::format(" on rank {}", rank->rank) : "",
+                       format_duration(rank->median_step_ns.value_or(0)),
+                       outliers > 0 ? ", " + counted(outliers, "outlier") : "",
+                       rank->events_outside_steps > 0
+                           ? "; " + counted(rank->events_outside_steps, "device event") +
+                                 " in no step"
+                           : "");
+}
+
+inline std::string findings_text(trace_summary const& summary) {
     std::string out;
-    if (total.device_events_without_launch > 0) {
-        out += fmt::format("The trace lacks the launch of {}, so host wait may be understated.\n",
-                           counted(total.device_events_without_launch, "device event"));
+    for (auto const& found : summary.findings) {
+        out += wrapped(
+            fmt::format("{} (--show {})", found.text, enum_name(found.view).value_or("")), "* ");
     }
-    if (total.launches_without_device_events > 0) {
-        out += fmt::format(
-            "The trace lacks the device events of {}, so idle time may be overstated.\n",
-            counted(total.launches_without_device_events, "launch call"));
+    for (auto const& caveat : summary.caveats) {
+        out += wrapped(caveat, "? ");
     }
-    return out;
+    return out.empty() ? out : '\n' + out;
+}
+
+inline std::string view_text(trace_summary const& summary, trace_view view, std::size_t rows,
+                             std::size_t name_width) {
+    if (view <= trace_view::kernels && all_devices(summary).empty()) {
+        return {};
+    }
+    switch (view) {
+    case trace_view::devices:
+        return '\n' + devices_text(summary, rows) + steps_line(summary);
+    case trace_view::kernel_types:
+        return '\n' + kernel_types_text(summary);
+    case trace_view::kernels:
+        return '\n' + kernels_text(summary, rows, name_width);
+    default:
+        auto const data = view_table(summary, view, rows);
+        auto const title = enum_name(view).value_or("");
+        return data.rows.empty() ? fmt::format("\n{}: none in this trace\n", title)
+                                 : fmt::format("\n{}:\n{}", title, readable_text(data, 60));
+    }
 }
 
 } // namespace detail
 
 /// Kernel figures are over all ranks. Safe on a terminal.
 inline std::string to_text(trace_summary const& summary, trace_text_options const& options = {}) {
-    constexpr std::size_t overview_rows = 10;
+    constexpr std::size_t overview_rows = 8;
     constexpr std::size_t overview_name_width = 54;
     bool const is_overview = options.views.empty();
     auto const rows =
         options.top.value_or(is_overview ? overview_rows : std::numeric_limits<std::size_t>::max());
 
     auto out = detail::headline(summary);
-    if (detail::all_devices(summary).empty()) {
-        return out;
-    }
     std::vector const overview{trace_view::devices, trace_view::kernel_types, trace_view::kernels};
     for (auto const view : is_overview ? overview : options.views) {
-        out += '\n';
-        switch (view) {
-        case trace_view::devices:
-            out += detail::devices_text(summary, rows) + detail::coverage_text(summary);
-            break;
-        case trace_view::kernel_types:
-            out += detail::kernel_types_text(summary);
-            break;
-        case trace_view::kernels:
-            out += detail::kernels_text(summary, rows, is_overview ? overview_name_width : 0);
-            break;
-        }
+        out += detail::view_text(summary, view, rows, is_overview ? overview_name_width : 0);
     }
-    return out;
+    return is_overview ? out + detail::findings_text(summary) : out;
 }
 
 } // namespace runlens

@@ -22,9 +22,8 @@ inline trace read_decoded_trace(byte_source& text, std::string const& name,
                                 read_options const& options) {
     trace result{.source = name};
     trace_log log{name};
-    constexpr std::size_t enough_to_tell = 64;
-    read_window head{text, enough_to_tell};
-    if (starts_xplane(head.peek(enough_to_tell))) {
+    read_window head{text, xplane_head_bytes};
+    if (starts_xplane(head.peek(xplane_head_bytes))) {
         xplane_builder{result, options, log}.read(
             read_all(head, "profile_bytes", options.limits.profile_bytes, name));
         if (auto const fault = head.fault(); fault && fault != stream_fault::trailing_data) {

@@ -130,7 +130,8 @@ private:
         auto const raw = open_location(file, *options_);
         auto const decoded = decode_(*raw, name);
         read_window input{*decoded, window_bytes};
-        auto const format = format_of_content(input.peek(64), file, options_->verify_checksums);
+        auto const format =
+            format_of_content(input.peek(xplane_head_bytes), file, options_->verify_checksums);
         if (wanted && format != wanted) {
             throw error{error_code::wrong_format,
                         "its content is not " + std::string{enum_name(*wanted).value_or("")},

@@ -2,9 +2,9 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/text_table.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/detail/text_parts.hpp>
-#include <runlens/report/units.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,9 +3,9 @@
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/text_table.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/detail/text_parts.hpp>
-#include <runlens/report/units.hpp>
 
 #include <range/v3/view/join.hpp>
 #include <range/v3/view/transform.hpp>

@@ -5,7 +5,7 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/escape.hpp>
-#include <runlens/report/units.hpp>
+#include <runlens/format/units.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -42,6 +42,18 @@ inline std::string fit(std::string_view name, std::size_t width) {
         ++index;
     });
     return fitted;
+}
+
+/// Broken at spaces to fit 100 columns, and indented under its bullet.
+inline std::string wrapped(std::string_view text, std::string_view bullet) {
+    auto const width = 100 - bullet.size();
+    std::string out{bullet};
+    while (text.size() > width && text.rfind(' ', width) != std::string_view::npos) {
+        auto const line = text.substr(0, text.rfind(' ', width));
+        out.append(line).append("\n").append(bullet.size(), ' ');
+        text.remove_prefix(line.size() + 1);
+    }
+    return out.append(text) + '\n';
 }
 
 struct bar_segment {

@@ -21,6 +21,7 @@ struct event_fields {
 };
 
 struct raw_event : event_fields {
+    std::string_view text; ///< The whole of it.
     std::vector<json_member> args;
     bool is_empty = true; ///< It was `{}`.
 };

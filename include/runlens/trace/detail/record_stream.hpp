@@ -54,8 +54,12 @@ public:
 
     /// The next token must be `{`.
     [[gnu::flatten]] record_status read_event(raw_event& event) {
-        return read_record(string_place::array_item,
-                           [&](json_scanner& scanner) { return scanner.scan_event(event); });
+        return read_record(string_place::array_item, [&](json_scanner& scanner) {
+            char const* const begin = scanner.position();
+            bool const valid = scanner.scan_event(event);
+            event.text = {begin, scanner.position()};
+            return valid;
+        });
     }
 
     record_status read_value(json_token& value, string_place place) {

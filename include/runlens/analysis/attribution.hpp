@@ -1,0 +1,226 @@
+#pragma once
+
+// Which code the device's time belongs to. Times are sums of durations, so events that overlap each
+// count in full. Each function takes the call tree, which is worth building only once.
+
+#include <runlens/analysis/call_tree.hpp>
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+enum class code_grouping { by_operator, by_operator_and_shape, by_annotation, by_module };
+
+struct code_time {
+    /// Launched with no other range of the grouping in between. These add up to all device time.
+    nanoseconds own_ns = 0;
+    /// Launched anywhere inside. A range inside another of its name counts once.
+    nanoseconds inclusive_ns = 0;
+    /// Spent later, by the backward operators of the operators inside.
+    nanoseconds backward_ns = 0;
+    std::int64_t calls = 0;
+    std::int64_t device_events = 0; ///< Its own.
+    std::string name{};             ///< `(none)` for the events in no such range.
+    std::optional<std::string> shapes{};
+};
+
+enum class training_phase { forward, backward, optimizer, unknown };
+
+struct phase_time {
+    training_phase phase = training_phase::unknown; ///< Forward is whatever else has a launch.
+    std::int64_t device_events = 0;
+    nanoseconds total_ns = 0;
+};
+
+struct kernel_origin {
+    nanoseconds total_ns = 0;
+    std::int64_t count = 0;
+    std::optional<std::string> outer_operator{};
+    std::optional<std::string> inner_operator{};
+    std::string kernel{};
+};
+
+namespace detail {
+
+inline constexpr std::string_view module_prefix = "nn.Module: ";
+
+inline bool is_operator(trace const& source, event_row row) {
+    return source.events.kind[row] == event_kind::host_operator &&
+           !starts_with_any_of(name_at(source, row),
+                               {"ProfilerStep#", "Optimizer.", "enumerate(DataLoader)"});
+}
+
+/// Before 2022 annotations had the operators' category, so the well-known ones are told by name.
+inline bool belongs_to(trace const& source, event_row row, code_grouping grouping) {
+    auto const kind = source.events.kind[row];
+    if (grouping == code_grouping::by_module) {
+        return kind == event_kind::python_frame && name_at(source, row).starts_with(module_prefix);
+    }
+    if (grouping == code_grouping::by_annotation) {
+        return kind == event_kind::annotation ||
+               (kind == event_kind::host_operator && !is_operator(source, row));
+    }
+    return is_operator(source, row);
+}
+
+/// For each row, the sum over itself and all below it.
+inline std::vector<nanoseconds> subtree_totals(call_tree const& tree,
+                                               std::vector<nanoseconds> totals) {
+    for (auto row = tree.preorder.rbegin(); row != tree.preorder.rend(); ++row) {
+        if (auto const parent = tree.parent[*row]; parent != no_event) {
+            totals[parent] = saturating_add(totals[parent], totals[*row]);
+        }
+    }
+    return totals;
+}
+
+inline std::optional<std::string> name_if_any(trace const& source, event_row row) {
+    return row == no_event ? std::nullopt : std::optional{std::string{name_at(source, row)}};
+}
+
+class code_tally {
+public:
+    code_tally(shared_indices const& shared, call_tree const& tree, code_grouping grouping)
+        : shared_{&shared}, tree_{&tree}, grouping_{grouping}, own_(tree.parent.size()),
+          backward_(tree.parent.size()) {
+        for (auto const& work : shared.events) {
+            own_[work.row] = shared.source.events.duration[work.row];
+            if (auto const forward = tree.forward[work.row]; forward != no_event) {
+                backward_[forward] = saturating_add(backward_[forward], own_[work.row]);
+            }
+        }
+    }
+
+    std::vector<code_time> tally() && {
+        auto const inclusive = subtree_totals(*tree_, own_);
+        auto const backward = subtree_totals(*tree_, std::move(backward_));
+        std::vector<group*> groups(tree_->parent.size()); // The innermost around each row.
+        std::vector<event_row> path;
+        auto& none = groups_[{"(none)", {}}];
+        for (auto const row : tree_->preorder) {
+            for (; !path.empty() && path.back() != tree_->parent[row]; path.pop_back()) {
+                --groups[path.back()]->open;
+            }
+            groups[row] = path.empty() ? &none : groups[path.back()];
+            if (belongs_to(shared_->source, row, grouping_)) {
+                auto& entry = *(groups[row] = &groups_[key_of(row)]);
+                entry.figures.calls += inclusive[row] > 0 || shared_->in_scope(row) ? 1 : 0;
+                entry.figures.inclusive_ns = saturating_add(entry.figures.inclusive_ns,
+                                                            entry.open == 0 ? inclusive[row] : 0);
+                entry.figures.backward_ns =
+                    saturating_add(entry.figures.backward_ns, entry.open == 0 ? backward[row] : 0);
+            }
+            ++groups[row]->open;
+            path.push_back(row);
+        }
+        for (auto const& work : shared_->events) {
+            auto& figures = groups[work.row]->figures;
+            ++figures.device_events;
+            figures.own_ns = saturating_add(figures.own_ns, own_[work.row]);
+        }
+        none.figures.inclusive_ns = none.figures.own_ns;
+        return rows();
+    }
+
+private:
+    using key = std::pair<std::string_view, std::optional<std::string_view>>;
+
+    struct group {
+        code_time figures{};
+        std::size_t open = 0; ///< How many rows on the path from the root are in it.
+    };
+
+    [[nodiscard]] key key_of(event_row row) const {
+        auto name = name_at(shared_->source, row);
+        name.remove_prefix(grouping_ == code_grouping::by_module ? module_prefix.size() : 0);
+        return {name.starts_with("ProfilerStep#") ? "ProfilerStep" : name,
+                grouping_ == code_grouping::by_operator_and_shape
+                    ? text_argument(shared_->source, row, "Input Dims")
+                    : std::nullopt};
+    }
+
+    [[nodiscard]] std::vector<code_time> rows() const {
+        std::map<key, code_time> used;
+        for (auto const& [label, entry] : groups_) {
+            if (entry.figures.inclusive_ns > 0 || entry.figures.backward_ns > 0 ||
+                entry.figures.device_events > 0) {
+                auto& row = used[label] = entry.figures;
+                row.name = label.first;
+                row.shapes = label.second;
+            }
+        }
+        bool const by_own = grouping_ == code_grouping::by_operator ||
+                            grouping_ == code_grouping::by_operator_and_shape;
+        return ranked_values(std::move(used),
+                             by_own ? &code_time::own_ns : &code_time::inclusive_ns);
+    }
+
+    shared_indices const* shared_;
+    call_tree const* tree_;
+    code_grouping grouping_;
+    std::vector<nanoseconds> own_;
+    std::vector<nanoseconds> backward_;
+    std::map<key, group> groups_;
+};
+
+} // namespace detail
+
+/// Operators come by own time, annotations and modules by inclusive time. Shapes need a trace
+/// recorded with `record_shapes`, and modules one recorded `with_stack`.
+inline std::vector<code_time> device_time_by(code_grouping grouping, trace_context const& context,
+                                             call_tree const& tree) {
+    return detail::code_tally{context.indices(), tree, grouping}.tally();
+}
+
+inline std::vector<phase_time> device_time_by_phase(trace_context const& context,
+                                                    call_tree const& tree) {
+    auto const& shared = context.indices();
+    std::map<training_phase, phase_time> phases;
+    for (auto const& work : shared.events) {
+        auto const owner = tree.parent[work.row];
+        auto const roles = shared.host().roles(owner);
+        auto const phase = owner == no_event ? training_phase::unknown
+                           : roles.backward  ? training_phase::backward
+                           : roles.optimizer ? training_phase::optimizer
+                                             : training_phase::forward;
+        auto& row = phases[phase];
+        row = {phase, row.device_events + 1,
+               detail::saturating_add(row.total_ns, shared.source.events.duration[work.row])};
+    }
+    return detail::ranked_values(std::move(phases), &phase_time::total_ns);
+}
+
+/// For each kernel, the operators that launched it. Greatest total first.
+inline std::vector<kernel_origin> kernel_origins(trace_context const& context,
+                                                 call_tree const& tree) {
+    auto const& shared = context.indices();
+    auto const& source = shared.source;
+    auto const is_operator = [&](event_row row) { return detail::is_operator(source, row); };
+    auto const inner = detail::enclosing(tree, true, is_operator);
+    auto const outer = detail::enclosing(tree, false, is_operator);
+    auto const name = [&](event_row row) { return row == no_event ? 0 : source.events.name[row]; };
+
+    std::map<std::tuple<symbol, symbol, std::string_view>, kernel_origin> origins;
+    for (auto const& work : shared.events) {
+        auto const label = shared.kernel_label(work.row);
+        auto& origin = origins[{name(outer[work.row]), name(inner[work.row]), label}];
+        if (origin.count++ == 0) {
+            origin = {0, 1, detail::name_if_any(source, outer[work.row]),
+                      detail::name_if_any(source, inner[work.row]), std::string{label}};
+        }
+        origin.total_ns = detail::saturating_add(origin.total_ns, source.events.duration[work.row]);
+    }
+    return detail::ranked_values(std::move(origins), &kernel_origin::total_ns);
+}
+
+} // namespace runlens

@@ -1,0 +1,122 @@
+#pragma once
+
+// Copies and sets, and how much memory was in use.
+
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+#include <runlens/trace/kernel_type.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+struct copy_statistics {
+    std::string kind{};             ///< See `copy_kind`.
+    std::optional<bool> pageable{}; ///< Unknown where the name does not tell, as on ROCm.
+    std::int64_t count = 0;
+    nanoseconds total_ns = 0;
+    /// Both are over the copies whose size is recorded. The bandwidth is their bytes over their
+    /// time.
+    std::optional<std::int64_t> bytes{};
+    std::optional<double> gigabytes_per_second{};
+};
+
+struct memory_peak {
+    std::int64_t device = 0;
+    std::int64_t allocated_bytes = 0;
+    std::optional<std::int64_t> reserved_bytes{};
+    /// Old traces record changes only, so this is the growth since recording began.
+    bool is_growth_only = false;
+};
+
+namespace detail {
+
+/// ROCm records the size on the launch.
+inline std::optional<std::int64_t> copied_bytes(trace const& source, device_event const& work) {
+    for (auto const row : {work.row, work.launch}) {
+        for (char const* key : {"bytes", "size"}) {
+            if (auto const bytes =
+                    row == no_event ? std::nullopt : integer_argument(source, row, key);
+                bytes >= 0) {
+                return bytes;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+inline std::optional<bool> is_pageable(std::string_view name) {
+    if (contains(name, "Pageable")) {
+        return true;
+    }
+    return contains_any_of(name, {"Pinned", "Device -> Device", "Memset"}) ? std::optional{false}
+                                                                           : std::nullopt;
+}
+
+} // namespace detail
+
+/// Greatest total first.
+inline std::vector<copy_statistics> copy_table(trace_context const& context) {
+    auto const& shared = context.indices();
+    using key = std::pair<std::string, std::optional<bool>>;
+    std::map<key, copy_statistics> rows;
+    std::map<key, nanoseconds> sized_time;
+    for (auto const& work : shared.events) {
+        if (shared.type_of(work.row) != kernel_type::memory) {
+            continue;
+        }
+        auto const name = name_at(shared.source, work.row);
+        auto const duration = shared.source.events.duration[work.row];
+        key const kind{copy_kind(name), detail::is_pageable(name)};
+        auto& row = rows.try_emplace(kind, copy_statistics{kind.first, kind.second}).first->second;
+        ++row.count;
+        row.total_ns = detail::saturating_add(row.total_ns, duration);
+        if (auto const bytes = detail::copied_bytes(shared.source, work)) {
+            row.bytes = detail::saturating_add(row.bytes.value_or(0), *bytes);
+            sized_time[kind] = detail::saturating_add(sized_time[kind], duration);
+            row.gigabytes_per_second = detail::ratio(*row.bytes, sized_time[kind]);
+        }
+    }
+    return detail::ranked_values(std::move(rows), &copy_statistics::total_ns);
+}
+
+/// For each device, from the `[memory]` events of a trace recorded with `profile_memory`. The
+/// host's own allocations are left out.
+inline std::vector<memory_peak> peak_memory(trace_context const& context) {
+    auto const& shared = context.indices();
+    auto const& source = shared.source;
+    std::vector<event_row> changes;
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (source.events.kind[row] == event_kind::instant && name_at(source, row) == "[memory]" &&
+            integer_argument(source, row, "Device Id") >= 0) {
+            changes.push_back(row);
+        }
+    }
+    std::stable_sort(changes.begin(), changes.end(), [&](auto a, auto b) {
+        return source.events.start[a] < source.events.start[b];
+    });
+
+    std::map<std::int64_t, std::int64_t> growth;
+    std::map<std::int64_t, memory_peak> peaks;
+    for (auto const row : changes) {
+        auto const device = integer_argument(source, row, "Device Id").value_or(0);
+        growth[device] = detail::saturating_add(growth[device],
+                                                integer_argument(source, row, "Bytes").value_or(0));
+        if (shared.in_scope(row)) {
+            auto const total = integer_argument(source, row, "Total Allocated");
+            auto& peak = peaks[device];
+            peak = {device, std::max(peak.allocated_bytes, total.value_or(growth[device])),
+                    std::max(peak.reserved_bytes, integer_argument(source, row, "Total Reserved")),
+                    !total};
+        }
+    }
+    return detail::ranked_values(std::move(peaks), &memory_peak::allocated_bytes);
+}
+
+} // namespace runlens

@@ -1,0 +1,108 @@
+#pragma once
+
+// CUPTI's hardware counters, which a trace holds as one `cuda_profiler_range` for each kernel.
+
+#include <runlens/analysis/attribution.hpp>
+#include <runlens/analysis/call_tree.hpp>
+#include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+#include <runlens/format/detail/number_text.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+struct counter_totals {
+    std::int64_t count = 0; ///< Of kernels.
+    /// The innermost. Unknown if the ranges and the launches differ in number, as they pair by
+    /// order.
+    std::optional<std::string> operator_name{};
+    std::optional<std::string> kernel{};      ///< Absent in the totals by operator.
+    std::map<std::string, double> counters{}; ///< Sums.
+};
+
+enum class counter_grouping { by_kernel, by_operator };
+
+namespace detail {
+
+/// By start. A runtime call and the driver call inside it are one launch.
+inline std::vector<event_row> kernel_launches(trace const& source) {
+    auto rows = host_ranges_named(source, names_a_launch);
+    std::set<std::int64_t> seen;
+    std::erase_if(rows, [&](event_row row) {
+        auto const id = source.events.correlation[row];
+        return source.events.kind[row] != event_kind::runtime_call ||
+               (id != no_correlation && !seen.insert(id).second);
+    });
+    return rows;
+}
+
+inline void add_counters(trace const& source, event_row row, std::map<std::string, double>& sums) {
+    auto const& arguments = source.arguments;
+    for (auto at = arguments_begin(source, row); at < source.events.arguments_end[row]; ++at) {
+        auto const text =
+            arguments.is_text[at] ? source.symbols[static_cast<symbol>(arguments.value[at])] : "0";
+        auto const value =
+            arguments.is_text[at] ? parse_double(text) : static_cast<double>(arguments.value[at]);
+        if (text.find_first_not_of("0123456789+-.eE") == std::string_view::npos &&
+            std::isfinite(value)) {
+            sums[std::string{source.symbols[arguments.key[at]]}] += value;
+        }
+    }
+}
+
+} // namespace detail
+
+/// Most kernels first.
+inline std::vector<counter_totals>
+hardware_counters(counter_grouping grouping, trace_context const& context, call_tree const& tree) {
+    auto const& shared = context.indices();
+    auto const& source = shared.source;
+    std::vector<event_row> ranges;
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (source.events.kind[row] == event_kind::counter_range) {
+            ranges.push_back(row);
+        }
+    }
+    if (ranges.empty()) {
+        return {};
+    }
+    std::stable_sort(ranges.begin(), ranges.end(), [&](auto a, auto b) {
+        return source.events.start[a] < source.events.start[b];
+    });
+    auto const launches = detail::kernel_launches(source);
+    auto const operators = detail::enclosing(
+        tree, true, [&](event_row row) { return detail::is_operator(source, row); });
+
+    std::map<std::pair<std::optional<std::string>, std::optional<std::string>>, counter_totals>
+        totals;
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+        bool const paired = launches.size() == ranges.size();
+        if (!shared.scope.admits(paired ? std::optional{source.events.start[launches[i]]}
+                                        : std::nullopt,
+                                 source.events.start[ranges[i]])) {
+            continue;
+        }
+        auto const owner = detail::name_if_any(source, paired ? operators[launches[i]] : no_event);
+        auto const kernel = grouping == counter_grouping::by_kernel
+                                ? std::optional{std::string{shared.kernel_label(ranges[i])}}
+                                : std::nullopt;
+        auto& row =
+            totals.try_emplace({owner, kernel}, counter_totals{0, owner, kernel}).first->second;
+        ++row.count;
+        detail::add_counters(source, ranges[i], row.counters);
+    }
+    return detail::ranked_values(std::move(totals), &counter_totals::count);
+}
+
+} // namespace runlens

@@ -1,0 +1,177 @@
+#pragma once
+
+// What launching costs, and whether the host keeps ahead of the device.
+
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+/// Totals over the calls of one name. A graph launch is one call with many device events.
+struct launch_statistics {
+    std::int64_t calls = 0;
+    std::int64_t device_events = 0;
+    nanoseconds call_ns = 0;
+    nanoseconds device_ns = 0;
+    double mean_delay_ns =
+        0; ///< From the call's end to its first event's start; it includes queueing.
+    std::int64_t shorter_than_call = 0; ///< Calls that took longer than their events did.
+    std::string name{};
+};
+
+enum class queue_verdict {
+    host_is_slow,  ///< The device spends a tenth of its time, or more, in host wait.
+    queue_is_full, ///< For a quarter of the time, or more. Slow launch calls are then the device's
+                   ///< doing.
+    host_keeps_up,
+};
+
+/// Launches that have been called and have not yet started, weighted by time.
+struct queue_statistics {
+    std::int64_t device = 0;
+    std::int64_t max_depth = 0;
+    std::optional<double> mean_depth{};
+    std::optional<double> empty_share{};
+    std::optional<double> full_share{};
+    queue_verdict verdict = queue_verdict::host_keeps_up;
+};
+
+struct queue_sample {
+    nanoseconds time = 0;
+    std::int64_t depth = 0; ///< From then until the next sample.
+};
+
+namespace detail {
+
+struct launch_work {
+    event_row call;
+    nanoseconds first_start;
+    nanoseconds device_time;
+    std::int64_t events;
+};
+
+inline std::vector<launch_work> group_by_launch(trace const& source, device_events_view events) {
+    std::vector<launch_work> launches;
+    for (auto const& work : events) {
+        if (work.launch != no_event) {
+            launches.push_back(
+                {work.launch, source.events.start[work.row], source.events.duration[work.row], 1});
+        }
+    }
+    std::sort(launches.begin(), launches.end(),
+              [](auto const& a, auto const& b) { return a.call < b.call; });
+    std::size_t kept = 0;
+    for (auto const next : launches) {
+        if (kept > 0 && launches[kept - 1].call == next.call) {
+            auto& whole = launches[kept - 1];
+            whole = {next.call, std::min(whole.first_start, next.first_start),
+                     saturating_add(whole.device_time, next.device_time), whole.events + 1};
+        } else {
+            launches[kept++] = next;
+        }
+    }
+    launches.resize(kept);
+    return launches;
+}
+
+/// The running sum of `changes`, with one sample for each time.
+inline std::vector<queue_sample> running_sum(std::vector<queue_sample> changes) {
+    std::sort(changes.begin(), changes.end(),
+              [](auto const& a, auto const& b) { return a.time < b.time; });
+    std::vector<queue_sample> samples;
+    for (auto const& change : changes) {
+        if (samples.empty() || samples.back().time != change.time) {
+            samples.push_back({change.time, samples.empty() ? 0 : samples.back().depth});
+        }
+        samples.back().depth = saturating_add(samples.back().depth, change.depth);
+    }
+    return samples;
+}
+
+} // namespace detail
+
+/// Most calls first.
+inline std::vector<launch_statistics> launch_table(trace_context const& context) {
+    auto const& source = context.indices().source;
+    std::map<std::string_view, launch_statistics> by_name;
+    for (auto const& launch : detail::group_by_launch(source, context.indices().events)) {
+        auto const call = interval_at(source, launch.call);
+        auto& row = by_name[name_at(source, launch.call)];
+        if (row.calls++ == 0) {
+            row.name = name_at(source, launch.call);
+        }
+        row.device_events += launch.events;
+        row.call_ns = detail::saturating_add(row.call_ns, length(call));
+        row.device_ns = detail::saturating_add(row.device_ns, launch.device_time);
+        row.mean_delay_ns +=
+            (static_cast<double>(std::max<nanoseconds>(launch.first_start - call.end, 0)) -
+             row.mean_delay_ns) /
+            static_cast<double>(row.calls);
+        row.shorter_than_call += launch.device_time < length(call) ? 1 : 0;
+    }
+    return detail::ranked_values(std::move(by_name), &launch_statistics::calls);
+}
+
+/// The depth of each device's queue over time.
+inline std::map<std::int64_t, std::vector<queue_sample>>
+queue_depths(trace_context const& context) {
+    auto const& source = context.indices().source;
+    std::map<std::int64_t, std::vector<queue_sample>> depths;
+    for (auto const events : detail::split_by_device(context.indices().events)) {
+        std::vector<queue_sample> changes;
+        for (auto const& launch : detail::group_by_launch(source, events)) {
+            auto const called = source.events.start[launch.call];
+            changes.insert(changes.end(),
+                           {{called, +1}, {std::max(called, launch.first_start), -1}});
+        }
+        if (!changes.empty()) {
+            depths[events.front().device] = detail::running_sum(std::move(changes));
+        }
+    }
+    return depths;
+}
+
+/// For each device that has launch records, from its first launch to the start of its last event.
+inline std::vector<queue_statistics> queue_table(trace_context const& context) {
+    auto const depths = queue_depths(context);
+    std::vector<queue_statistics> rows;
+    for (auto const& device : break_down(context)) {
+        if (!depths.contains(device.device)) {
+            continue;
+        }
+        auto const& samples = depths.at(device.device);
+        auto const whole = samples.back().time - samples.front().time;
+        queue_statistics row{.device = device.device};
+        nanoseconds empty = 0;
+        nanoseconds full = 0;
+        for (std::size_t i = 0; i + 1 < samples.size(); ++i) {
+            auto const time = samples[i + 1].time - samples[i].time;
+            row.max_depth = std::max(row.max_depth, samples[i].depth);
+            row.mean_depth =
+                row.mean_depth.value_or(0) +
+                static_cast<double>(samples[i].depth) * detail::ratio(time, whole).value_or(0);
+            empty += samples[i].depth == 0 ? time : 0;
+            full += samples[i].depth >= context.indices().options.full_queue_depth ? time : 0;
+        }
+        row.empty_share = detail::ratio(empty, whole);
+        row.full_share = detail::ratio(full, whole);
+        row.verdict = row.full_share >= 0.25 ? queue_verdict::queue_is_full
+                      : detail::ratio(device.idle.host_wait_ns, device.span_ns) >= 0.1
+                          ? queue_verdict::host_is_slow
+                          : queue_verdict::host_keeps_up;
+        rows.push_back(row);
+    }
+    return rows;
+}
+
+} // namespace runlens

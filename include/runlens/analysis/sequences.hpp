@@ -1,0 +1,69 @@
+#pragma once
+
+// Runs of kernels that an operator launches again and again: candidates for fusing.
+
+#include <runlens/analysis/attribution.hpp>
+#include <runlens/analysis/call_tree.hpp>
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+struct kernel_sequence {
+    std::int64_t count = 0;
+    nanoseconds device_ns = 0;
+    nanoseconds host_ns = 0;
+    std::string name{}; ///< Of the operator.
+    std::vector<std::string> kernels{};
+};
+
+/// Whole sequences of two or more device events under `analysis_options::sequence_operator`, at any
+/// depth; an event counts for the innermost match. Most frequent first.
+inline std::vector<kernel_sequence> frequent_sequences(trace_context const& context,
+                                                       call_tree const& tree) {
+    auto const& shared = context.indices();
+    auto const& source = shared.source;
+    auto const& wanted = shared.options.sequence_operator;
+    auto const owners = detail::enclosing(tree, !wanted.empty(), [&](event_row row) {
+        return wanted.empty() ? detail::is_operator(source, row)
+                              : detail::is_host_range(source.events.kind[row]) &&
+                                    detail::contains(name_at(source, row), wanted);
+    });
+    std::map<event_row, std::vector<event_row>> by_call;
+    for (auto const& work : shared.events) {
+        if (owners[work.row] != no_event) {
+            by_call[owners[work.row]].push_back(work.row);
+        }
+    }
+
+    std::map<std::vector<symbol>, kernel_sequence> sequences;
+    for (auto const& [call, rows] : by_call) {
+        if (rows.size() < 2) {
+            continue;
+        }
+        std::vector key{source.events.name[call]};
+        nanoseconds device_time = 0;
+        for (auto const row : rows) {
+            key.push_back(source.events.name[row]);
+            device_time = detail::saturating_add(device_time, source.events.duration[row]);
+        }
+        auto& sequence = sequences[key];
+        if (sequence.count++ == 0) {
+            sequence.name = name_at(source, call);
+            for (auto const row : rows) {
+                sequence.kernels.emplace_back(shared.kernel_label(row));
+            }
+        }
+        sequence.device_ns = detail::saturating_add(sequence.device_ns, device_time);
+        sequence.host_ns = detail::saturating_add(sequence.host_ns, source.events.duration[call]);
+    }
+    return detail::ranked_values(std::move(sequences), &kernel_sequence::count);
+}
+
+} // namespace runlens

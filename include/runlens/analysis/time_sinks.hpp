@@ -1,0 +1,157 @@
+#pragma once
+
+// The time in which a device did not compute, divided by what one would do about it. Findings are
+// made from these. No nanosecond is in two of them.
+
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/trace_context.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+enum class sink_kind {
+    data_loader,
+    synchronization, ///< The host wait of gaps in which the host had been waiting for the device.
+    launch_bound,    ///< The host wait of other gaps under a millisecond.
+    host_stall,      ///< The host wait of longer ones.
+    between_kernels,
+    held_up,          ///< *Other* idle time before an event that had been launched.
+    no_launch_record, ///< *Other* idle time before one that the trace has no launch for.
+    pageable_copies,  ///< Exposed ones.
+    other_copies,
+    communication,
+};
+
+struct time_sink {
+    sink_kind kind = sink_kind::data_loader;
+    std::string subject{}; ///< The operator or call to look at, for the kinds that have one.
+    nanoseconds time_ns = 0;
+    std::int64_t gaps = 0;
+};
+
+namespace detail {
+
+class sink_finder {
+public:
+    explicit sink_finder(shared_indices const& shared) : shared_{&shared} {}
+
+    std::vector<time_sink> find() && {
+        gap_explainer explainer{*shared_};
+        for (auto const& gap : shared_->gaps) {
+            add_gap(explainer.explain(gap));
+        }
+        for (auto const events : split_by_device(shared_->events)) {
+            add_exposed_work(events);
+        }
+        return ranked_values(std::move(sinks_), &time_sink::time_ns);
+    }
+
+private:
+    void add(sink_kind kind, std::string_view subject, nanoseconds time, std::int64_t gaps = 1) {
+        if (time > 0) {
+            auto& sink = sinks_[{kind, subject}];
+            if (sink.time_ns == 0) {
+                sink = {kind, std::string{subject}};
+            }
+            sink.time_ns = saturating_add(sink.time_ns, time);
+            sink.gaps += gaps;
+        }
+    }
+
+    /// `aten::item` says more than the `aten::_local_scalar_dense` and the call inside it.
+    [[nodiscard]] event_row outer_operator(event_row call) const {
+        constexpr int most_levels = 8;
+        auto row = call;
+        for (int level = 0; level < most_levels; ++level) {
+            auto const parent = shared_->host().parent(row);
+            if (parent == no_event || !name_at(shared_->source, parent).starts_with("aten::")) {
+                break;
+            }
+            row = parent;
+        }
+        return row;
+    }
+
+    void add_gap(std::vector<gap_share> const& shares) {
+        constexpr nanoseconds millisecond = 1'000'000;
+        nanoseconds loading = 0;
+        nanoseconds on_host = 0;
+        event_row synchronized = no_event;
+        for (auto const& share : shares) {
+            if (share.cause == idle_cause::data_loader) {
+                loading += share.time;
+            } else if (class_of(share.cause) == idle_class::host_wait) {
+                on_host += share.time;
+                synchronized =
+                    synchronized == no_event && share.cause == idle_cause::synchronizing_call
+                        ? share.row
+                        : synchronized;
+            } else {
+                add(share.cause == idle_cause::between_kernels    ? sink_kind::between_kernels
+                    : share.cause == idle_cause::no_launch_record ? sink_kind::no_launch_record
+                                                                  : sink_kind::held_up,
+                    activity_name(shared_->source, share.row), share.time);
+            }
+        }
+        add(sink_kind::data_loader, {}, loading);
+
+        // Had the host not waited, it could have been at most that far ahead. A longer pause has
+        // another cause.
+        if (synchronized != no_event &&
+            on_host <= std::max(millisecond, shared_->source.events.duration[synchronized])) {
+            add(sink_kind::synchronization, name_at(shared_->source, outer_operator(synchronized)),
+                on_host);
+        } else if (on_host < millisecond) {
+            add(sink_kind::launch_bound, {}, on_host);
+        } else {
+            add_stall(shares);
+        }
+    }
+
+    void add_stall(std::vector<gap_share> const& shares) {
+        cause_totals totals{shared_->source};
+        for (auto const& share : shares) {
+            if (share.cause != idle_cause::data_loader &&
+                class_of(share.cause) == idle_class::host_wait) {
+                totals.add(share);
+            }
+        }
+        for (auto const& [key, share] : totals.entries()) {
+            add(sink_kind::host_stall, activity_name(shared_->source, share.row), share.time);
+        }
+    }
+
+    void add_exposed_work(device_events_view events) {
+        auto const& source = shared_->source;
+        auto const whole = break_down_busy_time(*shared_, events);
+        auto const with_pageable = time_covered(source, events, [&](event_row row) {
+            return shared_->type_of(row) != kernel_type::memory ||
+                   is_pageable(name_at(source, row)) == true;
+        });
+        auto const pageable = with_pageable - whole.compute_ns - whole.exposed_communication_ns;
+        add(sink_kind::pageable_copies, {}, pageable, 0);
+        add(sink_kind::other_copies, {}, whole.exposed_memory_ns - pageable, 0);
+        add(sink_kind::communication, {}, whole.exposed_communication_ns, 0);
+    }
+
+    shared_indices const* shared_;
+    std::map<std::pair<sink_kind, std::string_view>, time_sink> sinks_;
+};
+
+} // namespace detail
+
+/// Summed over devices, greatest first. With compute they add up to the spans.
+inline std::vector<time_sink> find_time_sinks(trace_context const& context) {
+    return detail::sink_finder{context.indices()}.find();
+}
+
+} // namespace runlens

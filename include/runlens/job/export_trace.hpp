@@ -1,0 +1,176 @@
+#pragma once
+
+// Writes a trace again as valid JSON for Perfetto, with counter tracks added.
+
+#include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/launches.hpp>
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/json.hpp>
+#include <runlens/io/atomic_file.hpp>
+#include <runlens/trace/read_trace.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+inline std::string microseconds_text(nanoseconds time) {
+    return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time / 1000),
+                       std::abs(time % 1000));
+}
+
+/// Also the sink of a `chrome_document`, which hands it each event as valid JSON.
+class trace_writer {
+public:
+    trace_writer(std::filesystem::path const& path, trace const& source)
+        : file_{path}, trace_{&source} {
+        text_ = to_json(source.metadata, {.indent = 0, .non_finite_as_null = true});
+        text_.back() = source.metadata.empty() ? ' ' : ',';
+        text_ += "\"traceEvents\":[";
+    }
+
+    static void add_metadata(std::string const& /*key*/, json_token const& /*value*/) {}
+
+    void add_event(raw_event const& event) {
+        compact(event.text, scratch_);
+        write(is_valid_utf8(scratch_) ? scratch_ : printable(scratch_));
+    }
+
+    /// For a profile that was not JSON to begin with.
+    void add_stored_events() {
+        for (auto const& lane : trace_->tracks) {
+            for (auto const& [what, name] : {std::pair{"process_name", lane.process_name},
+                                             {"thread_name", lane.thread_name}}) {
+                write(fmt::format(
+                    R"({{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"name":{}}}}})", what,
+                    lane.pid, &lane - trace_->tracks.data(), quoted(name)));
+            }
+        }
+        auto const& events = trace_->events;
+        for (event_row row = 0; row < event_count(*trace_); ++row) {
+            write(fmt::format(
+                R"({{"ph":"X","cat":{},"name":{},"pid":{},"tid":{},"ts":{},"dur":{}}})",
+                quoted(events.category[row]), quoted(events.name[row]),
+                trace_->tracks[events.track[row]].pid, events.track[row],
+                microseconds_text(events.start[row]), microseconds_text(events.duration[row])));
+        }
+        pids_are_symbols_ = true;
+    }
+
+    void add_counters(trace_context const& context) {
+        auto const depths = queue_depths(context);
+        for (auto const events : split_by_device(context.indices().events)) {
+            auto const pid = pid_of(events.front().row);
+            if (auto const depth = depths.find(events.front().device); depth != depths.end()) {
+                write_counter("Queue depth", "launches", pid, depth->second);
+            }
+            std::map<std::string, std::vector<queue_sample>>
+                rates; // Whole MB/s, so that sums return to 0.
+            for (auto const& work : events) {
+                auto const span = interval_at(*trace_, work.row);
+                auto const bytes = context.indices().type_of(work.row) == kernel_type::memory
+                                       ? copied_bytes(*trace_, work)
+                                       : std::nullopt;
+                if (auto const rate = bytes ? ratio(*bytes, length(span)) : std::nullopt) {
+                    auto const megabytes = std::llround(std::min(*rate * 1000, 1e12));
+                    auto& changes = rates[copy_kind(name_at(*trace_, work.row))];
+                    changes.insert(changes.end(),
+                                   {{span.start, megabytes}, {span.end, -megabytes}});
+                }
+            }
+            for (auto& [kind, changes] : rates) {
+                write_counter(kind + " bandwidth", "MB/s", pid, running_sum(std::move(changes)));
+            }
+        }
+    }
+
+    void commit() {
+        file_.write(text_ + "\n]}\n");
+        file_.commit();
+    }
+
+private:
+    [[nodiscard]] std::string quoted(symbol id) const { return to_json(trace_->symbols[id]); }
+
+    [[nodiscard]] std::string pid_of(event_row row) const {
+        auto const pid = trace_->tracks[trace_->events.track[row]].pid;
+        return pids_are_symbols_                     ? std::to_string(pid)
+               : parse_integer(trace_->symbols[pid]) ? std::string{trace_->symbols[pid]}
+                                                     : quoted(pid);
+    }
+
+    void write_counter(std::string const& name, char const* unit, std::string const& pid,
+                       std::vector<queue_sample> const& samples) {
+        for (auto const& sample : samples) {
+            write(fmt::format(R"({{"ph":"C","name":{},"pid":{},"ts":{},"args":{{"{}":{}}}}})",
+                              to_json(name), pid, microseconds_text(sample.time), unit,
+                              sample.depth));
+        }
+    }
+
+    void write(std::string const& event) {
+        text_.append(std::exchange(separator_, ",\n")).append(event);
+        if (constexpr std::size_t batch = std::size_t{1} << 20U; text_.size() > batch) {
+            file_.write(std::exchange(text_, {}));
+        }
+    }
+
+    atomic_file file_;
+    trace const* trace_;
+    std::string text_;
+    std::string scratch_;
+    char const* separator_ = "\n";
+    bool pids_are_symbols_ = false;
+};
+
+} // namespace detail
+
+inline namespace RUNLENS_DETAIL_CODECS {
+
+/// Writes every event of `input`, repaired and with all its arguments, and adds tracks for queue
+/// depth and copy bandwidth. `input` is read twice, so it must be a file; it is never overwritten.
+/// Returns the diagnostics of reading it.
+inline std::vector<diagnostic> export_trace(std::filesystem::path const& input,
+                                            std::filesystem::path const& output,
+                                            read_options const& options = {}) {
+    auto const refuse = [](char const* why, std::filesystem::path const& file) {
+        throw error{error_code::invalid_argument, why, {.file = file.string()}};
+    };
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(detail::expand_home(input), ignored)) {
+        refuse("an export takes one trace file", input);
+    }
+    if (std::filesystem::equivalent(detail::expand_home(input), detail::expand_home(output),
+                                    ignored)) {
+        refuse("the export would overwrite its input; choose another name", output);
+    }
+    if (output.extension() == ".gz" || output.extension() == ".zst") {
+        refuse("an export is plain JSON; name it .json", output);
+    }
+
+    auto const source = read_trace(input, options);
+    detail::trace_writer writer{output, source};
+    file_source bytes{input};
+    decoded_source text{bytes, source.source};
+    detail::read_window head{text, detail::xplane_head_bytes};
+    if (detail::starts_xplane(head.peek(detail::xplane_head_bytes))) {
+        writer.add_stored_events();
+    } else {
+        detail::trace_log already_reported{source.source};
+        detail::chrome_document{head, options.limits, already_reported, writer}.read();
+    }
+    writer.add_counters(source);
+    writer.commit();
+    return source.diagnostics;
+}
+
+} // namespace RUNLENS_DETAIL_CODECS
+} // namespace runlens

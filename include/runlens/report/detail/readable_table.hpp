@@ -1,0 +1,69 @@
+#pragma once
+
+// Any table with readable units, which it tells from the names of the columns.
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/suggest.hpp>
+#include <runlens/format/text_table.hpp>
+#include <runlens/format/units.hpp>
+#include <runlens/report/detail/text_parts.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+inline std::string readable_cell(std::string_view column, boost::json::value const& cell) {
+    if (cell.is_null() || cell.is_bool()) {
+        return cell.is_null() ? "-" : cell.get_bool() ? "yes" : "no";
+    }
+    if (auto const* const items = cell.if_array()) {
+        std::vector<std::string> names;
+        for (auto const& item : *items) {
+            names.push_back(cell_text(item));
+        }
+        return printable(joined(names, ", "));
+    }
+    if (!cell.is_number()) {
+        return printable(cell_text(cell));
+    }
+    auto const number = cell.to_number<double>();
+    if (column.ends_with("_ns") || column.ends_with("bytes")) {
+        return column.ends_with("_ns") ? format_duration(number) : format_bytes(number);
+    }
+    if (column.ends_with("share") || column == "against_median") {
+        return column.ends_with("share") ? format_percent(number)
+                                         : fmt::format("{:+.1f}%", number * 100);
+    }
+    return cell.is_double() ? fmt::format("{:.4g}", number) : scalar_text(cell);
+}
+
+/// A column that is null throughout is left out. Text is cut to `width`, but for the last column.
+inline std::string readable_text(table const& data, std::size_t width) {
+    std::vector<text_row> lines(data.rows.size() + 1);
+    std::string alignment;
+    for (std::size_t column = 0; column < data.columns.size(); ++column) {
+        auto const any = [&](auto test) {
+            return std::any_of(data.rows.begin(), data.rows.end(),
+                               [&](auto const& row) { return test(row[column]); });
+        };
+        if (!any([](auto const& cell) { return !cell.is_null(); })) {
+            continue;
+        }
+        auto const& name = data.columns[column];
+        alignment += any([](auto const& cell) { return cell.is_number(); }) ? '>' : '<';
+        lines.front().push_back(
+            printable(name.substr(0, name.size() - (name.ends_with("_ns") ? 3 : 0))));
+        for (std::size_t row = 0; row < data.rows.size(); ++row) {
+            auto const text = readable_cell(name, data.rows[row][column]);
+            lines[row + 1].push_back(column + 1 < data.columns.size() ? fit(text, width) : text);
+        }
+    }
+    return align_columns(lines, alignment);
+}
+
+} // namespace runlens::detail
