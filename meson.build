@@ -80,6 +80,10 @@ runlens_metrics_dep = declare_dependency(dependencies: [runlens_trace_dep, depen
 curl_dep = dependency('libcurl', version: '>=7.83', required: get_option('gcs'))
 summary('gcs', curl_dep.found(), bool_yn: true, section: 'Optional dependencies')
 if curl_dep.found()
+  # The library itself is loaded on first use.
+  curl_dep = declare_dependency(
+    dependencies: [curl_dep.partial_dependency(compile_args: true), dependency('dl')],
+  )
   meson.override_dependency('runlens-gcs', declare_dependency(dependencies: [runlens_core_dep, curl_dep]))
 endif
 

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import RUNLENS, SIMULATE, compare, print_table
+from measure import RUNLENS, SIMULATE, Command, compare, print_table
 
 
 def json_megabytes(trace: Path) -> float:
@@ -15,10 +15,13 @@ def json_megabytes(trace: Path) -> float:
 
 
 def measure_file(trace: Path, label: str, runs: int) -> list[str]:
-    costs = compare(
-        {"gzip": ["gzip", "-t", trace], "runlens": [RUNLENS, "trace", "--threads", "1", trace]},
-        runs,
-    )
+    summary: Command = [RUNLENS, "trace", "--threads", "1", trace]
+    commands: dict[str, Command] = {
+        "gzip": ["gzip", "-t", trace],
+        "runlens": summary,
+        "all": [*summary, "--show", "all"],
+    }
+    costs = compare(commands, runs)
     ours, floor = costs["runlens"], costs["gzip"]
     return [
         label,
@@ -27,6 +30,7 @@ def measure_file(trace: Path, label: str, runs: int) -> list[str]:
         f"{ours.cpu_seconds * 1000:.0f}",
         f"{ours.cpu_seconds / floor.cpu_seconds:.2f}",
         f"{ours.peak_megabytes:.0f}",
+        f"{costs['all'].cpu_seconds / ours.cpu_seconds:.2f}",
     ]
 
 
@@ -42,7 +46,9 @@ def main() -> None:
             subprocess.run([SIMULATE, folder, "ranks=2", "steps=1000"], check=True)
             trace = Path(folder, "traces/rank-0.json.gz")
             rows.append(measure_file(trace, "simulated", arguments.runs))
-    print_table(["trace", "JSON MB", "`gzip -t` ms", "runlens ms", "ratio", "peak MB"], rows)
+    print_table(
+        ["trace", "JSON MB", "`gzip -t` ms", "runlens ms", "ratio", "peak MB", "all views"], rows
+    )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ unit_sources = {
   'metrics': ['profile'],
   'run': ['description'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
-  'analysis': ['breakdown'],
+  'analysis': ['breakdown', 'explain'],
   'job': ['summary'],
   'report': ['trace_text'],
 }

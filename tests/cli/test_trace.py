@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 import os
@@ -108,3 +109,50 @@ def read_if_ready(descriptor):
         return os.read(descriptor, 4096)
     except BlockingIOError:
         return b""
+
+
+def test_every_view_in_every_format(runlens, sample):
+    traces = sample / "traces"
+    rank = json.loads(runlens("trace", traces, "--show", "all", "--format", "json").stdout)[
+        "ranks"
+    ][0]
+    assert None not in rank.values()
+    assert sum(entry["idle_ns"] for entry in rank["idle"]) == rank["devices"][0]["idle_ns"]
+    text = runlens("trace", traces, "--show", "all").stdout
+    for view in ("steps", "idle", "gaps", "operators", "phases", "queues", "copies", "counters"):
+        assert f"\n{view}:" in text
+        table = runlens("trace", traces, "--show", view, "--ranks", 0, "--format", "csv").stdout
+        assert len(list(csv.DictReader(io.StringIO(table)))) == len(rank[view])
+
+
+def test_scope_flags(runlens, sample):
+    def steps(*flags):
+        result = json.loads(runlens("trace", sample / "traces", "--format", "json", *flags).stdout)
+        return [step["step"] for step in result["ranks"][0]["steps"] if step["device_events"]]
+
+    assert steps("--steps", "1,3-4") == [1, 3, 4]
+    assert steps("--window", ":0.5") == [1]
+    assert steps("--step-marker", "Optimizer.step") == [0, 1, 2, 3]
+    assert "[nothing_selected]" in runlens("trace", sample / "traces", "--annotation", "x").stderr
+    for flag, value in (("--steps", "3-1"), ("--window", "5"), ("--ranks", "9")):
+        runlens("trace", sample / "traces", flag, value, status=2)
+
+
+def test_an_export_is_valid_and_never_its_input(runlens, sample, tmp_path):
+    text = gzip.decompress((sample / "traces/rank-0.json.gz").read_bytes())
+    broken = tmp_path / "broken.json"
+    broken.write_bytes(text.replace(b"aten::mm", b'say("\xff")')[:-500])
+    (tmp_path / "link.json").symlink_to(broken)
+    assert (
+        "overwrite" in runlens("trace", broken, "--export", tmp_path / "link.json", status=2).stderr
+    )
+
+    assert "[bare_quote]" in runlens("trace", broken, "--export", tmp_path / "out.json").stderr
+    events = json.loads((tmp_path / "out.json").read_text())["traceEvents"]
+    assert any(event["name"] == 'say("\ufffd")' and "Ev Idx" in event["args"] for event in events)
+    last = {event["name"]: event["args"] for event in events if event["ph"] == "C"}
+    assert (last["Queue depth"], last["Memcpy HtoD bandwidth"]) == ({"launches": 0}, {"MB/s": 0})
+    before, after = (
+        runlens("trace", path, "--format", "csv") for path in (broken, tmp_path / "out.json")
+    )
+    assert (after.stdout, after.stderr) == (before.stdout, "")

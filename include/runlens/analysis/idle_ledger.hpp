@@ -34,7 +34,7 @@ struct long_gap {
     nanoseconds idle_ns = 0;
     std::optional<std::int64_t> step{};
     idle_cause cause = idle_cause::untraced_code; ///< The greatest of its causes.
-    nanoseconds cause_ns = 0;
+    nanoseconds charged_ns = 0;                   ///< To that cause.
     std::string name{};
     std::string next_kernel{};
 };

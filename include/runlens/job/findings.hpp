@@ -123,7 +123,8 @@ inline std::vector<std::string> find_caveats(std::vector<rank_summary> const& ra
     launch_coverage total;
     for (auto const& rank : ranks) {
         total.device_events_without_launch += rank.coverage.device_events_without_launch;
-        total.launches_without_device_events += rank.coverage.launches_without_device_events;
+        total.launches_without_device_events +=
+            rank.devices.empty() ? 0 : rank.coverage.launches_without_device_events;
     }
     std::vector<std::string> caveats;
     if (std::any_of(diagnostics.begin(), diagnostics.end(), [](auto const& found) {

@@ -4,8 +4,7 @@
 
 #include <runlens/core/error.hpp>
 #include <runlens/io/byte_source.hpp>
-
-#include <curl/curl.h>
+#include <runlens/io/detail/curl_api.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -38,25 +37,25 @@ public:
         }
         constexpr long patience_seconds = 30;
         auto* const easy = easy_.get();
-        curl_easy_setopt(easy, CURLOPT_URL, request.url.c_str());
-        curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-        curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience_seconds);
-        curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
-        curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience_seconds);
-        curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, &http_transfer::receive);
-        curl_easy_setopt(easy, CURLOPT_WRITEDATA, &received);
+        curl().easy_setopt(easy, CURLOPT_URL, request.url.c_str());
+        curl().easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+        curl().easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience_seconds);
+        curl().easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+        curl().easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience_seconds);
+        curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, &http_transfer::receive);
+        curl().easy_setopt(easy, CURLOPT_WRITEDATA, &received);
         if (!request.token.empty()) {
-            curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-            curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request.token.c_str());
+            curl().easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+            curl().easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request.token.c_str());
         }
         if (offset > 0) {
-            curl_easy_setopt(easy, CURLOPT_RANGE, (std::to_string(offset) + "-").c_str());
+            curl().easy_setopt(easy, CURLOPT_RANGE, (std::to_string(offset) + "-").c_str());
         }
-        curl_multi_add_handle(multi_.get(), easy);
+        curl().multi_add_handle(multi_.get(), easy);
     }
     http_transfer(http_transfer const&) = delete;
     http_transfer& operator=(http_transfer const&) = delete;
-    ~http_transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+    ~http_transfer() { curl().multi_remove_handle(multi_.get(), easy_.get()); }
 
     std::string received;
 
@@ -64,12 +63,12 @@ public:
     std::optional<CURLcode> advance() {
         for (int running = 1; received.empty() && !outcome_;) {
             int left = 0;
-            if (curl_multi_perform(multi_.get(), &running) != CURLM_OK) {
+            if (curl().multi_perform(multi_.get(), &running) != CURLM_OK) {
                 outcome_ = CURLE_RECV_ERROR;
-            } else if (auto const* const message = curl_multi_info_read(multi_.get(), &left)) {
+            } else if (auto const* const message = curl().multi_info_read(multi_.get(), &left)) {
                 outcome_ = message->data.result;
             } else if (received.empty()) {
-                curl_multi_poll(multi_.get(), nullptr, 0, 1000, nullptr);
+                curl().multi_poll(multi_.get(), nullptr, 0, 1000, nullptr);
             }
         }
         return outcome_;
@@ -77,13 +76,13 @@ public:
 
     [[nodiscard]] long status() const {
         long code = 0;
-        curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
+        curl().easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
         return code;
     }
 
     [[nodiscard]] std::string header(char const* name) const {
         curl_header* found = nullptr;
-        return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK
+        return curl().easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK
                    ? found->value
                    : "";
     }
@@ -95,9 +94,10 @@ private:
         return size;
     }
 
-    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(),
-                                                                 curl_multi_cleanup};
-    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+    std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl().multi_init(),
+                                                                 curl().multi_cleanup};
+    std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl().easy_init(),
+                                                              curl().easy_cleanup};
     std::optional<CURLcode> outcome_;
 };
 
@@ -138,7 +138,7 @@ private:
         if (failures_ >= request_.retries) {
             fail("gave up after " + std::to_string(failures_ + 1) + " attempts" +
                      (outcome && outcome != CURLE_OK
-                          ? std::string{": "} + curl_easy_strerror(*outcome)
+                          ? std::string{": "} + curl().easy_strerror(*outcome)
                           : ""),
                  status);
         }
