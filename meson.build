@@ -87,6 +87,14 @@ if curl_dep.found()
   meson.override_dependency('runlens-gcs', declare_dependency(dependencies: [runlens_core_dep, curl_dep]))
 endif
 
+# job/mpi.hpp, which uses MPI's C interface only.
+mpi_dep = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
+summary('mpi', mpi_dep.found(), bool_yn: true, section: 'Optional dependencies')
+if mpi_dep.found()
+  mpi_dep = declare_dependency(compile_args: '-DOMPI_SKIP_MPICXX', dependencies: mpi_dep)
+  meson.override_dependency('runlens-mpi', declare_dependency(dependencies: [runlens_trace_dep, mpi_dep]))
+endif
+
 runlens_dep = declare_dependency(dependencies: [runlens_config_dep, runlens_metrics_dep])
 
 meson.override_dependency('runlens-core', runlens_core_dep)

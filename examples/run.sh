@@ -9,11 +9,11 @@ simulate=benchmarks/simulator/simulate
 
 install_packages "${build_packages[@]}"
 if [[ $# -gt 0 ]]; then
-    build_optimised "$tool"
+    build_optimised tool
     exec "$root/build/$tool" "$@"
 fi
 
-build_optimised "$tool" "$simulate"
+build_optimised tool "$simulate"
 "$root/build/$simulate" "$root/build/sample"
 echo "This is a simulated job. For your own: examples/run.sh trace PATH" >&2
 exec "$root/build/$tool" trace "$root/build/sample/traces"

@@ -20,7 +20,9 @@ struct lane {
 
 class kineto_writer {
 public:
-    kineto_writer(text_sink const& sink, int rank, int world_size, int device) : sink_{&sink} {
+    kineto_writer(text_sink const& sink, int rank, int world_size, int device,
+                  std::int64_t clock_offset)
+        : sink_{&sink}, clock_offset_{clock_offset} {
         fmt::format_to(std::back_inserter(text_),
                        R"({{
   "schemaVersion": 1,
@@ -38,6 +40,8 @@ public:
     /// `arguments` are JSON members without their braces.
     void complete(std::string_view category, std::string_view name, lane where, std::int64_t start,
                   std::int64_t end, std::string_view arguments) {
+        start += clock_offset_;
+        end += clock_offset_;
         fmt::format_to(std::back_inserter(text_), R"(
   {{
     "ph": "X", "cat": "{}", "name": "{}", "pid": {}, "tid": {},
@@ -56,6 +60,7 @@ public:
     /// `phase` is `s` or `f`.
     void flow(char phase, std::string_view category, std::int64_t id, lane where,
               std::int64_t time) {
+        time += clock_offset_;
         fmt::format_to(std::back_inserter(text_), R"(
   {{
     "ph": "{0}", "id": {1}, "pid": {2}, "tid": {3}, "ts": {4}.{5:03},
@@ -83,6 +88,7 @@ private:
     }
 
     text_sink const* sink_;
+    std::int64_t clock_offset_;
     fmt::memory_buffer text_;
 };
 

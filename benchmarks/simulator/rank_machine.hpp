@@ -26,8 +26,10 @@ public:
     rank_machine(job_spec const& spec, int rank, text_sink const* sink)
         : spec_{spec}, rank_{rank}, device_{rank % 8}, pid_{4000 + rank},
           random_{spec.seed, static_cast<std::uint64_t>(rank)} {
+        truth_.clock_offset_ns =
+            std::llround((2 * random_.uniform() - 1) * spec.clock_offset_us * us);
         if (sink != nullptr) {
-            writer_.emplace(*sink, rank, spec.ranks, device_);
+            writer_.emplace(*sink, rank, spec.ranks, device_, truth_.clock_offset_ns);
         }
     }
 
@@ -79,8 +81,9 @@ public:
                 work_type::communication, collective.name, {arrival_, end},
                 fmt::format(
                     R"("Collective name": "allreduce", "In msg nelems": {0}, "Out msg nelems": {0}, )"
-                    R"("Group size": {1}, "dtype": "BFloat16", "Process Group Name": "0")",
-                    elements, spec_.ranks));
+                    R"("Group size": {1}, "dtype": "BFloat16", "Process Group Name": "{2}")",
+                    elements, collective.in_tensor_group ? spec_.tp : spec_.ranks / spec_.tp,
+                    group_of(spec_, collective, rank_)));
         }
     }
 
@@ -165,7 +168,10 @@ private:
                                                  : truth_.launch_wait_ns) +=
             starved_for() - std::exchange(loading_in_gap_, 0);
         auto const start = std::max(host_ + launch_latency, compute_free_ + stream_pause);
-        compute_free_ = start + noisy(work.duration);
+        auto const extra = rank_ == spec_.straggler && !is_copy
+                               ? static_cast<double>(work.duration) * spec_.slowdown
+                               : 0;
+        compute_free_ = start + noisy(work.duration + std::llround(extra));
         truth_.pageable_copy_ns +=
             work.name.find("Pageable") != std::string::npos ? compute_free_ - start : 0;
         if (writer_) {

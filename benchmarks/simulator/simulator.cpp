@@ -4,6 +4,7 @@
 #include "step_program.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 #include <string>
 
@@ -30,6 +31,9 @@ job::job(job_spec const& spec) : spec_{spec} {
         throw std::invalid_argument{
             "ranks, steps and layers must be at least 1, and noise at least 0"};
     }
+    if (spec.tp < 1 || spec.ranks % spec.tp != 0) {
+        throw std::invalid_argument{"tp must divide ranks"};
+    }
     std::vector<rank_machine> machines;
     machines.reserve(static_cast<std::size_t>(spec.ranks));
     for (int rank = 0; rank < spec.ranks; ++rank) {
@@ -38,14 +42,22 @@ job::job(job_spec const& spec) : spec_{spec} {
     collective_ends_.resize(machines.size());
 
     for_each_instruction(spec, [&](instruction const& next) {
-        std::int64_t last_arrival = 0;
         for (auto& machine : machines) {
             machine.run(next);
-            last_arrival = std::max(last_arrival, machine.arrival());
         }
-        for (std::size_t rank = 0; next.what == action::collective && rank < machines.size();
-             ++rank) {
-            collective_ends_[rank].push_back(last_arrival + next.duration);
+        if (next.what != action::collective) {
+            return;
+        }
+        auto const group = [&](std::size_t rank) {
+            return group_of(spec, next, static_cast<int>(rank));
+        };
+        std::map<int, std::int64_t> last_arrivals;
+        for (std::size_t rank = 0; rank < machines.size(); ++rank) {
+            last_arrivals[group(rank)] =
+                std::max(last_arrivals[group(rank)], machines[rank].arrival());
+        }
+        for (std::size_t rank = 0; rank < machines.size(); ++rank) {
+            collective_ends_[rank].push_back(last_arrivals[group(rank)] + next.duration);
             machines[rank].end_collective(next, collective_ends_[rank].back());
         }
     });

@@ -20,8 +20,14 @@ struct job_spec {
     double noise = 0.02;
     /// Whether to record Python frames, as `with_stack=True` does.
     bool python_frames = false;
+    /// Neighbouring ranks form tensor-parallel groups of this size, inside the data-parallel ones.
+    int tp = 1;
+    /// Each rank's clock is off by up to this much.
+    int clock_offset_us = 0;
 
     // Faults to plant, in every step.
+    int straggler = -1;      ///< The rank whose kernels are slower.
+    double slowdown = 0.05;  ///< By how much.
     int loader_stall_us = 0; ///< The data loader takes this much longer.
     int blocking_item_us =
         0;                ///< Each layer calls `.item()`, and then spends this long on the host.
@@ -46,6 +52,7 @@ struct rank_truth {
     std::int64_t wait_after_sync_ns = 0;
     std::int64_t launch_wait_ns = 0;
     std::int64_t pageable_copy_ns = 0;
+    std::int64_t clock_offset_ns = 0;
 };
 
 using text_sink = std::function<void(std::string_view)>;

@@ -34,6 +34,7 @@ struct instruction {
     std::string_view category{};
     std::string_view shapes{};
     std::int64_t bytes = 0;
+    bool in_tensor_group = false;
 };
 
 struct operation {
@@ -67,6 +68,11 @@ inline std::vector<operation> layer_operations() {
         {"aten::add", "AddBackward0", elementwise_add, "[[8, 1024, 2048], [8, 1024, 2048], []]",
          36 * us},
     };
+}
+
+/// A number for the group in which `rank` takes part in a collective. Each group has its own.
+inline int group_of(job_spec const& spec, instruction const& collective, int rank) {
+    return collective.in_tensor_group ? spec.tp + rank / spec.tp : rank % spec.tp;
 }
 
 class step_program {
@@ -140,6 +146,10 @@ private:
                 for (auto const& op : layer_operations()) {
                     launch(op.name, op.kernel, op.duration, op.shapes);
                 }
+                if (spec_.tp > 1) {
+                    all_reduce(120 * us, 32 << 20, true);
+                    add({.what = action::join_collectives});
+                }
             });
         }
     }
@@ -153,22 +163,23 @@ private:
                       "autograd::engine::evaluate_function: " + std::string{op->backward_name},
                       [&] { launch(op->backward_name, op->kernel, 2 * op->duration, op->shapes); });
             }
-            if (spec_.ranks > 1 && layer % 2 == 0) {
-                all_reduce(2200 * us, 200 << 20);
+            if (spec_.ranks > spec_.tp && layer % 2 == 0) {
+                all_reduce(2200 * us, 200 << 20, false);
             }
         }
         add({.what = action::switch_thread});
         add({.what = action::join_collectives});
     }
 
-    void all_reduce(std::int64_t transfer, std::int64_t bytes) {
+    void all_reduce(std::int64_t transfer, std::int64_t bytes, bool in_tensor_group) {
         range("user_annotation", "nccl:all_reduce", [&] {
             work(25 * us);
             add({.what = action::collective,
                  .name =
                      "ncclDevKernel_AllReduce_Sum_bf16_RING_LL(ncclDevKernelArgsStorage<4096ul>)",
                  .duration = transfer,
-                 .bytes = bytes});
+                 .bytes = bytes,
+                 .in_tensor_group = in_tensor_group});
         });
     }
 

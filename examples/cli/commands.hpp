@@ -4,13 +4,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace runlens {
 class config;
-}
+class process_team;
+struct trace_summary;
+} // namespace runlens
 
 namespace cli {
 
@@ -38,6 +41,9 @@ struct trace_arguments {
     std::string step_marker;
     std::string sequence_operator;
     std::string export_file;
+    std::string rank_table;
+    std::string config;
+    std::optional<double> straggler_percent;
     bool skip_python = false;
     bool clip_overruns = false;
 };
@@ -107,6 +113,16 @@ struct metrics_arguments {
 };
 
 runlens::config load_source(config_source const& source, common_arguments const& common);
+
+/// Under `mpirun` or `srun`, restarts the tool as `runlens-mpi` if that was built. Otherwise, and
+/// in `runlens-mpi` itself, it returns.
+void hand_over_to_mpi(char** argv);
+
+/// Null when the tool works alone.
+std::unique_ptr<runlens::process_team> join_team();
+
+/// Applies `--rank-table` and `--config`.
+void locate_stragglers(runlens::trace_summary& summary, trace_arguments const& arguments);
 
 void run_trace(trace_arguments const& arguments);
 void run_config(config_arguments const& arguments);

@@ -62,6 +62,7 @@ void add_trace(CLI::App& app) {
     add_repeatable(
         command, "--show", arguments->views, "VIEW,...",
         "Tables in place of the overview, or all: devices, kernel_types, kernels, steps,\n"
+        "waits, collectives, "
         "idle, gaps, streams, operators, shapes, annotations, modules, phases, origins,\n"
         "launches, queues, copies, memory, sequences, counters, operator_counters")
         ->delimiter(',');
@@ -99,8 +100,18 @@ void add_trace(CLI::App& app) {
         ->type_name("TEXT");
     command
         .add_option("--export", arguments->export_file,
-                    "Write the trace for Perfetto: repaired, with counters")
+                    "Write one repaired trace, or several aligned, for Perfetto")
         ->type_name("FILE");
+    command
+        .add_option("--rank-table", arguments->rank_table, "Name stragglers' servers and devices")
+        ->type_name("FILE");
+    command.add_option("--config", arguments->config, "Name stragglers' parallel coordinates")
+        ->type_name("FILE");
+    command
+        .add_option("--straggler-percent", arguments->straggler_percent,
+                    "The least cost that matters (default: 2)")
+        ->type_name("N")
+        ->check(CLI::Range(0.0, 100.0).description(""));
     command.add_flag("--clip-overruns", arguments->clip_overruns,
                      "Cut short kernels that far outlast the next on their stream");
     command.add_flag("--skip-python", arguments->skip_python,
@@ -283,6 +294,9 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     try {
+        if (argc > 1 && argv[1] == std::string_view{"trace"}) {
+            cli::hand_over_to_mpi(argv);
+        }
         return run(argc, argv);
     } catch (std::bad_alloc const&) {
         cli::print_error("out of memory");

@@ -12,19 +12,25 @@ if cuda_dep.found() and nvcc.found()
   endif
 endif
 
-runlens_tool = executable(
-  'runlens',
+tool_library = static_library(
+  'runlens_tool',
   'main.cpp',
   'console.cpp',
   'results.cpp',
   'config_commands.cpp',
   'metrics_command.cpp',
   'run_commands.cpp',
+  'straggler_places.cpp',
   'trace_command.cpp',
   dependencies: [runlens_dep, cli11_dep, curl_dep, tool_cuda_deps],
   cpp_args: [
     cuda_dep.found() ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
     curl_dep.found() ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
   ],
-  install: true,
 )
+
+tools = [executable('runlens', 'alone.cpp', link_with: tool_library, dependencies: runlens_dep, install: true)]
+if mpi_dep.found()
+  tools += executable('runlens-mpi', 'with_mpi.cpp', link_with: tool_library, dependencies: [runlens_dep, mpi_dep], install: true)
+endif
+alias_target('tool', tools)

@@ -3,8 +3,8 @@
 
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
-#include <runlens/job/export_trace.hpp>
-#include <runlens/job/summarize_traces.hpp>
+#include <runlens/job/export_aligned.hpp>
+#include <runlens/job/summarize_together.hpp>
 #include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>
@@ -84,6 +84,8 @@ runlens::summary_options options_from(trace_arguments const& arguments) {
     }
     auto const views = views_from(arguments);
     options.views = {views.begin(), views.end()};
+    options.straggler_share =
+        arguments.straggler_percent.value_or(options.straggler_share * 100) / 100;
     options.ranks = numbers_from("--ranks", arguments.ranks);
     options.analysis.scope = {numbers_from("--steps", arguments.steps),
                               window_from(arguments.window), arguments.annotation};
@@ -95,30 +97,42 @@ runlens::summary_options options_from(trace_arguments const& arguments) {
     return options;
 }
 
-runlens::trace_summary summarize_with_progress(trace_arguments const& arguments) {
-    status_line status;
+/// Nothing in the processes of a team that are not the first.
+std::optional<runlens::trace_summary> summarize(trace_arguments const& arguments) {
+    std::vector<std::filesystem::path> const paths{arguments.paths.begin(), arguments.paths.end()};
     auto options = options_from(arguments);
+    if (auto const team = join_team()) {
+        return runlens::summarize_together(*team, paths, options);
+    }
+    status_line status;
     options.job.on_progress = [&status](runlens::job_progress const& state) {
         if (status.is_due()) {
             status.draw(runlens::progress_line(state));
         }
     };
-    return runlens::summarize_traces({arguments.paths.begin(), arguments.paths.end()}, options);
+    return runlens::summarize_traces(paths, options);
 }
 
 } // namespace
 
 void run_trace(trace_arguments const& arguments) {
-    if (!arguments.export_file.empty()) {
-        if (arguments.paths.size() != 1) {
-            throw_usage("--export takes one trace file");
-        }
-        print_diagnostics(runlens::export_trace(arguments.paths.front(), arguments.export_file,
-                                                options_from(arguments).job.read));
+    auto const& first = arguments.paths.front();
+    if (!arguments.export_file.empty() && arguments.paths.size() == 1 &&
+        !std::filesystem::is_directory(first)) {
+        print_diagnostics(
+            runlens::export_trace(first, arguments.export_file, options_from(arguments).job.read));
         return;
     }
     auto const views = views_from(arguments);
-    auto const summary = summarize_with_progress(arguments);
+    auto result = summarize(arguments);
+    if (!result) {
+        return;
+    }
+    auto& summary = *result;
+    locate_stragglers(summary, arguments);
+    if (!arguments.export_file.empty()) {
+        runlens::export_aligned(summary, arguments.export_file, options_from(arguments).job.read);
+    }
     print_diagnostics(summary.diagnostics);
     switch (arguments.common.format) {
     case output_format::text:

@@ -1,11 +1,12 @@
 #pragma once
 
-// All but device/cuda.hpp and io/gcs_storage.hpp. Including only what you use compiles faster.
+// All but cuda.hpp, gcs_storage.hpp and mpi.hpp. Including only what you use compiles faster.
 
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/call_tree.hpp>
+#include <runlens/analysis/collective_log.hpp>
 #include <runlens/analysis/copies.hpp>
 #include <runlens/analysis/counters.hpp>
 #include <runlens/analysis/coverage.hpp>
@@ -58,11 +59,16 @@
 #include <runlens/io/list_files.hpp>
 #include <runlens/io/read_file.hpp>
 #include <runlens/io/remote_storage.hpp>
+#include <runlens/job/collective_results.hpp>
+#include <runlens/job/export_aligned.hpp>
 #include <runlens/job/export_trace.hpp>
 #include <runlens/job/findings.hpp>
 #include <runlens/job/job_options.hpp>
+#include <runlens/job/locate_stragglers.hpp>
 #include <runlens/job/map_traces.hpp>
+#include <runlens/job/process_team.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/job/summarize_together.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
@@ -76,6 +82,7 @@
 #include <runlens/report/trace_text.hpp>
 #include <runlens/run/command_line.hpp>
 #include <runlens/run/data_format.hpp>
+#include <runlens/run/describe_nodes.hpp>
 #include <runlens/run/describe_run.hpp>
 #include <runlens/run/git_state.hpp>
 #include <runlens/run/load_description.hpp>

@@ -6,7 +6,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).parents[2] / "include/runlens"
 HEADERS = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.hpp"))
 LAYERS = "core io format config device trace analysis job metrics run report".split()
-NEEDS_MORE = {"device/cuda.hpp"}  # Its own test includes it first.
+NEEDS_MORE = {"device/cuda.hpp", "job/mpi.hpp"}  # Built only where their libraries are found.
 OPT_IN = {"format/boost_json_source.hpp", "io/gcs_storage.hpp", *NEEDS_MORE}
 
 

@@ -30,10 +30,10 @@ inline std::string microseconds_text(nanoseconds time) {
 /// Also the sink of a `chrome_document`, which hands it each event as valid JSON.
 class trace_writer {
 public:
-    trace_writer(std::filesystem::path const& path, trace const& source)
-        : file_{path}, trace_{&source} {
-        text_ = to_json(source.metadata, {.indent = 0, .non_finite_as_null = true});
-        text_.back() = source.metadata.empty() ? ' ' : ',';
+    trace_writer(std::filesystem::path const& path, boost::json::object const& metadata)
+        : file_{path} {
+        text_ = to_json(metadata, {.indent = 0, .non_finite_as_null = true});
+        text_.back() = metadata.empty() ? ' ' : ',';
         text_ += "\"traceEvents\":[";
     }
 
@@ -44,44 +44,62 @@ public:
         write(is_valid_utf8(scratch_) ? scratch_ : printable(scratch_));
     }
 
-    /// For a profile that was not JSON to begin with.
-    void add_stored_events() {
-        for (auto const& lane : trace_->tracks) {
-            for (auto const& [what, name] : {std::pair{"process_name", lane.process_name},
-                                             {"thread_name", lane.thread_name}}) {
+    /// From the store, `shift` later. Its processes get new pids, and names that start with
+    /// `label`.
+    void add_stored_events(trace const& source, std::string const& label, nanoseconds shift) {
+        auto const quoted = [&](symbol id) { return to_json(source.symbols[id]); };
+        new_pids_.clear();
+        for (auto const& lane : source.tracks) {
+            auto const [pid, is_new] = new_pids_.try_emplace(lane.pid, last_pid_ + 1);
+            auto const name = [&](char const* what, std::string const& text) {
                 write(fmt::format(
                     R"({{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"name":{}}}}})", what,
-                    lane.pid, &lane - trace_->tracks.data(), quoted(name)));
+                    new_pids_[lane.pid], &lane - source.tracks.data(), to_json(text)));
+            };
+            if (is_new) {
+                last_pid_ = pid->second;
+                name("process_name",
+                     label +
+                         std::string{trim(fmt::format(
+                             "{} {}",
+                             source.symbols[lane.process_name != 0 ? lane.process_name : lane.pid],
+                             source.symbols[lane.process_label]))});
+            }
+            name("thread_name",
+                 std::string{source.symbols[lane.thread_name != 0 ? lane.thread_name : lane.tid]});
+        }
+        auto const& events = source.events;
+        for (event_row row = 0; row < event_count(source); ++row) {
+            if (events.kind[row] != event_kind::discarded) {
+                write(fmt::format(
+                    R"({{"ph":"{}","cat":{},"name":{},"pid":{},"tid":{},"ts":{},"dur":{}}})",
+                    events.kind[row] == event_kind::instant ? 'i' : 'X',
+                    quoted(events.category[row]), quoted(events.name[row]),
+                    new_pids_[source.tracks[events.track[row]].pid], events.track[row],
+                    microseconds_text(saturating_add(events.start[row], shift)),
+                    microseconds_text(events.duration[row])));
             }
         }
-        auto const& events = trace_->events;
-        for (event_row row = 0; row < event_count(*trace_); ++row) {
-            write(fmt::format(
-                R"({{"ph":"X","cat":{},"name":{},"pid":{},"tid":{},"ts":{},"dur":{}}})",
-                quoted(events.category[row]), quoted(events.name[row]),
-                trace_->tracks[events.track[row]].pid, events.track[row],
-                microseconds_text(events.start[row]), microseconds_text(events.duration[row])));
-        }
-        pids_are_symbols_ = true;
     }
 
     void add_counters(trace_context const& context) {
+        auto const& source = context.indices().source;
         auto const depths = queue_depths(context);
         for (auto const events : split_by_device(context.indices().events)) {
-            auto const pid = pid_of(events.front().row);
+            auto const pid = pid_of(source, events.front().row);
             if (auto const depth = depths.find(events.front().device); depth != depths.end()) {
                 write_counter("Queue depth", "launches", pid, depth->second);
             }
             std::map<std::string, std::vector<queue_sample>>
                 rates; // Whole MB/s, so that sums return to 0.
             for (auto const& work : events) {
-                auto const span = interval_at(*trace_, work.row);
+                auto const span = interval_at(source, work.row);
                 auto const bytes = context.indices().type_of(work.row) == kernel_type::memory
-                                       ? copied_bytes(*trace_, work)
+                                       ? copied_bytes(source, work)
                                        : std::nullopt;
                 if (auto const rate = bytes ? ratio(*bytes, length(span)) : std::nullopt) {
                     auto const megabytes = std::llround(std::min(*rate * 1000, 1e12));
-                    auto& changes = rates[copy_kind(name_at(*trace_, work.row))];
+                    auto& changes = rates[copy_kind(name_at(source, work.row))];
                     changes.insert(changes.end(),
                                    {{span.start, megabytes}, {span.end, -megabytes}});
                 }
@@ -98,13 +116,12 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string quoted(symbol id) const { return to_json(trace_->symbols[id]); }
-
-    [[nodiscard]] std::string pid_of(event_row row) const {
-        auto const pid = trace_->tracks[trace_->events.track[row]].pid;
-        return pids_are_symbols_                     ? std::to_string(pid)
-               : parse_integer(trace_->symbols[pid]) ? std::string{trace_->symbols[pid]}
-                                                     : quoted(pid);
+    [[nodiscard]] std::string pid_of(trace const& source, event_row row) const {
+        auto const pid = source.tracks[source.events.track[row]].pid;
+        auto const text = source.symbols[pid];
+        return new_pids_.contains(pid) ? std::to_string(new_pids_.at(pid))
+               : parse_integer(text)   ? std::string{text}
+                                       : to_json(text);
     }
 
     void write_counter(std::string const& name, char const* unit, std::string const& pid,
@@ -124,12 +141,29 @@ private:
     }
 
     atomic_file file_;
-    trace const* trace_;
     std::string text_;
     std::string scratch_;
     char const* separator_ = "\n";
-    bool pids_are_symbols_ = false;
+    std::map<symbol, int> new_pids_;
+    int last_pid_ = 0;
 };
+
+inline void check_export_paths(std::filesystem::path const& input,
+                               std::filesystem::path const& output) {
+    auto const refuse = [](char const* why, std::filesystem::path const& file) {
+        throw error{error_code::invalid_argument, why, {.file = file.string()}};
+    };
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(expand_home(input), ignored)) {
+        refuse("an export reads its input twice, so that must be a file", input);
+    }
+    if (std::filesystem::equivalent(expand_home(input), expand_home(output), ignored)) {
+        refuse("the export would overwrite its input; choose another name", output);
+    }
+    if (output.extension() == ".gz" || output.extension() == ".zst") {
+        refuse("an export is plain JSON; name it .json", output);
+    }
+}
 
 } // namespace detail
 
@@ -141,28 +175,14 @@ inline namespace RUNLENS_DETAIL_CODECS {
 inline std::vector<diagnostic> export_trace(std::filesystem::path const& input,
                                             std::filesystem::path const& output,
                                             read_options const& options = {}) {
-    auto const refuse = [](char const* why, std::filesystem::path const& file) {
-        throw error{error_code::invalid_argument, why, {.file = file.string()}};
-    };
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(detail::expand_home(input), ignored)) {
-        refuse("an export takes one trace file", input);
-    }
-    if (std::filesystem::equivalent(detail::expand_home(input), detail::expand_home(output),
-                                    ignored)) {
-        refuse("the export would overwrite its input; choose another name", output);
-    }
-    if (output.extension() == ".gz" || output.extension() == ".zst") {
-        refuse("an export is plain JSON; name it .json", output);
-    }
-
+    detail::check_export_paths(input, output);
     auto const source = read_trace(input, options);
-    detail::trace_writer writer{output, source};
+    detail::trace_writer writer{output, source.metadata};
     file_source bytes{input};
     decoded_source text{bytes, source.source};
     detail::read_window head{text, detail::xplane_head_bytes};
     if (detail::starts_xplane(head.peek(detail::xplane_head_bytes))) {
-        writer.add_stored_events();
+        writer.add_stored_events(source, {}, 0);
     } else {
         detail::trace_log already_reported{source.source};
         detail::chrome_document{head, options.limits, already_reported, writer}.read();

@@ -105,6 +105,44 @@ job_result<Result> gather(std::vector<file_outcome<Result>> outcomes,
     return job;
 }
 
+/// `Decoded` is the `decoded_source` of the caller's build.
+template <class Decoded, class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
+std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& files,
+                                             Analyse const& analyse, job_options const& options) {
+    std::vector<file_outcome<Result>> outcomes(files.size());
+    progress_meter meter{files, options};
+
+    auto const process = [&](std::size_t index) {
+        auto const& file = files[index];
+        auto& outcome = outcomes[index];
+        auto unreported = file.bytes;
+        std::optional<trace> source;
+        try {
+            metered_file bytes{file.path, meter, unreported};
+            Decoded text{bytes, input_name(file.path)};
+            source = read_decoded_trace(text, input_name(file.path), options.read);
+        } catch (error const& failure) {
+            if (file.was_named || failure.code() == error_code::strict) {
+                throw;
+            }
+            outcome.diagnostics.push_back(
+                {"file_skipped", failure.what() + std::string{"; skipped"}});
+        }
+        if (source) {
+            outcome.claim = claim_of(*source, file.path);
+            outcome.result = analyse(*source);
+            outcome.diagnostics = std::move(source->diagnostics);
+        }
+        meter.advance(unreported, 1);
+    };
+    auto const workers = options.threads > 0 || files.size() <= 1
+                             ? options.threads
+                             : worker_count(files.size(), memory_per_worker(files));
+    parallel_for(files.size(), workers, process);
+
+    return outcomes;
+}
+
 } // namespace detail
 
 inline namespace RUNLENS_DETAIL_CODECS {
@@ -118,37 +156,8 @@ job_result<Result> map_traces(std::vector<std::filesystem::path> const& paths,
                               Analyse const& analyse, job_options const& options = {}) {
     std::vector<diagnostic> diagnostics;
     auto const files = detail::find_candidates(paths, diagnostics);
-    std::vector<detail::file_outcome<Result>> outcomes(files.size());
-    detail::progress_meter meter{files, options};
-
-    auto const process = [&](std::size_t index) {
-        auto const& file = files[index];
-        auto& outcome = outcomes[index];
-        auto unreported = file.bytes;
-        std::optional<trace> source;
-        try {
-            detail::metered_file bytes{file.path, meter, unreported};
-            source = read_trace(bytes, detail::input_name(file.path), options.read);
-        } catch (error const& failure) {
-            if (file.was_named || failure.code() == error_code::strict) {
-                throw;
-            }
-            outcome.diagnostics.push_back(
-                {"file_skipped", failure.what() + std::string{"; skipped"}});
-        }
-        if (source) {
-            outcome.claim = detail::claim_of(*source, file.path);
-            outcome.result = analyse(*source);
-            outcome.diagnostics = std::move(source->diagnostics);
-        }
-        meter.advance(unreported, 1);
-    };
-    auto const workers = options.threads > 0 || files.size() == 1
-                             ? options.threads
-                             : worker_count(files.size(), detail::memory_per_worker(files));
-    detail::parallel_for(files.size(), workers, process);
-
-    auto job = detail::gather(std::move(outcomes), std::move(diagnostics), paths);
+    auto job = detail::gather(detail::read_files<decoded_source>(files, analyse, options),
+                              std::move(diagnostics), paths);
     if (options.read.strict) {
         throw_if_any(job.diagnostics);
     }

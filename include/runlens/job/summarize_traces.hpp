@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/analysis_options.hpp>
+#include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/findings.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/map_traces.hpp>
@@ -25,6 +26,8 @@ struct summary_options {
     std::set<trace_view> views{};
     /// The ranks to keep; all, if empty.
     std::set<std::int64_t> ranks{};
+    /// The share of its groups' time that a rank must cost them to be a straggler.
+    double straggler_share = 0.02;
 };
 
 namespace detail {
@@ -76,15 +79,22 @@ inline void fill_views(rank_summary& summary, trace_context const& context,
          [&] { return hardware_counters(counter_grouping::by_operator, context, tree()); });
 }
 
+/// All that is kept of a file.
+struct rank_digest {
+    rank_summary summary{};
+    collective_log log{};
+};
+
 /// An empty result must not pass for an idle device, nor a slip in a name for an empty result.
-inline void note_empty_parts(trace& source, rank_summary const& summary,
+inline void note_empty_parts(trace& source, rank_digest const& digest,
                              analysis_options const& options) {
+    auto const& summary = digest.summary;
     auto const note = [&](char const* code, std::string const& message) {
         source.diagnostics.push_back({code, source.source + ": " + message});
     };
-    if (source.device_events.empty()) {
+    if (source.device_events.empty() && digest.log.series.empty()) {
         note("no_device_events", "no device events; was device activity being recorded?");
-    } else if (summary.devices.empty()) {
+    } else if (!source.device_events.empty() && summary.devices.empty()) {
         note("nothing_selected", "no device event lies in the chosen steps, window and annotation");
     }
     if (!options.step_marker.empty() && summary.steps.empty()) {
@@ -92,12 +102,9 @@ inline void note_empty_parts(trace& source, rank_summary const& summary,
     }
 }
 
-} // namespace detail
-
-/// The summary of one trace. Its rank is the one that the file gives, else 0.
-inline rank_summary summarize_trace(trace const& source, summary_options const& options = {}) {
+inline rank_summary summarize_rank(trace_context const& context, summary_options const& options) {
+    auto const& source = context.indices().source;
     auto const* const simulated = source.metadata.if_contains("simulated");
-    trace_context const context{source, options.analysis};
     auto steps = summarize_steps(context);
     rank_summary summary{
         .rank = source.rank.value_or(0),
@@ -114,13 +121,56 @@ inline rank_summary summarize_trace(trace const& source, summary_options const& 
         .busy_outside_steps_ns = steps.busy_outside_steps_ns,
         .time_sinks = find_time_sinks(context),
     };
-    summary.hardware = detail::hardware_in_use(source, summary.devices);
+    summary.hardware = hardware_in_use(source, summary.devices);
     summary.kernel_types = group_kernels(summary.kernels, kernel_grouping::type);
-    detail::fill_views(summary, context, options.views);
+    fill_views(summary, context, options.views);
     if (options.analysis.short_names) {
         summary.kernels = group_kernels(summary.kernels, kernel_grouping::short_name);
     }
     return summary;
+}
+
+struct digester {
+    summary_options const* options;
+
+    rank_digest operator()(trace& source) const {
+        trace_context const context{source, options->analysis};
+        rank_digest digest{summarize_rank(context, *options), log_collectives(context)};
+        note_empty_parts(source, digest, options->analysis);
+        return digest;
+    }
+};
+
+/// Ranks are compared before any is left out, so that choosing some does not change their waits.
+inline trace_summary summarize_job(job_result<rank_digest> job, summary_options const& options) {
+    trace_summary summary{.world_size = job.world_size, .diagnostics = std::move(job.diagnostics)};
+    std::vector<collective_log> logs;
+    for (auto& row : job.ranks) {
+        row.result.summary.rank = row.rank;
+        row.result.summary.rank_from = row.rank_from;
+        summary.ranks.push_back(std::move(row.result.summary));
+        logs.push_back(std::move(row.result.log));
+    }
+    compare_ranks(summary, logs, options.straggler_share);
+    if (options.job.read.strict) {
+        throw_if_any(summary.diagnostics);
+    }
+    std::erase_if(summary.ranks, [&](auto const& rank) {
+        return !options.ranks.empty() && !options.ranks.contains(rank.rank);
+    });
+    if (summary.ranks.empty()) {
+        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+    }
+    summary.findings = find_findings(summary.ranks);
+    summary.caveats = find_caveats(summary.ranks, summary.diagnostics);
+    return summary;
+}
+
+} // namespace detail
+
+/// The summary of one trace, but for what takes other ranks. Its rank is the file's own, else 0.
+inline rank_summary summarize_trace(trace const& source, summary_options const& options = {}) {
+    return detail::summarize_rank({source, options.analysis}, options);
 }
 
 inline namespace RUNLENS_DETAIL_CODECS {
@@ -128,27 +178,7 @@ inline namespace RUNLENS_DETAIL_CODECS {
 /// Summarises the trace files that `paths` name or hold; see `map_traces`.
 inline trace_summary summarize_traces(std::vector<std::filesystem::path> const& paths,
                                       summary_options const& options = {}) {
-    auto const summarize = [&options](trace& source) {
-        auto summary = summarize_trace(source, options);
-        detail::note_empty_parts(source, summary, options.analysis);
-        return summary;
-    };
-    auto job = map_traces(paths, summarize, options.job);
-
-    trace_summary summary{.world_size = job.world_size, .diagnostics = std::move(job.diagnostics)};
-    for (auto& row : job.ranks) {
-        row.result.rank = row.rank;
-        row.result.rank_from = row.rank_from;
-        if (options.ranks.empty() || options.ranks.contains(row.rank)) {
-            summary.ranks.push_back(std::move(row.result));
-        }
-    }
-    if (summary.ranks.empty()) {
-        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
-    }
-    summary.findings = find_findings(summary.ranks);
-    summary.caveats = find_caveats(summary.ranks, summary.diagnostics);
-    return summary;
+    return summarize_job(map_traces(paths, detail::digester{&options}, options.job), options);
 }
 
 /// For one file or folder. A template, so that a list in braces always means several paths.

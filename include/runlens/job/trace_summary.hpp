@@ -16,6 +16,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/device/device_info.hpp>
+#include <runlens/job/collective_results.hpp>
 #include <runlens/job/rank.hpp>
 
 #include <cstdint>
@@ -25,12 +26,15 @@
 
 namespace runlens {
 
-/// Each is a table of `rank_summary`, under the same name. The first four are always filled in.
+/// Each is a table of `rank_summary`, under the same name. `collectives` is one of `trace_summary`.
+/// The first six are always filled in.
 enum class trace_view {
     devices,
     kernel_types,
     kernels,
     steps,
+    waits,
+    collectives,
     idle,
     gaps,
     streams,
@@ -71,6 +75,12 @@ struct rank_summary {
     nanoseconds busy_outside_steps_ns = 0;
     std::vector<time_sink> time_sinks{};
 
+    std::int64_t capture = 0; ///< Which of several recordings of the same ranks, from 0.
+    std::optional<nanoseconds> base_time_ns{};
+    std::optional<nanoseconds>
+        collective_wait_ns{};        ///< Unknown if none of its collectives is matched.
+    std::vector<rank_waits> waits{}; ///< One row, or then none.
+
     view<idle_entry> idle{};
     view<long_gap> gaps{};
     view<stream_activity> streams{};
@@ -102,7 +112,10 @@ struct trace_summary {
     std::optional<std::int64_t> world_size{};
     std::vector<finding> findings{};    ///< At most five, by the time at stake.
     std::vector<std::string> caveats{}; ///< What the traces cannot tell.
-    std::vector<rank_summary> ranks{};  ///< By rank.
+    straggler_report straggler{};       ///< The gravest of `captures`.
+    std::vector<straggler_report> captures{};
+    std::vector<collective_statistics> collectives{};
+    std::vector<rank_summary> ranks{}; ///< By rank.
     std::vector<diagnostic> diagnostics{};
 };
 

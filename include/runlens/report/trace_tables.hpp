@@ -35,9 +35,15 @@ void with_view(rank_summary const& rank, trace_view view, Visit visit) {
 
 } // namespace detail
 
-/// One view, behind a `rank` column, with at most `rows_per_rank` rows of each rank.
+/// One view, behind a `rank` column, with at most `rows_per_rank` rows of each rank. The
+/// collectives are of the whole job.
 inline table view_table(trace_summary const& summary, trace_view view,
                         std::size_t rows_per_rank = std::numeric_limits<std::size_t>::max()) {
+    if (view == trace_view::collectives) {
+        auto whole_job = to_table(summary.collectives);
+        whole_job.rows.resize(std::min(whole_job.rows.size(), rows_per_rank));
+        return whole_job;
+    }
     detail::table_builder builder;
     std::vector<std::int64_t> ranks;
     for (auto const& rank : summary.ranks) {

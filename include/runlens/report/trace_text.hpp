@@ -7,6 +7,7 @@
 #include <runlens/report/detail/devices_text.hpp>
 #include <runlens/report/detail/kernels_text.hpp>
 #include <runlens/report/detail/readable_table.hpp>
+#include <runlens/report/detail/straggler_text.hpp>
 #include <runlens/report/detail/text_parts.hpp>
 #include <runlens/report/trace_tables.hpp>
 
@@ -82,7 +83,7 @@ inline std::string steps_line(trace_summary const& summary) {
 }
 
 inline std::string findings_text(trace_summary const& summary) {
-    std::string out;
+    auto out = straggler_text(summary);
     for (auto const& found : summary.findings) {
         out += wrapped(
             fmt::format("{} (--show {})", found.text, enum_name(found.view).value_or("")), "* ");

@@ -26,6 +26,12 @@ struct gpu_description {
     std::variant<device_info, std::string> device_properties{};
 };
 
+struct node_description {
+    std::string host{};
+    std::optional<std::string> cuda_driver_version{};
+    std::vector<device_info> devices{};
+};
+
 struct compute_description {
     std::optional<std::int64_t> num_nodes{};
     std::optional<std::int64_t> world_size{}; ///< Under a launcher.
@@ -35,6 +41,7 @@ struct compute_description {
     std::optional<std::string> cuda_driver_version{};
     std::optional<std::string> cuda_runtime_version{};
     std::optional<std::map<std::int64_t, gpu_description>> devices{};
+    std::optional<std::vector<node_description>> nodes{}; ///< From `describe_nodes`.
 };
 
 /// Every format leaves out the fields that are empty.

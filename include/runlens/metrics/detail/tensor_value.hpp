@@ -23,24 +23,24 @@ struct tensor_type {
 
 /// By TensorFlow's DataType number. Nothing for strings, complex numbers and the like.
 inline std::optional<tensor_type> numeric_tensor_type(std::int64_t dtype) {
-    using form = number_form;
+    using as = number_form;
     struct row {
         std::int64_t dtype;
         tensor_type type;
     };
-    for (auto const& known : {row{1, {form::ieee, 4, 5}},
-                              {2, {form::ieee, 8, 6}},
-                              {3, {form::signed_integer, 4, 7}},
-                              {4, {form::unsigned_integer, 1, 7}},
-                              {5, {form::signed_integer, 2, 7}},
-                              {6, {form::signed_integer, 1, 7}},
-                              {9, {form::signed_integer, 8, 10}},
-                              {10, {form::unsigned_integer, 1, 11}},
-                              {14, {form::bfloat16, 2, 13}},
-                              {17, {form::unsigned_integer, 2, 7}},
-                              {19, {form::half, 2, 13}},
-                              {22, {form::unsigned_integer, 4, 16}},
-                              {23, {form::unsigned_integer, 8, 17}}}) {
+    for (auto const& known : {row{1, {as::ieee, 4, 5}},
+                              {2, {as::ieee, 8, 6}},
+                              {3, {as::signed_integer, 4, 7}},
+                              {4, {as::unsigned_integer, 1, 7}},
+                              {5, {as::signed_integer, 2, 7}},
+                              {6, {as::signed_integer, 1, 7}},
+                              {9, {as::signed_integer, 8, 10}},
+                              {10, {as::unsigned_integer, 1, 11}},
+                              {14, {as::bfloat16, 2, 13}},
+                              {17, {as::unsigned_integer, 2, 7}},
+                              {19, {as::half, 2, 13}},
+                              {22, {as::unsigned_integer, 4, 16}},
+                              {23, {as::unsigned_integer, 8, 17}}}) {
         if (known.dtype == dtype) {
             return known.type;
         }

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -83,12 +84,26 @@ inline void keep_extremes(std::vector<ranked_device>& devices, std::size_t count
                   devices.end() - greatest);
 }
 
+inline std::string compute_distribution(std::vector<ranked_device> const& devices) {
+    std::vector<std::optional<double>> shares;
+    for (auto const& row : devices) {
+        shares.push_back(ratio(row.breakdown.compute_ns, row.breakdown.span_ns));
+    }
+    std::sort(shares.begin(), shares.end());
+    auto const at = [&](std::size_t percent) {
+        return format_percent(shares[(shares.size() - 1) * percent / 100]);
+    };
+    return fmt::format("Compute is {} on the median device, and {} to {} on nine in ten.\n", at(50),
+                       at(5), at(95));
+}
+
 inline std::string devices_text(trace_summary const& summary, std::size_t most_rows) {
     auto devices = all_devices(summary);
     auto const count = std::ssize(devices);
     auto const total = total_of(devices);
     std::string out;
     if (devices.size() > most_rows) {
+        out += compute_distribution(devices);
         keep_extremes(devices, most_rows);
         out += fmt::format("The {} of {} with the least and the most compute:\n", most_rows,
                            counted(count, "device"));

@@ -1,0 +1,123 @@
+#pragma once
+
+// Fills in the parts of a job's summary that take more than one rank.
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/job/detail/clock_offsets.hpp>
+#include <runlens/job/detail/collective_matching.hpp>
+#include <runlens/job/detail/collective_table.hpp>
+#include <runlens/job/detail/straggler_judge.hpp>
+#include <runlens/job/trace_summary.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <set>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// The indices of the files that were recorded together, earliest capture first. Where ranks
+/// repeat, files are told apart by their first step, and then by their order in time within each
+/// rank.
+inline std::vector<std::vector<std::size_t>>
+split_captures(std::vector<rank_summary> const& ranks, std::vector<collective_log> const& logs) {
+    std::vector<std::size_t> by_time(ranks.size());
+    std::iota(by_time.begin(), by_time.end(), std::size_t{0});
+    if (std::adjacent_find(ranks.begin(), ranks.end(), [](auto const& a, auto const& b) {
+            return a.rank == b.rank;
+        }) == ranks.end()) {
+        return {by_time};
+    }
+    auto const began = [&](std::size_t i) {
+        return saturating_add(logs[i].base_time.value_or(0), logs[i].span.start);
+    };
+    std::stable_sort(by_time.begin(), by_time.end(),
+                     [&](auto a, auto b) { return began(a) < began(b); });
+
+    using first_step = std::optional<std::int64_t>;
+    std::map<std::pair<first_step, std::int64_t>, std::size_t> repeats;
+    std::map<std::pair<first_step, std::size_t>, std::size_t> numbers;
+    std::vector<std::vector<std::size_t>> captures;
+    for (auto const i : by_time) {
+        first_step const step =
+            ranks[i].steps.empty() ? std::nullopt : std::optional{ranks[i].steps.front().step};
+        auto const number =
+            numbers.try_emplace({step, repeats[{step, ranks[i].rank}]++}, captures.size())
+                .first->second;
+        captures.resize(std::max(captures.size(), number + 1));
+        captures[number].push_back(i);
+    }
+    for (auto& capture : captures) {
+        std::sort(capture.begin(), capture.end());
+    }
+    return captures;
+}
+
+inline void compare_capture(trace_summary& summary, std::vector<collective_log> const& all_logs,
+                            std::vector<std::size_t> const& files, double straggler_share) {
+    auto const capture = std::ssize(summary.captures);
+    std::vector<collective_log const*> logs;
+    std::vector<std::int64_t> ranks;
+    for (auto const file : files) {
+        logs.push_back(&all_logs[file]);
+        ranks.push_back(summary.ranks[file].rank);
+    }
+    collective_table table;
+    straggler_judge judge{logs, summary.world_size};
+    clock_estimator clocks{logs};
+    std::int64_t unmatched = 0;
+    std::optional<participant> example;
+    for_each_collective(logs, [&](participants const& members) {
+        table.add(members);
+        judge.add(members);
+        clocks.add(members);
+        if (members.size() == 1 && !is_point_to_point(*members.front().series) &&
+            members.front().series->group_size != 1) {
+            example = example.value_or(members.front());
+            ++unmatched;
+        }
+    });
+    if (example && files.size() > 1) {
+        summary.diagnostics.push_back(
+            {"collectives_unmatched",
+             fmt::format("{}: a call of {} has no match on another rank, and is not judged",
+                         summary.ranks[files[example->rank]].file, example->series->kind),
+             unmatched});
+    }
+
+    auto waits = judge.waits();
+    std::move(clocks).fill_in(waits);
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        auto& rank = summary.ranks[files[i]];
+        rank.capture = capture;
+        rank.base_time_ns = logs[i]->base_time;
+        if (waits[i].matched > 0) {
+            rank.collective_wait_ns = waits[i].wait_ns;
+            rank.waits = {waits[i]};
+        }
+    }
+    auto const rows = std::move(table).finish(capture);
+    summary.collectives.insert(summary.collectives.end(), rows.begin(), rows.end());
+    summary.captures.push_back(judge.judge(ranks, straggler_share));
+    summary.captures.back().capture = capture;
+}
+
+/// `logs` follow `summary.ranks`.
+inline void compare_ranks(trace_summary& summary, std::vector<collective_log> const& logs,
+                          double straggler_share) {
+    for (auto const& files : split_captures(summary.ranks, logs)) {
+        compare_capture(summary, logs, files, straggler_share);
+    }
+    // A straggler outranks none, and none unknown.
+    summary.straggler =
+        *std::min_element(summary.captures.begin(), summary.captures.end(),
+                          [](auto const& a, auto const& b) { return a.verdict < b.verdict; });
+}
+
+} // namespace runlens::detail

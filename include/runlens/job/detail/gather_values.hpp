@@ -1,0 +1,65 @@
+#pragma once
+
+#include <runlens/core/error.hpp>
+#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/from_value.hpp>
+#include <runlens/format/json.hpp>
+#include <runlens/job/process_team.hpp>
+
+#include <algorithm>
+#include <exception>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+struct remote_failure {
+    error_code code = error_code::io;
+    std::string file{};
+    std::string message{};
+};
+
+template <class T>
+struct team_message {
+    std::optional<T> value{};
+    std::optional<remote_failure> failure{};
+};
+
+/// Gives process 0 what `make` returned in each process, and the others nothing. A process that
+/// fails still takes part, so none waits for ever; process 0 then throws the failure, and of
+/// several that of the first file.
+template <class T, class Make>
+std::optional<std::vector<T>> gather_values(process_team& team, Make make) {
+    std::string own;
+    try {
+        own = to_json(team_message<T>{.value = make()}, {.indent = 0});
+    } catch (std::exception const& failure) {
+        auto const* const ours = dynamic_cast<error const*>(&failure);
+        own = to_json(team_message<T>{
+            .failure = remote_failure{ours != nullptr ? ours->code() : error_code::io,
+                                      ours != nullptr ? ours->where().file : "", failure.what()}});
+    }
+    auto texts = team.gather(own);
+    if (team.index() != 0) {
+        return std::nullopt;
+    }
+    std::vector<T> values;
+    std::optional<remote_failure> first;
+    for (auto& text : texts) {
+        std::vector<diagnostic> ignored;
+        auto message = from_value<team_message<T>>(read_json({text, nullptr}, {}, ignored).value);
+        std::string{}.swap(text);
+        if (message.value) {
+            values.push_back(std::move(*message.value));
+        } else if (!first || message.failure.value().file < first->file) {
+            first = message.failure;
+        }
+    }
+    if (first) {
+        throw error{first->code, first->message};
+    }
+    return values;
+}
+
+} // namespace runlens::detail
