@@ -11,7 +11,7 @@ unit_sources = {
   'run': ['description'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
   'analysis': ['breakdown', 'explain'],
-  'job': ['summary'],
+  'job': ['summary', 'ranks'],
   'report': ['trace_text'],
 }
 

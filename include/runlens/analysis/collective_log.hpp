@@ -219,6 +219,12 @@ private:
             add_activity(activity_kind::kernel, shared_->short_name_at(row),
                          by_name[source.events.name[row]]);
         }
+        // The first event has no gap before it, but the host may have been late with it.
+        auto const& first = shared_->events.front();
+        if (auto const* const step = shared_->steps.step_of(source, first)) {
+            add_host_activities(source.events.track[first.launch],
+                                {step->span.start, source.events.start[first.launch]});
+        }
         gap_explainer explainer{*shared_};
         cause_totals totals{source};
         for (auto const& gap : shared_->gaps) {
@@ -240,6 +246,12 @@ private:
                      : name.empty() || name.starts_with("ProfilerStep#") ? "untraced code"
                                                                          : name,
                      time);
+    }
+
+    void add_host_activities(std::uint32_t lane, interval stretch) {
+        shared_->host().for_each_part(lane, stretch, [&](event_row row, interval part) {
+            add_host_activity(row, shared_->host().roles(row).data_loader, length(part));
+        });
     }
 
     /// Gloo's collectives run on the host. What counts is what the host did while none was running,
@@ -268,9 +280,7 @@ private:
                 ->first;
         communicating.push_back({span_.value().start, span_.value().start});
         for (auto const stretch : gaps(communicating)) {
-            shared_->host().for_each_part(main_thread, stretch, [&](event_row row, interval part) {
-                add_host_activity(row, shared_->host().roles(row).data_loader, length(part));
-            });
+            add_host_activities(main_thread, stretch);
         }
     }
 

@@ -47,6 +47,10 @@ public:
             2 * std::ssize(members) > last.series->group_size.value_or(world_size_);
         has_quorum_ = has_quorum_ || has_quorum;
         bool const is_new_group = groups_[last.series->group].size() < members.size();
+        bool const is_decided =
+            std::any_of(members.begin(), members.end(), [&](auto const& member) {
+                return member.call->duration > last.call->duration;
+            });
         nanoseconds charge = 0;
         for (auto const& member : members) {
             auto& account = accounts_[member.rank];
@@ -54,7 +58,11 @@ public:
             charge = saturating_add(charge, wait);
             ++account.waits.matched;
             account.waits.wait_ns = saturating_add(account.waits.wait_ns, wait);
-            account.last_by_chance += 1 / (others + 1);
+            for (auto* const record : {&account.overall, &account.by_group[last.series->group]}) {
+                ++record->collectives;
+                record->last += &member == &last && is_decided ? 1 : 0;
+                record->last_by_chance += 1 / (others + 1);
+            }
             account.waited_for[last.rank] += static_cast<double>(wait);
             account.has_quorum = account.has_quorum || has_quorum;
             if (is_new_group) {
@@ -109,23 +117,38 @@ public:
     }
 
 private:
+    struct arrivals {
+        std::int64_t collectives = 0;
+        std::int64_t last = 0;
+        double last_by_chance = 0; ///< How often it would be last if arrivals were random.
+    };
+
     struct account {
         rank_waits waits;
-        double last_by_chance = 0; ///< How often it would be last if arrivals were random.
-        double lateness = 0;       ///< How long a typical other member waited for it, in all.
+        arrivals overall;
+        std::map<std::string_view, arrivals> by_group;
+        double lateness = 0; ///< How long a typical other member waited for it, in all.
         std::map<std::size_t, double> waited_for;
         bool has_quorum = false;
     };
 
-    /// One job in a hundred may have some rank this late by chance.
+    /// One job in a hundred may have some rank this late by chance. Each group is tried too, since
+    /// a rank that is always last in one may never be in another.
     [[nodiscard]] bool is_last_too_often(std::size_t rank) const {
         constexpr double tolerated = 0.01;
         auto const& entry = accounts_[rank];
-        return entry.has_quorum &&
-               binomial_tail(entry.waits.arrived_last, entry.waits.matched,
-                             entry.last_by_chance / static_cast<double>(entry.waits.matched)) *
-                       static_cast<double>(accounts_.size()) <=
+        auto const tries =
+            accounts_.size() * (entry.by_group.size() > 1 ? entry.by_group.size() + 1 : 1);
+        auto const is_unlikely = [&](arrivals const& record) {
+            auto const chance = record.last_by_chance / static_cast<double>(record.collectives);
+            return binomial_tail(record.last, record.collectives, chance) *
+                       static_cast<double>(tries) <=
                    tolerated;
+        };
+        return entry.has_quorum &&
+               (is_unlikely(entry.overall) ||
+                std::any_of(entry.by_group.begin(), entry.by_group.end(),
+                            [&](auto const& group) { return is_unlikely(group.second); }));
     }
 
     /// Of the time of the members of the rank's groups; or, for waits that were passed on, of all.
