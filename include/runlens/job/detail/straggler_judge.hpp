@@ -123,7 +123,7 @@ private:
         double last_by_chance = 0; ///< How often it would be last if arrivals were random.
     };
 
-    struct account {
+    struct rank_account {
         rank_waits waits;
         arrivals overall;
         std::map<std::string_view, arrivals> by_group;
@@ -232,7 +232,7 @@ private:
 
     std::vector<collective_log const*> const* logs_;
     std::int64_t world_size_;
-    std::vector<account> accounts_;
+    std::vector<rank_account> accounts_;
     std::map<std::string_view, std::set<std::size_t>> groups_;
     bool has_quorum_ = false;
 };
