@@ -16,7 +16,7 @@ def main() -> None:
             settings = [f"ranks={ranks}", "tp=4", "steps=34", "layers=24", "straggler=13"]
             subprocess.run([SIMULATE, traces.parent, *settings], check=True)
             commands[str(ranks)] = [RUNLENS, "trace", traces]
-        costs = compare(commands, runs=1)
+        costs = compare(commands, runs=3)
 
         rows = []
         for ranks, traces in jobs.items():
