@@ -52,6 +52,24 @@ void add_common(CLI::App& command, cli::common_arguments& arguments) {
     add_checks(command, arguments);
 }
 
+void add_trace_selection(CLI::App& command, cli::trace_arguments& arguments) {
+    add_repeatable(command, "--ranks", arguments.ranks, "N,N-M", "Only these ranks")
+        ->delimiter(',');
+    add_repeatable(command, "--steps", arguments.steps, "N,N-M", "Only what these steps launched")
+        ->delimiter(',');
+    command
+        .add_option("--window", arguments.window, "Only this stretch, in ms from the first event")
+        ->type_name("FROM:TO");
+    command
+        .add_option("--annotation", arguments.annotation,
+                    "Only what was launched during this range")
+        ->type_name("NAME");
+    command
+        .add_option("--step-marker", arguments.step_marker,
+                    "Ranges that start with NAME are the steps")
+        ->type_name("NAME");
+}
+
 void add_trace(CLI::App& app) {
     auto const arguments = std::make_shared<cli::trace_arguments>();
     auto& command = *app.add_subcommand("trace", "Show where the GPU time of a job went");
@@ -62,9 +80,8 @@ void add_trace(CLI::App& app) {
     add_repeatable(
         command, "--show", arguments->views, "VIEW,...",
         "Tables in place of the overview, or all: devices, kernel_types, kernels, steps,\n"
-        "waits, collectives, "
-        "idle, gaps, streams, operators, shapes, annotations, modules, phases, origins,\n"
-        "launches, queues, copies, memory, sequences, counters, operator_counters")
+        "waits, collectives, idle, gaps, streams, operators, shapes, annotations, modules,\n"
+        "phases, origins, launches, queues, copies, memory, sequences, counters, operator_counters")
         ->delimiter(',');
     command.add_option("--top", arguments->top, "The most rows of a text table")
         ->type_name("N")
@@ -79,21 +96,7 @@ void add_trace(CLI::App& app) {
         .add_option("--kernel-wait", arguments->kernel_wait_us,
                     "Queued waits shorter than this are kernel wait (default: 30)")
         ->type_name("MICROSECONDS");
-    add_repeatable(command, "--ranks", arguments->ranks, "N,N-M", "Only these ranks")
-        ->delimiter(',');
-    add_repeatable(command, "--steps", arguments->steps, "N,N-M", "Only what these steps launched")
-        ->delimiter(',');
-    command
-        .add_option("--window", arguments->window, "Only this stretch, in ms from the first event")
-        ->type_name("FROM:TO");
-    command
-        .add_option("--annotation", arguments->annotation,
-                    "Only what was launched during this range")
-        ->type_name("NAME");
-    command
-        .add_option("--step-marker", arguments->step_marker,
-                    "Ranges that start with NAME are the steps")
-        ->type_name("NAME");
+    add_trace_selection(command, *arguments);
     command
         .add_option("--operator", arguments->sequence_operator,
                     "Seek sequences under names that contain TEXT")

@@ -28,8 +28,10 @@ class curl_api {
     }
 
 public:
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared.
 #define RUNLENS_DETAIL_CURL(name)                                                                  \
     decltype(&curl_##name) name = find<decltype(curl_##name)>("curl_" #name)
+    // NOLINTEND(bugprone-macro-parentheses)
     RUNLENS_DETAIL_CURL(easy_init);
     RUNLENS_DETAIL_CURL(easy_cleanup);
     RUNLENS_DETAIL_CURL(easy_setopt);
