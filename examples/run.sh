@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the optimised `runlens` tool and runs it with these arguments, or on a simulated job.
+# Builds the optimised `runlens` tool and runs it with these arguments, or on a simulated run.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
@@ -14,6 +14,8 @@ if [[ $# -gt 0 ]]; then
 fi
 
 build_optimised tool "$simulate"
-"$root/build/$simulate" "$root/build/sample"
-echo "This is a simulated job. For your own: examples/run.sh trace PATH" >&2
-exec "$root/build/$tool" trace "$root/build/sample/traces"
+cd "$root/build"
+"./$simulate" sample whole_run=true ranks=8 steps=12 step_noise=0.02 straggler=5 slowdown=0.08 \
+    loader_stall_us=2500
+"./$tool" report sample --html sample.html
+echo $'\n'"Open $PWD/sample.html. For a run of your own: examples/run.sh report FOLDER" >&2

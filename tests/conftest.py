@@ -24,6 +24,18 @@ def runlens(build):
     return run
 
 
+@pytest.fixture
+def simulate_run(build, tmp_path):
+    """Writes a small simulated run, with a config and metrics, and gives its folder."""
+
+    def run(name, *settings):
+        command = [build / "benchmarks/simulator/simulate", tmp_path / name, "whole_run=true"]
+        subprocess.run([*command, "ranks=2", "layers=2", *settings], check=True)
+        return tmp_path / name
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def sample(build, tmp_path_factory):
     """A simulated job of two ranks."""

@@ -8,7 +8,7 @@ unit_sources = {
   'config': ['tree', 'files', 'binding', 'layout'],
   'device': ['registry'],
   'metrics': ['profile'],
-  'run': ['description'],
+  'run': ['description', 'diff'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader'],
   'analysis': ['breakdown', 'explain'],
   'job': ['summary', 'ranks'],
@@ -53,7 +53,7 @@ two_units = executable(
 test('two_units', two_units, suite: 'quick')
 
 pytest = find_program('pytest')
-foreach folder, suite : {'cli': 'quick', 'structure': 'compile'}
+foreach folder, suite : {'cli': 'quick', 'page': 'browser', 'structure': 'compile'}
   test(
     folder,
     pytest,

@@ -4,7 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
-install_packages "${build_packages[@]}" doctest-dev git libopenmpi-dev openmpi-bin
+install_packages "${build_packages[@]}" doctest-dev git libopenmpi-dev openmpi-bin \
+    chromium chromium-driver
 use_python_packages tests/requirements.txt
 build build-tests '-Doptimization=0 -Ddebug=false -Dwerror=true'
 meson test -C "$root/build-tests" --no-rebuild --print-errorlogs "$@"

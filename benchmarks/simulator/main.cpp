@@ -1,15 +1,17 @@
 // simulate FOLDER [NAME=VALUE]...: writes FOLDER/traces/rank-N.json.gz, and FOLDER/truth.json.
+// With whole_run=true it adds a config and a metric log, as a trainer would.
 
+#include "run_files.hpp"
 #include "simulator.hpp"
 
 #include <runlens/core/reflect.hpp>
 #include <runlens/core/worker_pool.hpp>
 #include <runlens/format/json.hpp>
+#include <runlens/io/atomic_file.hpp>
 
 #include <zlib.h>
 
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <memory>
 #include <sstream>
@@ -20,6 +22,7 @@ namespace {
 
 struct output_spec {
     bool gzip = true;
+    bool whole_run = false;
 };
 
 struct job_truth {
@@ -82,8 +85,10 @@ void simulate(std::vector<std::string> const& arguments) {
         truth.ranks.size(), runlens::worker_count(truth.ranks.size(), 0), [&](std::size_t rank) {
             truth.ranks[rank] = write_rank(job, static_cast<int>(rank), folder / "traces", output);
         });
-    if (!(std::ofstream{folder / "truth.json"} << runlens::to_json(truth) << std::endl)) {
-        throw std::runtime_error{"cannot write " + (folder / "truth.json").string()};
+    runlens::write_file(folder / "truth.json", runlens::to_json(truth) + '\n');
+    if (output.whole_run) {
+        runlens::write_file(folder / "config.toml", simulator::config_text(truth.spec));
+        runlens::write_file(folder / "metrics.jsonl", simulator::metrics_text(truth.spec));
     }
 }
 

@@ -25,7 +25,8 @@ public:
     /// Without a sink it only keeps time.
     rank_machine(job_spec const& spec, int rank, text_sink const* sink)
         : spec_{spec}, rank_{rank}, device_{rank % 8}, pid_{4000 + rank},
-          random_{spec.seed, static_cast<std::uint64_t>(rank)} {
+          random_{spec.seed, static_cast<std::uint64_t>(rank)}, shared_random_{spec.seed,
+                                                                               UINT32_MAX} {
         truth_.clock_offset_ns =
             std::llround((2 * random_.uniform() - 1) * spec.clock_offset_us * us);
         if (sink != nullptr) {
@@ -35,6 +36,9 @@ public:
 
     void run(instruction const& next) {
         switch (next.what) {
+        case action::begin_step:
+            pace_ = std::max(0.05, 1 + spec_.step_noise * shared_random_.bell());
+            break;
         case action::enter:
             open_.push_back({&next, host_, ++external_id_});
             host_ += 1 * us;
@@ -68,6 +72,10 @@ public:
             on_autograd_thread_ = !on_autograd_thread_;
             break;
         }
+    }
+
+    [[nodiscard]] std::int64_t paced(std::int64_t duration) const {
+        return std::llround(static_cast<double>(duration) * pace_);
     }
 
     /// When the kernel of the collective that was just launched starts.
@@ -114,7 +122,7 @@ private:
 
     std::int64_t noisy(std::int64_t duration) {
         auto const factor = std::max(0.05, 1 + spec_.noise * random_.bell());
-        return std::llround(static_cast<double>(duration) * factor);
+        return std::llround(static_cast<double>(duration) * factor * pace_);
     }
 
     [[nodiscard]] lane host_lane() const {
@@ -200,6 +208,8 @@ private:
     int device_;
     int pid_;
     random_source random_;
+    random_source shared_random_; // Gives the same numbers on every rank.
+    double pace_ = 1;
     std::optional<kineto_writer> writer_;
     device_history history_;
     std::vector<open_range> open_;

@@ -18,6 +18,7 @@ void for_each_instruction(job_spec const& spec, Visit visit) {
         instruction const marker{.what = action::enter,
                                  .name = "ProfilerStep#" + std::to_string(step),
                                  .category = "user_annotation"};
+        visit(instruction{.what = action::begin_step});
         visit(marker);
         std::for_each(program.instructions().begin(), program.instructions().end(), visit);
         visit(instruction{.what = action::leave});
@@ -57,7 +58,8 @@ job::job(job_spec const& spec) : spec_{spec} {
                 std::max(last_arrivals[group(rank)], machines[rank].arrival());
         }
         for (std::size_t rank = 0; rank < machines.size(); ++rank) {
-            collective_ends_[rank].push_back(last_arrivals[group(rank)] + next.duration);
+            collective_ends_[rank].push_back(last_arrivals[group(rank)] +
+                                             machines[rank].paced(next.duration));
             machines[rank].end_collective(next, collective_ends_[rank].back());
         }
     });

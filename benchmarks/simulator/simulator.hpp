@@ -18,6 +18,8 @@ struct job_spec {
     int layers = 8;
     /// The standard deviation of each duration, as a share of it.
     double noise = 0.02;
+    /// The same for the pace of a whole step, which all ranks share.
+    double step_noise = 0;
     /// Whether to record Python frames, as `with_stack=True` does.
     bool python_frames = false;
     /// Neighbouring ranks form tensor-parallel groups of this size, inside the data-parallel ones.
@@ -26,9 +28,10 @@ struct job_spec {
     int clock_offset_us = 0;
 
     // Faults to plant, in every step.
-    int straggler = -1;      ///< The rank whose kernels are slower.
-    double slowdown = 0.05;  ///< By how much.
-    int loader_stall_us = 0; ///< The data loader takes this much longer.
+    int straggler = -1;          ///< The rank whose kernels are slower.
+    double slowdown = 0.05;      ///< By how much.
+    double slower_attention = 0; ///< On every rank, its kernel takes this much longer.
+    int loader_stall_us = 0;     ///< The data loader takes this much longer.
     int blocking_item_us =
         0;                ///< Each layer calls `.item()`, and then spends this long on the host.
     int tiny_kernels = 0; ///< This many kernels that are far shorter than their launches.

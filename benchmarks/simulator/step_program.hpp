@@ -4,6 +4,7 @@
 
 #include "simulator.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -15,6 +16,7 @@ namespace simulator {
 inline constexpr std::int64_t us = 1000;
 
 enum class action {
+    begin_step,       ///< Draws the pace of the step.
     enter,            ///< Opens a host range.
     leave,            ///< Closes the innermost one.
     host_work,        ///< Passes time on the host.
@@ -110,6 +112,9 @@ private:
 
     void launch(std::string_view op, std::string_view kernel, std::int64_t duration,
                 std::string_view shapes) {
+        if (kernel.find("flash_kernel") != std::string_view::npos) {
+            duration += std::llround(static_cast<double>(duration) * spec_.slower_attention);
+        }
         auto const body = [&] {
             work(9 * us);
             add({.what = action::kernel, .name = std::string{kernel}, .duration = duration});

@@ -12,6 +12,7 @@
 namespace runlens {
 class config;
 class process_team;
+struct run_record;
 struct trace_summary;
 } // namespace runlens
 
@@ -25,27 +26,55 @@ struct common_arguments {
     std::vector<std::string> limits; ///< Each `NAME=NUMBER`.
 };
 
+/// How traces are read and understood.
+struct reading_arguments {
+    std::size_t threads = 0;
+    std::vector<std::string> communication;
+    std::optional<std::string> kernel_wait_us;
+    std::string step_marker;
+    bool skip_python = false;
+    bool clip_overruns = false;
+};
+
 struct trace_arguments {
     common_arguments common;
     std::vector<std::string> paths;
-    std::size_t threads = 0;
+    reading_arguments reading;
     std::vector<std::string> views;
     std::optional<std::size_t> top;
-    std::string names; ///< `full`, `short`, or empty for the format's default.
-    std::vector<std::string> communication;
-    std::optional<std::string> kernel_wait_us;
+    std::string names;              ///< `full`, `short`, or empty for the format's default.
     std::vector<std::string> ranks; ///< Each a number or a range, as are `steps`.
     std::vector<std::string> steps;
     std::string window;
     std::string annotation;
-    std::string step_marker;
     std::string sequence_operator;
     std::string export_file;
     std::string rank_table;
     std::string config;
     std::optional<double> straggler_percent;
-    bool skip_python = false;
-    bool clip_overruns = false;
+};
+
+struct report_arguments {
+    common_arguments common;
+    std::string path;
+    reading_arguments reading;
+    std::string output;
+    std::string html;
+};
+
+enum class diff_format { text, json, csv, markdown, html };
+
+struct diff_arguments {
+    common_arguments common;
+    std::string before;
+    std::string after;
+    reading_arguments reading;
+    diff_format format = diff_format::text;
+    std::string html;
+    std::vector<std::string> gates;
+    std::string aggregate = "last";
+    bool ignore_noise = false;
+    std::size_t top = 10;
 };
 
 struct config_source {
@@ -124,6 +153,12 @@ std::unique_ptr<runlens::process_team> join_team();
 /// Applies `--rank-table` and `--config`.
 void locate_stragglers(runlens::trace_summary& summary, trace_arguments const& arguments);
 
+runlens::run_record read_run(std::string const& path, reading_arguments const& reading,
+                             common_arguments const& common);
+
+/// False if a gate failed.
+bool run_diff(diff_arguments const& arguments);
+void run_report(report_arguments const& arguments);
 void run_trace(trace_arguments const& arguments);
 void run_config(config_arguments const& arguments);
 void run_layout(layout_arguments const& arguments);

@@ -15,6 +15,7 @@
 
 namespace {
 
+constexpr int exit_regression = 1;
 constexpr int exit_unusable = 2;
 
 /// CLI11's own range check prints its bounds as doubles.
@@ -40,16 +41,89 @@ void add_checks(CLI::App& command, cli::common_arguments& arguments) {
     add_repeatable(command, "--limit", arguments.limits, "NAME=N", "Change a limit on input size");
 }
 
+template <class Format>
+void add_format(CLI::App& command, Format& format, std::string const& help) {
+    auto const choose = [&format](std::string const& name) {
+        format = cli::choice_from<Format>("--format", name);
+    };
+    command.add_option_function<std::string>("--format", choose, help)->type_name("FORMAT");
+}
+
 void add_common(CLI::App& command, cli::common_arguments& arguments) {
-    command
-        .add_option_function<std::string>(
-            "--format",
-            [&arguments](std::string const& name) {
-                arguments.format = cli::choice_from<cli::output_format>("--format", name);
-            },
-            "text (the default), json or csv")
-        ->type_name("FORMAT");
+    add_format(command, arguments.format, "text (the default), json or csv");
     add_checks(command, arguments);
+}
+
+void add_reading(CLI::App& command, cli::reading_arguments& arguments) {
+    command
+        .add_option("--step-marker", arguments.step_marker,
+                    "Ranges that start with NAME are the steps")
+        ->type_name("NAME");
+    add_repeatable(command, "--communication", arguments.communication, "TEXT",
+                   "Count kernels whose name contains TEXT as communication");
+    command
+        .add_option("--kernel-wait", arguments.kernel_wait_us,
+                    "Queued waits shorter than this are kernel wait (default: 30)")
+        ->type_name("MICROSECONDS");
+    command.add_flag("--clip-overruns", arguments.clip_overruns,
+                     "Cut short kernels that far outlast the next on their stream");
+    command.add_flag("--skip-python", arguments.skip_python,
+                     "Leave Python frames out, to save memory");
+    command
+        .add_option("--threads", arguments.threads,
+                    "Threads to read traces with (default: by cores and memory)")
+        ->type_name("N")
+        ->check(whole_number_from(1));
+}
+
+void add_report(CLI::App& app) {
+    auto const arguments = std::make_shared<cli::report_arguments>();
+    auto& command = *app.add_subcommand("report", "Join all that a run left into one record");
+    command
+        .add_option("run", arguments->path, "A run's folder, one of its files, or a saved record")
+        ->type_name("PATH")
+        ->required();
+    command.add_option("--html", arguments->html, "Also write a page to look at")
+        ->type_name("FILE");
+    command.add_option("--output", arguments->output, "Also save the record, as JSON")
+        ->type_name("FILE");
+    add_common(command, arguments->common);
+    add_reading(command, arguments->reading);
+    command.footer("Example: runlens report out --html report.html --output record.json");
+    command.callback([arguments] { cli::run_report(*arguments); });
+}
+
+void add_diff(CLI::App& app, int& exit_status) {
+    auto const arguments = std::make_shared<cli::diff_arguments>();
+    auto& command = *app.add_subcommand("diff", "Compare two runs, and fail on a regression");
+    command.add_option("before", arguments->before, "A run's folder, a saved record or a trace")
+        ->type_name("PATH")
+        ->required();
+    command.add_option("after", arguments->after, "The run to hold against it")
+        ->type_name("PATH")
+        ->required();
+    add_repeatable(command, "--fail-if", arguments->gates, "GATE",
+                   "Exit with 1 on a change past this limit and past the noise,\nsuch as "
+                   "'step_time>+5%' or 'accuracy<-0.01'");
+    command.add_flag("--ignore-noise", arguments->ignore_noise,
+                     "Judge gates by their limits alone");
+    command
+        .add_option("--aggregate", arguments->aggregate,
+                    "Of each metric: last (the default), average or median")
+        ->type_name("HOW");
+    command.add_option("--top", arguments->top, "The most rows of a table (default: 10)")
+        ->type_name("N")
+        ->check(whole_number_from(1));
+    command.add_option("--html", arguments->html, "Also write a page to look at")
+        ->type_name("FILE");
+    add_format(command, arguments->format, "text (the default), json, csv, markdown or html");
+    add_checks(command, arguments->common);
+    add_reading(command, arguments->reading);
+    command.footer(
+        "Example: runlens diff record.json out --fail-if 'step_time>+5%' --format markdown");
+    command.callback([arguments, &exit_status] {
+        exit_status = cli::run_diff(*arguments) ? 0 : exit_regression;
+    });
 }
 
 void add_trace_selection(CLI::App& command, cli::trace_arguments& arguments) {
@@ -63,10 +137,6 @@ void add_trace_selection(CLI::App& command, cli::trace_arguments& arguments) {
     command
         .add_option("--annotation", arguments.annotation,
                     "Only what was launched during this range")
-        ->type_name("NAME");
-    command
-        .add_option("--step-marker", arguments.step_marker,
-                    "Ranges that start with NAME are the steps")
         ->type_name("NAME");
 }
 
@@ -90,13 +160,8 @@ void add_trace(CLI::App& app) {
         .add_option("--names", arguments->names,
                     "Group kernels by this name (default: short in text, else full)")
         ->check(CLI::IsMember({"full", "short"}));
-    add_repeatable(command, "--communication", arguments->communication, "TEXT",
-                   "Count kernels whose name contains TEXT as communication");
-    command
-        .add_option("--kernel-wait", arguments->kernel_wait_us,
-                    "Queued waits shorter than this are kernel wait (default: 30)")
-        ->type_name("MICROSECONDS");
     add_trace_selection(command, *arguments);
+    add_reading(command, arguments->reading);
     command
         .add_option("--operator", arguments->sequence_operator,
                     "Seek sequences under names that contain TEXT")
@@ -115,15 +180,6 @@ void add_trace(CLI::App& app) {
                     "The least cost that matters (default: 2)")
         ->type_name("N")
         ->check(CLI::Range(0.0, 100.0).description(""));
-    command.add_flag("--clip-overruns", arguments->clip_overruns,
-                     "Cut short kernels that far outlast the next on their stream");
-    command.add_flag("--skip-python", arguments->skip_python,
-                     "Leave Python frames out, to save memory");
-    command
-        .add_option("--threads", arguments->threads,
-                    "Files read at once (default: by cores and memory)")
-        ->type_name("N")
-        ->check(whole_number_from(1));
     command.footer("Example: runlens trace out/traces --show kernels --top 20");
     command.callback([arguments] { cli::run_trace(*arguments); });
 }
@@ -273,6 +329,9 @@ int run(int argc, char** argv) {
                  "runlens"};
     app.set_version_flag("--version", "runlens " + std::string{runlens::library_version});
     app.require_subcommand(0, 1);
+    int exit_status = 0;
+    add_report(app);
+    add_diff(app, exit_status);
     add_trace(app);
     add_config(app);
     add_layout(app);
@@ -290,7 +349,7 @@ int run(int argc, char** argv) {
     if (app.get_subcommands().empty()) {
         cli::throw_usage("no command given\n\n" + app.help());
     }
-    return 0;
+    return exit_status;
 }
 
 } // namespace

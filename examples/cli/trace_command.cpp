@@ -1,11 +1,11 @@
 #include "commands.hpp"
 #include "console.hpp"
+#include "reading_options.hpp"
 
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/job/export_aligned.hpp>
 #include <runlens/job/summarize_together.hpp>
-#include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>
 
@@ -67,21 +67,9 @@ std::vector<runlens::trace_view> views_from(trace_arguments const& arguments) {
     return views;
 }
 
-runlens::summary_options options_from(trace_arguments const& arguments) {
-    runlens::summary_options options;
-    options.job.threads = arguments.threads;
-    options.job.read.keep_python_frames = !arguments.skip_python;
-    options.job.read.clip_overruns = arguments.clip_overruns;
-    options.job.read.strict = arguments.common.strict;
-    options.job.read.limits = limits_from(arguments.common);
-    options.analysis.rules.communication = arguments.communication;
-    if (arguments.kernel_wait_us) {
-        auto const limit = runlens::parse_microseconds(*arguments.kernel_wait_us).value_or(-1);
-        if (limit < 0) {
-            throw_usage("--kernel-wait: expected a number of microseconds, such as 30");
-        }
-        options.analysis.kernel_wait_limit = limit;
-    }
+runlens::summary_options options_from(trace_arguments const& arguments, status_line& status) {
+    runlens::summary_options options{job_options_from(arguments.reading, arguments.common, status),
+                                     analysis_options_from(arguments.reading)};
     auto const views = views_from(arguments);
     options.views = {views.begin(), views.end()};
     options.straggler_share =
@@ -89,7 +77,6 @@ runlens::summary_options options_from(trace_arguments const& arguments) {
     options.ranks = numbers_from("--ranks", arguments.ranks);
     options.analysis.scope = {numbers_from("--steps", arguments.steps),
                               window_from(arguments.window), arguments.annotation};
-    options.analysis.step_marker = arguments.step_marker;
     options.analysis.sequence_operator = arguments.sequence_operator;
     options.analysis.short_names = arguments.names.empty()
                                        ? arguments.common.format == output_format::text
@@ -100,27 +87,23 @@ runlens::summary_options options_from(trace_arguments const& arguments) {
 /// Nothing in the processes of a team that are not the first.
 std::optional<runlens::trace_summary> summarize(trace_arguments const& arguments) {
     std::vector<std::filesystem::path> const paths{arguments.paths.begin(), arguments.paths.end()};
-    auto options = options_from(arguments);
+    status_line status;
+    auto const options = options_from(arguments, status);
     if (auto const team = join_team()) {
         return runlens::summarize_together(*team, paths, options);
     }
-    status_line status;
-    options.job.on_progress = [&status](runlens::job_progress const& state) {
-        if (status.is_due()) {
-            status.draw(runlens::progress_line(state));
-        }
-    };
     return runlens::summarize_traces(paths, options);
 }
 
 } // namespace
 
 void run_trace(trace_arguments const& arguments) {
+    status_line unused;
+    auto const reading = job_options_from(arguments.reading, arguments.common, unused).read;
     auto const& first = arguments.paths.front();
     if (!arguments.export_file.empty() && arguments.paths.size() == 1 &&
         !std::filesystem::is_directory(first)) {
-        print_diagnostics(
-            runlens::export_trace(first, arguments.export_file, options_from(arguments).job.read));
+        print_diagnostics(runlens::export_trace(first, arguments.export_file, reading));
         return;
     }
     auto const views = views_from(arguments);
@@ -131,7 +114,7 @@ void run_trace(trace_arguments const& arguments) {
     auto& summary = *result;
     locate_stragglers(summary, arguments);
     if (!arguments.export_file.empty()) {
-        runlens::export_aligned(summary, arguments.export_file, options_from(arguments).job.read);
+        runlens::export_aligned(summary, arguments.export_file, reading);
     }
     print_diagnostics(summary.diagnostics);
     switch (arguments.common.format) {

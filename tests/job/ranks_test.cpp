@@ -32,7 +32,11 @@ runlens::trace_summary compared(std::vector<runlens::collective_log> const& logs
     for (std::int64_t rank = 0; rank < std::ssize(logs); ++rank) {
         summary.ranks.push_back({.rank = rank});
     }
-    runlens::detail::compare_ranks(summary, logs, 0.02);
+    std::vector<runlens::collective_log const*> pointers;
+    for (auto const& log : logs) {
+        pointers.push_back(&log);
+    }
+    runlens::detail::compare_ranks(summary, pointers, 0.02);
     return summary;
 }
 

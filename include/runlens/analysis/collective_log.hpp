@@ -2,6 +2,7 @@
 
 // What one rank brings to the comparison of ranks. It is small, so the rank's events can be freed.
 
+#include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/ranking.hpp>
 #include <runlens/analysis/trace_context.hpp>
@@ -55,31 +56,6 @@ struct collective_log {
 };
 
 namespace detail {
-
-/// Answers how much of any interval a fixed set covers, in two searches.
-class coverage_index {
-public:
-    explicit coverage_index(std::vector<interval> const& spans) : merged_{merge_intervals(spans)} {
-        for (auto const span : merged_) {
-            before_.push_back(before_.back() + length(span));
-        }
-    }
-
-    [[nodiscard]] nanoseconds covered(interval span) const {
-        return until(span.end) - until(span.start);
-    }
-
-private:
-    [[nodiscard]] nanoseconds until(nanoseconds time) const {
-        auto const next = std::partition_point(merged_.begin(), merged_.end(),
-                                               [&](interval span) { return span.end <= time; });
-        auto const partly = next != merged_.end() && next->start < time ? time - next->start : 0;
-        return before_[static_cast<std::size_t>(next - merged_.begin())] + partly;
-    }
-
-    std::vector<interval> merged_;
-    std::vector<nanoseconds> before_{0};
-};
 
 /// By the names of PyTorch's scalar types and of HCCL's.
 inline std::optional<std::int64_t> element_bytes(std::string_view any_case) {

@@ -67,4 +67,29 @@ inline std::string printable(std::string_view text) {
     return detail::defuse_controls(text, {});
 }
 
+namespace detail {
+
+/// Printable, and at most `width` characters. The middle goes, since names differ at either end.
+inline std::string fit(std::string_view name, std::size_t width) {
+    auto text = printable(name);
+    auto const size = count_characters(text);
+    if (size <= width) {
+        return text;
+    }
+    auto const tail = width / 3;
+    auto const head = width - tail - 1;
+    std::string fitted;
+    std::size_t index = 0;
+    for_each_character(text, [&](decoded_character c) {
+        if (index < head || index >= size - tail) {
+            append_utf8(fitted, c.code);
+        } else if (index == head) {
+            fitted += "…";
+        }
+        ++index;
+    });
+    return fitted;
+}
+
+} // namespace detail
 } // namespace runlens

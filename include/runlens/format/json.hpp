@@ -12,6 +12,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -22,6 +23,8 @@ struct json_options {
     std::size_t indent = 2;
     /// JSON has no NaN or infinity. They are an error unless this is set.
     bool non_finite_as_null = false;
+    /// A list or an object that lies inside this many others goes on one line.
+    std::size_t one_line_from_depth = std::numeric_limits<std::size_t>::max();
 };
 
 namespace detail {
@@ -70,7 +73,7 @@ private:
 
     void write(boost::json::key_value_pair const& member, std::size_t depth) {
         append_quoted(out_, member.key());
-        out_ += options_.indent > 0 ? ": " : ":";
+        out_ += is_spread(depth - 1) ? ": " : ":";
         auto const outer_size = key_path_.size();
         key_path_.append(outer_size > 0 ? "." : "").append(member.key());
         write(member.value(), depth);
@@ -83,11 +86,11 @@ private:
         char const* separator = "";
         for (auto const& item : items) {
             out_ += std::exchange(separator, ",");
-            break_line(depth + 1);
+            break_line(depth, depth + 1);
             write(item, depth + 1);
         }
         if (!items.empty()) {
-            break_line(depth);
+            break_line(depth, depth);
         }
         out_ += brackets[1];
     }
@@ -101,8 +104,12 @@ private:
         out_ += "null";
     }
 
-    void break_line(std::size_t depth) {
-        if (options_.indent > 0) {
+    [[nodiscard]] bool is_spread(std::size_t container_depth) const {
+        return options_.indent > 0 && container_depth < options_.one_line_from_depth;
+    }
+
+    void break_line(std::size_t container_depth, std::size_t depth) {
+        if (is_spread(container_depth)) {
             out_ += '\n';
             out_.append(depth * options_.indent, ' ');
         }

@@ -58,4 +58,12 @@ inline std::string format_count(std::int64_t count) {
     return text;
 }
 
+namespace detail {
+
+/// `1 rank`, `1,024 ranks`.
+inline std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+} // namespace detail
 } // namespace runlens

@@ -100,4 +100,16 @@ private:
 };
 
 } // namespace RUNLENS_DETAIL_CODECS
+
+namespace detail {
+
+/// How code outside that namespace is handed the caller's `decoded_source`.
+using decoder = std::unique_ptr<byte_source> (*)(byte_source& raw, std::string const& name);
+
+template <class Decoded>
+std::unique_ptr<byte_source> decode_with(byte_source& raw, std::string const& name) {
+    return std::make_unique<Decoded>(raw, name);
+}
+
+} // namespace detail
 } // namespace runlens

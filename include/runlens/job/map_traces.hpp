@@ -105,10 +105,10 @@ job_result<Result> gather(std::vector<file_outcome<Result>> outcomes,
     return job;
 }
 
-/// `Decoded` is the `decoded_source` of the caller's build.
-template <class Decoded, class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
+template <class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
 std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& files,
-                                             Analyse const& analyse, job_options const& options) {
+                                             Analyse const& analyse, job_options const& options,
+                                             decoder decode) {
     std::vector<file_outcome<Result>> outcomes(files.size());
     progress_meter meter{files, options};
 
@@ -119,8 +119,8 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
         std::optional<trace> source;
         try {
             metered_file bytes{file.path, meter, unreported};
-            Decoded text{bytes, input_name(file.path)};
-            source = read_decoded_trace(text, input_name(file.path), options.read);
+            auto const text = decode(bytes, input_name(file.path));
+            source = read_decoded_trace(*text, input_name(file.path), options.read);
         } catch (error const& failure) {
             if (file.was_named || failure.code() == error_code::strict) {
                 throw;
@@ -156,8 +156,9 @@ job_result<Result> map_traces(std::vector<std::filesystem::path> const& paths,
                               Analyse const& analyse, job_options const& options = {}) {
     std::vector<diagnostic> diagnostics;
     auto const files = detail::find_candidates(paths, diagnostics);
-    auto job = detail::gather(detail::read_files<decoded_source>(files, analyse, options),
-                              std::move(diagnostics), paths);
+    auto job = detail::gather(
+        detail::read_files(files, analyse, options, detail::decode_with<decoded_source>),
+        std::move(diagnostics), paths);
     if (options.read.strict) {
         throw_if_any(job.diagnostics);
     }

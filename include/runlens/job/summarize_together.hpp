@@ -40,8 +40,8 @@ summarize_together(process_team& team, std::vector<std::filesystem::path> const&
             own.push_back(files[i]);
             share.files.push_back(printable(files[i].path.string()));
         }
-        share.outcomes =
-            detail::read_files<decoded_source>(own, detail::digester{&options}, options.job);
+        share.outcomes = detail::read_files(own, detail::digester{&options}, options.job,
+                                            detail::decode_with<decoded_source>);
         return share;
     });
     if (!shares) {
@@ -58,8 +58,8 @@ summarize_together(process_team& team, std::vector<std::filesystem::path> const&
         }
         outcomes.push_back(std::move(share.outcomes[i / team.size()]));
     }
-    return summarize_job(detail::gather(std::move(outcomes), std::move(diagnostics), paths),
-                         options);
+    auto job = detail::gather(std::move(outcomes), std::move(diagnostics), paths);
+    return summarize_job(job, options);
 }
 
 } // namespace RUNLENS_DETAIL_CODECS

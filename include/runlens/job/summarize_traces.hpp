@@ -134,7 +134,10 @@ struct digester {
     summary_options const* options;
 
     rank_digest operator()(trace& source) const {
-        trace_context const context{source, options->analysis};
+        return (*this)(source, {source, options->analysis});
+    }
+
+    rank_digest operator()(trace& source, trace_context const& context) const {
         rank_digest digest{summarize_rank(context, *options), log_collectives(context)};
         note_empty_parts(source, digest, options->analysis);
         return digest;
@@ -142,14 +145,15 @@ struct digester {
 };
 
 /// Ranks are compared before any is left out, so that choosing some does not change their waits.
-inline trace_summary summarize_job(job_result<rank_digest> job, summary_options const& options) {
+/// The job keeps its logs, and gives up the rest.
+inline trace_summary summarize_job(job_result<rank_digest>& job, summary_options const& options) {
     trace_summary summary{.world_size = job.world_size, .diagnostics = std::move(job.diagnostics)};
-    std::vector<collective_log> logs;
+    std::vector<collective_log const*> logs;
     for (auto& row : job.ranks) {
         row.result.summary.rank = row.rank;
         row.result.summary.rank_from = row.rank_from;
         summary.ranks.push_back(std::move(row.result.summary));
-        logs.push_back(std::move(row.result.log));
+        logs.push_back(&row.result.log);
     }
     compare_ranks(summary, logs, options.straggler_share);
     if (options.job.read.strict) {
@@ -178,7 +182,8 @@ inline namespace RUNLENS_DETAIL_CODECS {
 /// Summarises the trace files that `paths` name or hold; see `map_traces`.
 inline trace_summary summarize_traces(std::vector<std::filesystem::path> const& paths,
                                       summary_options const& options = {}) {
-    return summarize_job(map_traces(paths, detail::digester{&options}, options.job), options);
+    auto job = map_traces(paths, detail::digester{&options}, options.job);
+    return summarize_job(job, options);
 }
 
 /// For one file or folder. A template, so that a list in braces always means several paths.

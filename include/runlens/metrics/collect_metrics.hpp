@@ -29,14 +29,9 @@ inline std::string run_folder_of(std::string const& file) {
     return file.substr(0, std::min(file.rfind("/plugins/profile/"), file.rfind('/')));
 }
 
-template <class Decoded>
-std::unique_ptr<byte_source> decode_with(byte_source& raw, std::string const& name) {
-    return std::make_unique<Decoded>(raw, name);
-}
-
 class metrics_collector {
 public:
-    metrics_collector(metrics_options options, source_reader::decoder decode)
+    metrics_collector(metrics_options options, decoder decode)
         : options_{std::move(options)}, decode_{decode} {
         filter_.add(options_.include, options_.exclude);
         result_.aggregate = options_.aggregate;
@@ -164,7 +159,7 @@ private:
     }
 
     metrics_options options_;
-    source_reader::decoder decode_;
+    decoder decode_;
     tag_filter filter_;
     bool in_run_folder_ = false;
     metrics_result result_;

@@ -10,7 +10,7 @@
 
 namespace runlens {
 
-enum class format_type { json_lines, tensorboard_summary, profile };
+enum class format_type { json_lines, tensorboard_summary, profile, csv };
 
 enum class aggregation {
     last,    ///< The value at the greatest step; on a tie, the latest written.

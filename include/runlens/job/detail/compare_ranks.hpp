@@ -26,7 +26,8 @@ namespace runlens::detail {
 /// repeat, files are told apart by their first step, and then by their order in time within each
 /// rank.
 inline std::vector<std::vector<std::size_t>>
-split_captures(std::vector<rank_summary> const& ranks, std::vector<collective_log> const& logs) {
+split_captures(std::vector<rank_summary> const& ranks,
+               std::vector<collective_log const*> const& logs) {
     std::vector<std::size_t> by_time(ranks.size());
     std::iota(by_time.begin(), by_time.end(), std::size_t{0});
     if (std::adjacent_find(ranks.begin(), ranks.end(), [](auto const& a, auto const& b) {
@@ -35,7 +36,7 @@ split_captures(std::vector<rank_summary> const& ranks, std::vector<collective_lo
         return {by_time};
     }
     auto const began = [&](std::size_t i) {
-        return saturating_add(logs[i].base_time.value_or(0), logs[i].span.start);
+        return saturating_add(logs[i]->base_time.value_or(0), logs[i]->span.start);
     };
     std::stable_sort(by_time.begin(), by_time.end(),
                      [&](auto a, auto b) { return began(a) < began(b); });
@@ -59,13 +60,14 @@ split_captures(std::vector<rank_summary> const& ranks, std::vector<collective_lo
     return captures;
 }
 
-inline void compare_capture(trace_summary& summary, std::vector<collective_log> const& all_logs,
+inline void compare_capture(trace_summary& summary,
+                            std::vector<collective_log const*> const& all_logs,
                             std::vector<std::size_t> const& files, double straggler_share) {
     auto const capture = std::ssize(summary.captures);
     std::vector<collective_log const*> logs;
     std::vector<std::int64_t> ranks;
     for (auto const file : files) {
-        logs.push_back(&all_logs[file]);
+        logs.push_back(all_logs[file]);
         ranks.push_back(summary.ranks[file].rank);
     }
     collective_table table;
@@ -109,7 +111,7 @@ inline void compare_capture(trace_summary& summary, std::vector<collective_log> 
 }
 
 /// `logs` follow `summary.ranks`.
-inline void compare_ranks(trace_summary& summary, std::vector<collective_log> const& logs,
+inline void compare_ranks(trace_summary& summary, std::vector<collective_log const*> const& logs,
                           double straggler_share) {
     for (auto const& files : split_captures(summary.ranks, logs)) {
         compare_capture(summary, logs, files, straggler_share);

@@ -9,6 +9,7 @@
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -40,9 +41,13 @@ inline bool is_run_line(boost::json::object const& line) {
            (line.contains("dimensions") || line.size() == 1);
 }
 
+/// What trainers call the step, in order of preference.
+inline constexpr auto step_keys =
+    std::to_array<std::string_view>({"step", "global_step", "_step", "trainer/global_step",
+                                     "current_steps", "iteration", "training_iteration", "iter"});
+
 inline std::optional<std::int64_t> step_on_line(boost::json::object const& line) {
-    for (char const* key : {"step", "global_step", "_step", "trainer/global_step", "current_steps",
-                            "iteration", "training_iteration", "iter"}) {
+    for (auto const key : step_keys) {
         auto const* const member = line.if_contains(key);
         if (auto const step =
                 member != nullptr ? exact_integer<std::int64_t>(*member) : std::nullopt) {

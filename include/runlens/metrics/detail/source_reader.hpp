@@ -3,7 +3,9 @@
 // Reads files of any metric format, and joins what they give into runs.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/io/decoded_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
+#include <runlens/metrics/detail/csv_log.hpp>
 #include <runlens/metrics/detail/event_file.hpp>
 #include <runlens/metrics/detail/json_lines.hpp>
 #include <runlens/metrics/detail/locations.hpp>
@@ -82,16 +84,15 @@ inline format_type format_of_content(std::string_view head, std::string const& f
          (named_as_events || (!verify_checksums && head.size() >= record_header_bytes)))) {
         return format_type::tensorboard_summary;
     }
-    return starts_xplane(head) ? format_type::profile : format_type::json_lines;
+    return starts_xplane(head)     ? format_type::profile
+           : is_named_as_csv(file) ? format_type::csv
+                                   : format_type::json_lines;
 }
 
 /// The files of one run. Event files form one series per tag, in the order read; every other
 /// source is reduced alone and then merged.
 class source_reader {
 public:
-    /// Supplies `decoded_source`, which differs from build to build.
-    using decoder = std::unique_ptr<byte_source> (*)(byte_source& raw, std::string const& name);
-
     source_reader(metrics_options const& options, tag_filter const& filter, decoder decode,
                   std::vector<diagnostic>& diagnostics)
         : options_{&options}, filter_{&filter}, decode_{decode},
@@ -147,6 +148,8 @@ private:
             diagnostics_->insert(diagnostics_->end(), source.diagnostics.begin(),
                                  source.diagnostics.end());
             parts_.push_back(profile_run(source, *filter_));
+        } else if (format == format_type::csv) {
+            parts_.push_back(read_csv_log(input, name, *options_, *filter_, *diagnostics_));
         } else {
             auto content = json_lines_reader{name, *options_, *filter_, *diagnostics_}.read(input);
             auto& target = content.has_run_per_line ? line_runs_ : parts_;

@@ -17,33 +17,6 @@
 
 namespace runlens::detail {
 
-/// `1 rank`, `1,024 ranks`.
-inline std::string counted(std::int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
-/// Printable, and at most `width` characters. The middle goes, since names differ at either end.
-inline std::string fit(std::string_view name, std::size_t width) {
-    auto text = printable(name);
-    auto const size = count_characters(text);
-    if (size <= width) {
-        return text;
-    }
-    auto const tail = width / 3;
-    auto const head = width - tail - 1;
-    std::string fitted;
-    std::size_t index = 0;
-    for_each_character(text, [&](decoded_character c) {
-        if (index < head || index >= size - tail) {
-            append_utf8(fitted, c.code);
-        } else if (index == head) {
-            fitted += "…";
-        }
-        ++index;
-    });
-    return fitted;
-}
-
 /// Broken at spaces to fit 100 columns, and indented under its bullet.
 inline std::string wrapped(std::string_view text, std::string_view bullet) {
     auto const width = 100 - bullet.size();

@@ -1,0 +1,34 @@
+#include "reading_options.hpp"
+
+#include <runlens/report/progress_bar.hpp>
+
+namespace cli {
+
+runlens::job_options job_options_from(reading_arguments const& reading,
+                                      common_arguments const& common, status_line& status) {
+    return {.read = {.keep_python_frames = !reading.skip_python,
+                     .clip_overruns = reading.clip_overruns,
+                     .strict = common.strict,
+                     .limits = limits_from(common)},
+            .threads = reading.threads,
+            .on_progress = [&status](runlens::job_progress const& state) {
+                if (status.is_due()) {
+                    status.draw(runlens::progress_line(state));
+                }
+            }};
+}
+
+runlens::analysis_options analysis_options_from(reading_arguments const& reading) {
+    runlens::analysis_options options{.rules = {reading.communication},
+                                      .step_marker = reading.step_marker};
+    if (reading.kernel_wait_us) {
+        options.kernel_wait_limit =
+            runlens::parse_microseconds(*reading.kernel_wait_us).value_or(-1);
+        if (options.kernel_wait_limit < 0) {
+            throw_usage("--kernel-wait: expected a number of microseconds, such as 30");
+        }
+    }
+    return options;
+}
+
+} // namespace cli

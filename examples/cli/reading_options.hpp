@@ -1,0 +1,19 @@
+#pragma once
+
+// The library's options for the flags that all commands which read traces have.
+
+#include "commands.hpp"
+#include "console.hpp"
+
+#include <runlens/analysis/analysis_options.hpp>
+#include <runlens/job/job_options.hpp>
+
+namespace cli {
+
+/// Progress is drawn on `status`, which must outlive the options.
+runlens::job_options job_options_from(reading_arguments const& reading,
+                                      common_arguments const& common, status_line& status);
+
+runlens::analysis_options analysis_options_from(reading_arguments const& reading);
+
+} // namespace cli

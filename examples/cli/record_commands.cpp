@@ -1,0 +1,93 @@
+#include "commands.hpp"
+#include "console.hpp"
+
+#include <runlens/format/csv.hpp>
+#include <runlens/io/atomic_file.hpp>
+#include <runlens/report/diff_text.hpp>
+#include <runlens/report/html.hpp>
+#include <runlens/report/record_text.hpp>
+#include <runlens/run/diff_runs.hpp>
+#include <runlens/run/record_file.hpp>
+
+#include <filesystem>
+
+namespace cli {
+namespace {
+
+/// An output may replace an earlier one, but not a file that the run left.
+void refuse_to_overwrite(std::string const& output, std::string const& input,
+                         runlens::run_record const& run) {
+    std::vector<std::filesystem::path> parts{input};
+    for (auto const& group : run.files) {
+        for (std::size_t i = 0; group.role != runlens::file_role::skipped && i < group.paths.size();
+             ++i) {
+            parts.push_back(std::filesystem::path{input} / group.paths[i]);
+        }
+    }
+    for (auto const& part : parts) {
+        if (std::error_code ignored; std::filesystem::equivalent(output, part, ignored)) {
+            throw_usage(output + " is part of the input; choose another name");
+        }
+    }
+}
+
+std::string formatted(runlens::run_diff const& result, diff_arguments const& arguments) {
+    switch (arguments.format) {
+    case diff_format::json:
+        return runlens::to_json(result, {.non_finite_as_null = true}) + '\n';
+    case diff_format::csv:
+        return to_csv(diff_table(result));
+    case diff_format::markdown:
+        return to_markdown(result, {.top = arguments.top});
+    case diff_format::html:
+        return to_html(result);
+    default:
+        return to_text(result, {.top = arguments.top});
+    }
+}
+
+} // namespace
+
+void run_report(report_arguments const& arguments) {
+    auto const run = read_run(arguments.path, arguments.reading, arguments.common);
+    refuse_to_overwrite(arguments.output, arguments.path, run);
+    refuse_to_overwrite(arguments.html, arguments.path, run);
+    print_diagnostics(run.diagnostics);
+    if (!arguments.output.empty()) {
+        save_record(arguments.output, run);
+    }
+    if (!arguments.html.empty()) {
+        runlens::write_file(arguments.html, to_html(run));
+    }
+    auto const format = arguments.common.format;
+    print_result(format == output_format::json  ? record_json(run)
+                 : format == output_format::csv ? to_csv(record_table(run))
+                                                : to_text(run));
+}
+
+bool run_diff(diff_arguments const& arguments) {
+    runlens::diff_options options{
+        .aggregate = choice_from<runlens::aggregation>("--aggregate", arguments.aggregate),
+        .ignore_noise = arguments.ignore_noise};
+    for (auto const& text : arguments.gates) {
+        options.gates.push_back(runlens::parse_gate(text));
+    }
+    auto const before = read_run(arguments.before, arguments.reading, arguments.common);
+    auto const after = read_run(arguments.after, arguments.reading, arguments.common);
+    refuse_to_overwrite(arguments.html, arguments.before, before);
+    refuse_to_overwrite(arguments.html, arguments.after, after);
+    auto const result = diff_runs(before, after, options);
+    print_diagnostics(result.diagnostics);
+    if (!arguments.html.empty()) {
+        runlens::write_file(arguments.html, to_html(result));
+    }
+    print_result(formatted(result, arguments));
+    for (auto const& judged : result.gates) {
+        if (judged.verdict == runlens::gate_verdict::not_judged) {
+            throw_usage("the gate '" + judged.gate + "' cannot be judged: " + judged.reason);
+        }
+    }
+    return overall_verdict(result) == runlens::gate_verdict::passed;
+}
+
+} // namespace cli

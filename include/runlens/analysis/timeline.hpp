@@ -1,0 +1,175 @@
+#pragma once
+
+#include <runlens/analysis/timeline_sketch.hpp>
+#include <runlens/analysis/trace_context.hpp>
+#include <runlens/format/escape.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+class timeline_sketcher {
+public:
+    explicit timeline_sketcher(shared_indices const& shared)
+        : shared_{&shared}, source_{&shared.source} {}
+
+    timeline_sketch sketch() && {
+        choose_span();
+        std::map<std::pair<std::int64_t, std::int64_t>, lane_rows> streams;
+        for (auto const& work : shared_->events) {
+            add(streams[{work.device, work.stream}], work.row);
+        }
+        std::map<std::uint32_t, lane_rows> threads;
+        for (event_row row = 0; row < event_count(*source_); ++row) {
+            if (is_shown_on_host(row)) {
+                add(threads[source_->events.track[row]], row);
+            }
+        }
+        constexpr std::size_t most_threads = 3;
+        constexpr std::size_t most_streams = 12;
+        add_busiest(threads, most_threads, [&](std::uint32_t lane) {
+            return "thread " + std::string{source_->symbols[source_->tracks[lane].tid]};
+        });
+        add_busiest(streams, most_streams, [](auto const& key) {
+            return "device " + std::to_string(key.first) + " stream " + std::to_string(key.second);
+        });
+        result_.span_ns = length(span_);
+        return std::move(result_);
+    }
+
+private:
+    struct lane_rows {
+        std::vector<event_row> rows;
+        nanoseconds busy = 0;
+    };
+
+    /// The step of median length, up to the end of what it launched; else everything.
+    void choose_span() {
+        std::optional<interval> span;
+        auto const include = [&](interval more) {
+            span = {std::min(span.value_or(more).start, more.start),
+                    std::max(span.value_or(more).end, more.end)};
+        };
+        auto steps = shared_->steps.ranges();
+        std::stable_sort(steps.begin(), steps.end(), [](auto const& a, auto const& b) {
+            return length(a.span) < length(b.span);
+        });
+        if (!steps.empty()) {
+            result_.step = steps[(steps.size() - 1) / 2].number;
+            include(steps[(steps.size() - 1) / 2].span);
+        }
+        for (auto const& work : shared_->events) {
+            auto const* const step = shared_->steps.step_of(*source_, work);
+            if (steps.empty() || (step != nullptr && step->number == result_.step)) {
+                include(interval_at(*source_, work.row));
+            }
+        }
+        for (event_row row = 0, end = span ? 0 : event_count(*source_); row < end; ++row) {
+            if (is_host_range(source_->events.kind[row])) {
+                include(interval_at(*source_, row));
+            }
+        }
+        span_ = span.value_or(interval{});
+    }
+
+    /// Operators, calls and annotations, but for those that take up half of the picture. What they
+    /// hold is shown in their place.
+    [[nodiscard]] bool is_shown_on_host(event_row row) const {
+        auto const kind = source_->events.kind[row];
+        return is_host_range(kind) && kind != event_kind::python_frame &&
+               !name_at(*source_, row).starts_with("ProfilerStep#") &&
+               (kind == event_kind::runtime_call || shared_->host().roles(row).data_loader ||
+                source_->events.duration[row] <= length(span_) / 2);
+    }
+
+    [[nodiscard]] interval clipped(event_row row) const {
+        auto const whole = interval_at(*source_, row);
+        return {std::max(whole.start, span_.start), std::min(whole.end, span_.end)};
+    }
+
+    void add(lane_rows& lane, event_row row) const {
+        if (auto const part = clipped(row); part.start < part.end) {
+            lane.rows.push_back(row);
+            lane.busy = saturating_add(lane.busy, length(part));
+        }
+    }
+
+    template <class Lanes, class Label>
+    void add_busiest(Lanes& lanes, std::size_t most, Label label) {
+        std::vector<typename Lanes::value_type*> used;
+        for (auto& lane : lanes) {
+            used.resize(used.size() + (lane.second.rows.empty() ? 0 : 1), &lane);
+        }
+        std::stable_sort(used.begin(), used.end(),
+                         [](auto* a, auto* b) { return a->second.busy > b->second.busy; });
+        result_.lanes_left_out +=
+            static_cast<std::int64_t>(used.size() - std::min(used.size(), most));
+        used.resize(std::min(used.size(), most));
+        for (auto* const lane : used) {
+            result_.lanes.push_back({label(lane->first), slices_of(std::move(lane->second.rows))});
+        }
+    }
+
+    [[nodiscard]] std::vector<timeline_slice> slices_of(std::vector<event_row> rows) const {
+        constexpr nanoseconds columns = 400;
+        auto const column = length(span_) / columns;
+        std::stable_sort(rows.begin(), rows.end(), [&](event_row a, event_row b) {
+            return std::pair{clipped(a).start, clipped(b).end} <
+                   std::pair{clipped(b).start, clipped(a).end};
+        });
+        std::vector<timeline_slice> slices;
+        std::vector<event_row> longest; // Of each slice.
+        auto drawn_until = span_.start;
+        for (auto const row : rows) {
+            interval const part{std::max(clipped(row).start, drawn_until), clipped(row).end};
+            if (part.start >= part.end) {
+                continue; // It lies inside the one before.
+            }
+            drawn_until = part.end;
+            auto const start = part.start - span_.start;
+            if (slices.empty() || length(part) >= column ||
+                start - slices.back().start_ns >= column) {
+                slices.push_back({start, length(part), length(part)});
+                longest.push_back(row);
+                continue;
+            }
+            slices.back().duration_ns = start + length(part) - slices.back().start_ns;
+            slices.back().busy_ns += length(part);
+            ++slices.back().events;
+            longest.back() = length(part) > length(clipped(longest.back())) ? row : longest.back();
+        }
+        for (std::size_t i = 0; i < slices.size(); ++i) {
+            name_slice(slices[i], longest[i]);
+        }
+        return slices;
+    }
+
+    void name_slice(timeline_slice& slice, event_row row) const {
+        constexpr std::size_t longest_name = 80;
+        bool const on_device = is_device_work(source_->events.kind[row]);
+        // The first three kinds are the kernel types, in their order.
+        slice.kind = on_device ? static_cast<slice_kind>(shared_->type_of(row)) : slice_kind::host;
+        slice.name =
+            fit(on_device ? shared_->short_name_at(row) : name_at(*source_, row), longest_name);
+    }
+
+    shared_indices const* shared_;
+    trace const* source_;
+    interval span_;
+    timeline_sketch result_;
+};
+
+} // namespace detail
+
+/// The busiest host threads and streams during the step of median length.
+inline timeline_sketch sketch_timeline(trace_context const& context) {
+    return detail::timeline_sketcher{context.indices()}.sketch();
+}
+
+} // namespace runlens

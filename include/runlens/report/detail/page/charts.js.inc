@@ -1,0 +1,189 @@
+R"js(
+// Bars, the heat map, the timeline and curves.
+
+const PARTS = [
+  { key: "compute_ns", style: "compute", label: "compute" },
+  { key: "exposed_communication_ns", style: "communication", label: "exposed communication" },
+  { key: "exposed_memory_ns", style: "memory", label: "exposed memory" },
+  { key: "idle_ns", style: "idle", label: "idle" },
+];
+
+function legend(entries) {
+  return element(
+    "div",
+    { class: "legend" },
+    entries.map(({ style, label }) => element("span", {}, element("i", { class: style }), label)),
+  );
+}
+
+const axis = (...labels) =>
+  element(
+    "div",
+    { class: "axis" },
+    labels.map((text) => element("span", {}, text)),
+  );
+
+function describeParts(parts) {
+  const whole = sum(Object.values(parts));
+  return PARTS.map(
+    ({ key, label }) =>
+      `${label}: ${duration(parts[key])} (${percent(share(parts[key], whole) || 0)})`,
+  ).join("\n");
+}
+
+/** Without parts, it is one block of the host's colour. */
+function segments(parts) {
+  const whole = parts ? sum(Object.values(parts)) : 0;
+  return whole > 0
+    ? PARTS.map(({ key, style }) =>
+        element("div", { class: style, style: `flex: ${parts[key] / whole}` }),
+      )
+    : element("div", { class: "host", style: "flex: 1" });
+}
+
+function stackedBar(parts) {
+  return withTip(element("div", { class: "bar" }, segments(parts)), () => describeParts(parts));
+}
+
+/** `items` are `{label, time, parts}`. */
+function stackedColumns(items) {
+  const tallest = greatest(items.map((item) => item.time));
+  const columns = items.map(({ label, time, parts }) =>
+    withTip(
+      element("div", { style: `height: ${100 * (share(time, tallest) || 0)}%` }, segments(parts)),
+      () => `${label}: ${duration(time)}\n${parts ? describeParts(parts) : ""}`,
+    ),
+  );
+  const ends = [...new Set([items[0].label, items[items.length - 1].label])];
+  return element(
+    "div",
+    { style: `max-width: ${Math.max(items.length * 91, 200)}px` },
+    axis(`longest ${duration(tallest)}`),
+    element("div", { class: "columns" }, columns),
+    axis(...ends),
+  );
+}
+
+/** `values[row][column]` may be null. Where rows outnumber pixels, the most unusual of each band shows. */
+function heatMap(values, rowLabels, columnLabels) {
+  const band = Math.ceil(values.length / 400);
+  const [width, height] = [columnLabels.length, Math.ceil(values.length / band)];
+  const means = columnLabels
+    .map((_, x) => values.map((row) => row[x]).filter(known))
+    .map((all) => sum(all) / all.length);
+  const shownRow = (y, x) => {
+    const distances = values
+      .slice(y * band, (y + 1) * band)
+      .map((row) => (known(row[x]) ? Math.abs(row[x] - means[x]) : -1));
+    return y * band + distances.indexOf(greatest(distances));
+  };
+  const top = Math.max(greatest(values.flat().filter(known)), 0);
+  const canvas = element("canvas", {
+    width,
+    height,
+    role: "img",
+    "aria-label": "Waiting by rank and step",
+    style: `height: ${Math.max(Math.min(height * 20, 400), height)}px; background: var(--panel)`,
+  });
+  function paint() {
+    const context = canvas.getContext("2d");
+    context.clearRect(0, 0, width, height);
+    context.fillStyle = getComputedStyle(document.documentElement).getPropertyValue("--heat");
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        context.globalAlpha = share(values[shownRow(y, x)][x], top) || 0;
+        context.fillRect(x, y, 1, 1);
+      }
+    }
+  }
+  paint();
+  window.matchMedia("(prefers-color-scheme: dark)").onchange = paint;
+  withTip(canvas, (event) => {
+    const index = (fraction, size) => Math.max(Math.min(Math.floor(fraction * size), size - 1), 0);
+    const x = index(event.offsetX / canvas.clientWidth, width);
+    const row = shownRow(index(event.offsetY / canvas.clientHeight, height), x);
+    return `${rowLabels[row]}, ${columnLabels[x]}: ${known(values[row][x]) ? duration(values[row][x]) : "not known"}`;
+  });
+  const ends = (labels) => [...new Set([labels[0], labels[labels.length - 1]])];
+  const rowAxis = axis(...(rowLabels.length <= 20 ? rowLabels : ends(rowLabels)));
+  rowAxis.classList.toggle("each", rowLabels.length <= 20);
+  return [
+    element(
+      "div",
+      { class: "heat" },
+      rowAxis,
+      canvas,
+      element("span", {}),
+      axis(...ends(columnLabels)),
+    ),
+    element(
+      "div",
+      { class: "legend" },
+      element("span", {}, "0", element("i", { class: "ramp" }), duration(top)),
+    ),
+  ];
+}
+
+/** A run of short events is as tall as it is dense. */
+function timeline({ lanes, span_ns: span }) {
+  const slice = ([start, length, busy, events, kind, name]) =>
+    withTip(
+      element(
+        "div",
+        {
+          class: kind,
+          style:
+            `left: ${(100 * start) / span}%; width: ${(100 * length) / span}%; ` +
+            `height: ${Math.max((100 * busy) / length, 15)}%`,
+        },
+        length > span / 20 && element("span", {}, name),
+      ),
+      () =>
+        `${name}${events > 1 ? ` and ${events - 1} more` : ""}\n${duration(busy)}, from ${duration(start)}`,
+    );
+  const lane = (label, content) =>
+    element("div", { class: "lane" }, element("span", {}, label), content);
+  const kinds = new Set(lanes.flatMap(({ slices }) => slices.map((fields) => fields[4])));
+  return [
+    legend([...kinds].map((kind) => ({ style: kind, label: kind }))),
+    lanes.map(({ name, slices }) =>
+      lane(name, element("div", { class: "track" }, slices.map(slice))),
+    ),
+    lane("", axis(...[0, 0.25, 0.5, 0.75, 1].map((fraction) => duration(fraction * span)))),
+  ];
+}
+
+function curve({ name, last, curve: points }) {
+  const values = points.map((point) => point[1]);
+  const [low, high] = [-greatest(values.map((value) => -value)), greatest(values)];
+  const [first, final] = [points[0][0], points[points.length - 1][0]];
+  const xs = points.map(([step], i) =>
+    final > first ? (step - first) / (final - first) : i / (points.length - 1),
+  );
+  // Halved, so that the range of two huge values stays finite.
+  const y = (value) => (high > low ? (high / 2 - value / 2) / (high / 2 - low / 2) : 0.5);
+  const line = element("polyline", { points: xs.map((x, i) => `${x},${y(values[i])}`).join(" ") });
+  const plot = element("svg", { viewBox: "0 -0.06 1 1.12", preserveAspectRatio: "none" }, line);
+  withTip(plot, (event) => {
+    const box = plot.getBoundingClientRect();
+    const distances = xs.map((x) => -Math.abs(x - (event.clientX - box.left) / box.width));
+    const [step, value] = points[distances.indexOf(greatest(distances))];
+    return `step ${step}: ${number(value)}`;
+  });
+  return element(
+    "figure",
+    {},
+    element(
+      "figcaption",
+      {},
+      element("span", { class: "name" }, name),
+      element("b", {}, known(last) ? number(last) : "not finite"),
+    ),
+    plot,
+    axis(
+      `steps ${first} to ${final}`,
+      `${Number(low.toPrecision(3))} to ${Number(high.toPrecision(3))}`,
+    ),
+  );
+}
+)js"

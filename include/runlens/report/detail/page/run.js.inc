@@ -1,0 +1,396 @@
+R"js(
+// The report of one run, section by section.
+
+const { record } = data;
+const { profile } = record;
+
+function findingsSection() {
+  const labels = {
+    problem: "Problem",
+    finding: "Finding",
+    caveat: "Caveat",
+    all_clear: "All clear",
+  };
+  const tile = (label, text) => element("div", {}, element("strong", {}, text), label);
+  const tiles = [];
+  if (profile && profile.steps.length > 0) {
+    tiles.push(
+      tile(
+        "mean step time",
+        duration(sum(profile.steps.map((step) => step.time_ns)) / profile.steps.length),
+      ),
+    );
+  }
+  if (profile && profile.span_ns > 0) {
+    tiles.push(tile("of device time traced", duration(profile.span_ns)));
+    tiles.push(
+      ...PARTS.map(({ key, label }) => tile(label, percent(profile.parts[key] / profile.span_ns))),
+    );
+  }
+  return (
+    data.remarks.length + tiles.length > 0 && [
+      data.remarks.map(({ kind, text }) => remark(kind, labels[kind], text)),
+      element("div", { class: "tiles" }, tiles),
+    ]
+  );
+}
+
+const partColumns = (whole) =>
+  PARTS.map(({ key, label }) =>
+    numberColumn(
+      label.replace("communication", "comm"),
+      (row) => row.parts && share(row.parts[key], whole(row)),
+      percent,
+    ),
+  );
+
+function ranksSection() {
+  return (
+    (profile.parts || profile.ranks.some((row) => known(row.collective_wait_ns))) && [
+      profile.parts && [note("From each device's first event to its last."), legend(PARTS)],
+      table(
+        profile.ranks,
+        [
+          numberColumn("rank", (row) => row.rank, String),
+          numberColumn("span", (row) => row.span_ns, duration),
+          ...partColumns((row) => row.span_ns),
+          numberColumn("collective wait", (row) => row.collective_wait_ns, duration),
+          {
+            title: "",
+            value: (row) => row.parts && row.parts.compute_ns / row.span_ns,
+            show: (_, row) => stackedBar(row.parts),
+            style: "wide",
+          },
+        ],
+        { pageSize: 16 },
+      ),
+    ]
+  );
+}
+
+/** One label for each column of cells. */
+function columnLabels() {
+  const { steps, steps_per_cell: width } = profile;
+  const repeats = new Set(steps.map((row) => row.step)).size < steps.length;
+  const name = (row) => (repeats ? `${row.step} of capture ${row.capture}` : row.step);
+  return steps
+    .filter((_, i) => i % width === 0)
+    .map((row, i) =>
+      width === 1
+        ? `step ${name(row)}`
+        : `steps ${name(row)}–${name(steps[Math.min((i + 1) * width, steps.length) - 1])}`,
+    );
+}
+
+function cellParts([host, compute, communication, memory]) {
+  return {
+    compute_ns: compute,
+    exposed_communication_ns: communication,
+    exposed_memory_ns: memory,
+    idle_ns: host - compute - communication - memory,
+  };
+}
+
+/** The job's steps, in the same groups as the cells. */
+function jobColumns() {
+  const width = profile.steps_per_cell;
+  return columnLabels().map((label, i) => {
+    const steps = profile.steps.slice(i * width, (i + 1) * width);
+    const mean = (value) => sum(steps.map(value)) / steps.length;
+    const parts =
+      steps.every((step) => step.parts) &&
+      Object.fromEntries(PARTS.map(({ key }) => [key, mean((step) => step.parts[key])]));
+    return { label, time: mean((step) => step.time_ns), parts };
+  });
+}
+
+function rankColumns({ cells, parts }) {
+  return columnLabels().map((label, i) => ({
+    label,
+    time: cells[i] ? cells[i][0] : 0,
+    parts: parts && cells[i] && cellParts(cells[i]),
+  }));
+}
+
+/** A menu of `[label, draw]`, above the picture that is chosen. */
+function chooser(label, choices) {
+  const menu = element(
+    "select",
+    { "aria-label": label },
+    choices.map(([text]) => element("option", {}, text)),
+  );
+  const picture = element("div", {});
+  const draw = () => picture.replaceChildren(element("div", {}, choices[menu.selectedIndex][1]()));
+  menu.addEventListener("change", draw);
+  draw();
+  return element("div", {}, choices.length > 1 && element("p", {}, menu), picture);
+}
+
+function stepsSection() {
+  const eachRank = profile.ranks.map((row) => [
+    `rank ${row.rank}`,
+    () => stackedColumns(rankColumns(row)),
+  ]);
+  return (
+    profile.steps.length > 0 && [
+      note(
+        profile.parts
+          ? "The longest host range of each step, by what the mean device did meanwhile."
+          : "The longest host range of each step.",
+      ),
+      profile.parts && legend(PARTS),
+      chooser("Rank", [
+        ["all ranks", () => stackedColumns(jobColumns())],
+        ...(eachRank.length > 1 ? eachRank : []),
+      ]),
+      element(
+        "details",
+        {},
+        element("summary", {}, "As a table"),
+        table(profile.steps, [
+          numberColumn(
+            "capture",
+            (row) => (profile.steps[profile.steps.length - 1].capture > 0 ? row.capture : null),
+            String,
+          ),
+          numberColumn("step", (row) => row.step, String),
+          numberColumn("time", (row) => row.time_ns, duration),
+          ...partColumns((row) => row.time_ns),
+        ]),
+      ),
+    ]
+  );
+}
+
+function waitingSection() {
+  const measure = (value, explanation) => () => [
+    note(explanation),
+    heatMap(
+      profile.ranks.map((row) => row.cells.map((cell) => cell && value(cell, row))),
+      profile.ranks.map((row) => `rank ${row.rank}`),
+      columnLabels(),
+    ),
+  ];
+  const choices = [];
+  if (profile.ranks.some((row) => row.cells.some((cell) => cell && known(cell[4])))) {
+    choices.push([
+      "in collectives, for other ranks",
+      measure(
+        (cell) => cell[4],
+        "Time in collectives beyond the quickest member's. The rank that others wait for is the one that waits least.",
+      ),
+    ]);
+  }
+  if (profile.parts) {
+    choices.push([
+      "not computing",
+      measure(
+        (cell, row) => row.parts && cell[0] - cell[1],
+        "Time in each step with no computation on the device.",
+      ),
+    ]);
+    choices.push([
+      "idle",
+      measure(
+        (cell, row) => row.parts && cellParts(cell).idle_ns,
+        "Time in each step with nothing on the device.",
+      ),
+    ]);
+  }
+  return profile.steps.length > 0 && choices.length > 0 && chooser("Kind of waiting", choices);
+}
+
+const perDevice = (time) => time / Math.max(profile.device_captures, 1);
+
+function idleSection() {
+  const total = sum(profile.idle.map((row) => row.idle_ns));
+  return (
+    total > 0 && [
+      note("Every idle nanosecond, charged once to what held the device up."),
+      table(
+        profile.idle,
+        [
+          numberColumn("share", (row) => row.idle_ns / total, percent),
+          numberColumn("per device", (row) => perDevice(row.idle_ns), duration),
+          textColumn("class", (row) => spaced(row.type)),
+          textColumn("cause", (row) => spaced(row.cause)),
+          textColumn("where", (row) => row.name, "wide"),
+        ],
+        { searchable: true, pageSize: 10 },
+      ),
+    ]
+  );
+}
+
+function workSection(rows, explanation) {
+  const total = sum(rows.map((row) => row.total_ns));
+  return (
+    rows.length > 0 && [
+      note(explanation),
+      table(
+        rows,
+        [
+          numberColumn("share", (row) => share(row.total_ns, total), percent),
+          numberColumn("total", (row) => row.total_ns, duration),
+          numberColumn("calls", (row) => row.calls, count),
+          numberColumn("mean", (row) => share(row.total_ns, row.calls), duration),
+          textColumn("type", (row) => row.type),
+          nameColumn("name"),
+        ],
+        { searchable: true },
+      ),
+    ]
+  );
+}
+
+function collectivesSection() {
+  return table(
+    profile.collectives,
+    [
+      numberColumn("total", (row) => row.total_ns, duration),
+      numberColumn("exposed", (row) => row.exposed_ns, duration),
+      numberColumn("waiting", (row) => row.wait_ns, duration),
+      numberColumn("calls", (row) => row.calls, count),
+      numberColumn("size", (row) => row.bytes, bytes),
+      numberColumn(
+        "bus GB/s",
+        (row) => row.bus_gbps,
+        (rate) => rate.toFixed(1),
+      ),
+      numberColumn("ranks", (row) => row.group_size, String),
+      textColumn("kind", (row) => row.kind, "wide"),
+    ],
+    { pageSize: 8 },
+  );
+}
+
+function timelineSection() {
+  const { step, lanes, lanes_left_out: leftOut } = profile.timeline;
+  return (
+    lanes.length > 0 && [
+      note(
+        `Rank ${profile.timeline_rank}, ${known(step) ? `step ${step}, which is of median length` : "the whole trace"}.` +
+          (leftOut > 0 ? ` The ${leftOut} least busy lanes are left out.` : ""),
+      ),
+      timeline(profile.timeline),
+    ]
+  );
+}
+
+function metricsSection() {
+  const grid = element("div", { class: "curves" });
+  const series = record.metrics.filter((metric) => metric.curve.length > 1);
+  const { search, more } = browse(series, {
+    pageSize: 12,
+    text: (metric) => metric.name,
+    show: (shown) => grid.replaceChildren(...shown.map(curve)),
+  });
+  return (
+    record.metrics.length > 0 && [
+      series.length > 12 && search,
+      grid,
+      more,
+      table(
+        record.metrics.filter((metric) => metric.curve.length <= 1),
+        [
+          numberColumn("value", (row) => row.last, number),
+          numberColumn("at step", (row) => row.last_step, String),
+          nameColumn("name"),
+        ],
+        { searchable: record.metrics.length - series.length > 15 },
+      ),
+    ]
+  );
+}
+
+/** `[path, text]` for each leaf. A list of scalars is one leaf. */
+function leaves(value, path = "") {
+  const isBranch =
+    known(value) &&
+    typeof value === "object" &&
+    (Array.isArray(value)
+      ? value.some((item) => known(item) && typeof item === "object")
+      : Object.keys(value).length > 0);
+  return isBranch
+    ? Object.entries(value).flatMap(([key, item]) => leaves(item, path ? `${path}.${key}` : key))
+    : [[path, valueText(value)]];
+}
+
+function settingsTable(tree, { keepEmpty = false } = {}) {
+  const rows = leaves(tree).filter(
+    ([path, text]) => path && (keepEmpty || !["null", "{}", "[]"].includes(text)),
+  );
+  return table(
+    rows,
+    [textColumn("name", (row) => row[0], "name"), textColumn("value", (row) => row[1], "wide")],
+    { searchable: rows.length > 15 },
+  );
+}
+
+function setupSection() {
+  const hardware = table(profile ? profile.hardware : [], [
+    numberColumn("traced", (row) => row.count, count),
+    numberColumn("memory", (row) => row.device.memory_bytes, bytes),
+    numberColumn("multiprocessors", (row) => row.device.multiprocessors, String),
+    textColumn(
+      "capability",
+      (row) => row.device.compute_capability && row.device.compute_capability.join("."),
+    ),
+    textColumn("model", (row) => row.device.name || "not named", "wide"),
+  ]);
+  const description = {
+    ...record.description,
+    schema: null,
+    world_size: record.world_size,
+    rank_table: record.rank_table,
+  };
+  const parts = [
+    titled("Hardware", hardware),
+    titled("Run", settingsTable(description)),
+    titled("Parallel layout", settingsTable(record.layout)),
+    titled("Config", settingsTable(record.config, { keepEmpty: true })),
+    titled("Logged settings", settingsTable(record.dimensions)),
+  ];
+  return parts.some(Boolean) && parts;
+}
+
+function filesSection() {
+  const names = (row) => row.paths.join(", ") + (row.count > row.paths.length ? ", …" : "");
+  return [
+    table(record.files, [
+      textColumn("read as", (row) => spaced(row.role)),
+      numberColumn("files", (row) => row.count, count),
+      textColumn("paths", (row) => names(row) + (row.reason ? ` (${row.reason})` : ""), "wide"),
+    ]),
+    titled("Diagnostics", diagnosticsTable(record.diagnostics)),
+  ];
+}
+
+setHeader(record.source, data.headline);
+addSection("Findings", findingsSection());
+if (profile) {
+  addSection("Ranks", ranksSection());
+  addSection("Steps", stepsSection());
+  addSection("Waiting", waitingSection());
+  addSection("Timeline", timelineSection());
+  addSection("Idle ledger", idleSection());
+  addSection(
+    "Kernels",
+    workSection(
+      profile.kernels,
+      "Summed over all devices. Kernels that overlap each count in full.",
+    ),
+  );
+  addSection(
+    "Operators",
+    workSection(
+      profile.operators,
+      "The device time that each launched itself, not through another operator.",
+    ),
+  );
+  addSection("Collectives", collectivesSection());
+}
+addSection("Metrics", metricsSection());
+addSection("Hardware and config", setupSection());
+addSection("Files", filesSection());
+)js"

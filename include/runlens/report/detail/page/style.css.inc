@@ -1,0 +1,350 @@
+R"css(
+/* The hues are Okabe and Ito's, which stay apart under the common kinds of colour blindness.
+   Communication and memory are hatched as well, and the heat map varies in lightness. */
+:root {
+  color-scheme: light dark;
+  --page: #fff;
+  --panel: #f4f6f8;
+  --ink: #1a1f26;
+  --muted: #56606c;
+  --line: #d8dde3;
+  --compute: #0072b2;
+  --communication: #e69f00;
+  --memory: #cc79a7;
+  --idle: #c9cfd6;
+  --host: #00845f;
+  --alert: #b34700;
+  --heat: #7a2e00;
+}
+
+@media (prefers-color-scheme: dark) {
+  :root {
+    --page: #14181d;
+    --panel: #1e242b;
+    --ink: #e7ebef;
+    --muted: #a0aab5;
+    --line: #343c46;
+    --compute: #56b4e9;
+    --idle: #49525d;
+    --host: #1fb68a;
+    --alert: #ff9352;
+    --heat: #ffc861;
+  }
+}
+
+* {
+  box-sizing: border-box;
+}
+
+body {
+  max-width: 1120px;
+  margin: 0 auto;
+  padding: 24px 20px 64px;
+  background: var(--page);
+  color: var(--ink);
+  font:
+    14px / 1.45 system-ui,
+    sans-serif;
+  overflow-wrap: anywhere;
+}
+
+h1 {
+  margin: 0;
+  font-size: 22px;
+}
+h2 {
+  margin: 34px 0 4px;
+  font-size: 17px;
+}
+h3 {
+  margin: 18px 0 4px;
+  font-size: 14px;
+}
+p {
+  margin: 4px 0 10px;
+}
+.note {
+  color: var(--muted);
+}
+nav {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 2px 16px;
+  padding: 8px 0;
+  border-bottom: 1px solid var(--line);
+}
+a {
+  color: var(--compute);
+}
+summary {
+  word-break: break-all;
+  cursor: pointer;
+}
+
+input,
+select,
+button {
+  font: inherit;
+  color: inherit;
+}
+input,
+select,
+.more {
+  padding: 3px 8px;
+  border: 1px solid var(--line);
+  border-radius: 4px;
+  background: var(--panel);
+}
+input[type="search"] {
+  width: min(320px, 100%);
+  margin: 4px 0;
+}
+.more {
+  margin-top: 6px;
+  cursor: pointer;
+}
+
+.remark {
+  display: flex;
+  gap: 12px;
+  margin: 6px 0;
+  padding: 8px 12px;
+  border-left: 4px solid var(--muted);
+  background: var(--panel);
+}
+.remark b {
+  flex: none;
+  width: 84px;
+}
+.remark.problem {
+  border-color: var(--alert);
+}
+.remark.problem b {
+  color: var(--alert);
+}
+.remark.finding {
+  border-color: var(--compute);
+}
+.remark.all_clear {
+  border-color: var(--host);
+}
+
+.tiles {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
+  gap: 10px;
+  margin-top: 14px;
+}
+.tiles > div {
+  padding: 8px 12px;
+  border: 1px solid var(--line);
+  border-radius: 6px;
+}
+.tiles strong {
+  display: block;
+  font-size: 20px;
+}
+
+.scroll {
+  overflow-x: auto;
+}
+table {
+  width: 100%;
+  border-collapse: collapse;
+  font-variant-numeric: tabular-nums;
+}
+th,
+td {
+  padding: 3px 10px 3px 0;
+  border-bottom: 1px solid var(--line);
+  text-align: left;
+  vertical-align: top;
+  white-space: nowrap;
+}
+th button {
+  padding: 0;
+  border: 0;
+  background: none;
+  font-weight: 600;
+  cursor: pointer;
+}
+th[aria-sort="ascending"] button::after {
+  content: " ▲";
+}
+th[aria-sort="descending"] button::after {
+  content: " ▼";
+}
+.number {
+  text-align: right;
+}
+td.wide {
+  width: 100%;
+  min-width: 200px;
+  white-space: normal;
+  vertical-align: middle;
+}
+td.name {
+  min-width: 220px;
+  white-space: normal;
+}
+.name,
+td.wide,
+.lane > span {
+  font-family: ui-monospace, monospace;
+  font-size: 12.5px;
+}
+
+.compute,
+.computation {
+  background: var(--compute);
+}
+.communication {
+  background: repeating-linear-gradient(135deg, transparent 0 4px, #0003 4px 6px)
+    var(--communication);
+}
+.memory {
+  background: repeating-linear-gradient(0deg, transparent 0 3px, #0004 3px 4px) var(--memory);
+}
+.idle {
+  background: var(--idle);
+}
+.host {
+  background: var(--host);
+}
+.legend {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px 16px;
+  align-items: center;
+  margin: 6px 0;
+  color: var(--muted);
+}
+.legend i {
+  display: inline-block;
+  width: 14px;
+  height: 14px;
+  margin-right: 5px;
+  vertical-align: -2px;
+}
+.legend .ramp {
+  width: 120px;
+  margin: 0 6px;
+  background: linear-gradient(90deg, var(--panel), var(--heat));
+}
+
+.bar {
+  display: flex;
+  height: 13px;
+}
+.columns {
+  display: flex;
+  height: 150px;
+  align-items: flex-end;
+  gap: 1px;
+  border-bottom: 1px solid var(--muted);
+}
+.columns > div {
+  display: flex;
+  flex: 1;
+  max-width: 90px;
+  flex-direction: column-reverse;
+}
+.axis {
+  display: flex;
+  justify-content: space-between;
+  color: var(--muted);
+  font-size: 12px;
+}
+.heat {
+  display: grid;
+  grid-template-columns: max-content 1fr;
+  gap: 0 8px;
+}
+.heat > :first-child {
+  flex-direction: column;
+  justify-content: space-between;
+  text-align: right;
+}
+.heat > .each {
+  justify-content: space-around;
+}
+canvas {
+  width: 100%;
+  border: 1px solid var(--line);
+  image-rendering: pixelated;
+}
+
+.lane {
+  display: grid;
+  grid-template-columns: 160px 1fr;
+  gap: 8px;
+  margin: 2px 0;
+  align-items: center;
+}
+.track {
+  position: relative;
+  height: 22px;
+  overflow: hidden;
+  background: var(--panel);
+}
+.track > div {
+  overflow: hidden;
+  position: absolute;
+  bottom: 0;
+  min-width: 1px;
+  box-shadow: inset -0.5px 0 var(--page);
+}
+
+.track span {
+  padding: 0 3px;
+  margin-left: 3px;
+  font-size: 11px;
+  background: var(--page);
+  white-space: nowrap;
+}
+
+.curves {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(250px, 1fr));
+  gap: 10px;
+}
+figure {
+  margin: 0;
+  padding: 8px 10px;
+  border: 1px solid var(--line);
+  border-radius: 6px;
+}
+figcaption {
+  display: flex;
+  justify-content: space-between;
+  gap: 8px;
+}
+figcaption b {
+  flex: none;
+}
+svg {
+  display: block;
+  width: 100%;
+  height: 80px;
+  overflow: visible;
+}
+polyline {
+  fill: none;
+  stroke: var(--compute);
+  stroke-width: 1.6;
+  vector-effect: non-scaling-stroke;
+}
+
+#tip {
+  position: fixed;
+  z-index: 1;
+  max-width: 520px;
+  padding: 6px 9px;
+  border-radius: 4px;
+  background: var(--ink);
+  color: var(--page);
+  font-size: 12.5px;
+  white-space: pre-line;
+  pointer-events: none;
+}
+)css"

@@ -1,0 +1,88 @@
+#pragma once
+
+// What the text and the HTML report both say of a run in words.
+
+#include <runlens/report/detail/straggler_text.hpp>
+#include <runlens/run/detail/diff_times.hpp>
+#include <runlens/run/detail/hardware.hpp>
+#include <runlens/run/run_record.hpp>
+
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+/// `4 ranks of 8 on NVIDIA H100, 20 steps of 28.6 ms`.
+inline std::string record_headline(run_record const& run) {
+    auto const hardware = hardware_name(run);
+    auto const place = hardware.empty() ? "" : " on " + fit(hardware, 80);
+    if (!run.profile || run.profile->ranks.empty()) {
+        return (run.world_size ? counted(*run.world_size, "rank") + place + ", " : "") +
+               "no traces, " + counted(std::ssize(run.metrics), "metric");
+    }
+    auto const& profile = *run.profile;
+    auto const ranks = std::ssize(profile.ranks);
+    return (ranks == 1 ? fmt::format("Rank {}", profile.ranks.front().rank)
+                       : counted(ranks, "rank")) +
+           (run.world_size > ranks ? " of " + format_count(*run.world_size) : "") + place + ", " +
+           (profile.steps.empty()
+                ? "no steps marked"
+                : counted(std::ssize(profile.steps), "step") + " of " +
+                      format_duration(samples_of(profile, time_basis::step).mean)) +
+           (profile.simulated ? " (simulated, not a recording)" : "");
+}
+
+enum class remark_kind { problem, finding, caveat, all_clear };
+
+struct remark {
+    remark_kind kind;
+    std::string text;
+};
+
+/// The gravest first.
+inline std::vector<remark> record_remarks(run_record const& run) {
+    std::vector<remark> remarks;
+    for (auto const& found : run.diagnostics) {
+        if (found.code == "parts_disagree") {
+            remarks.push_back({remark_kind::problem, "The parts of this run disagree: " +
+                                                         printable(found.message) + "."});
+        }
+    }
+    for (auto const& metric : run.metrics) {
+        if (!metric.last && remarks.size() < 5) {
+            remarks.push_back({remark_kind::problem,
+                               fit(metric.name, 80) + " ends at a value that is not finite."});
+        }
+    }
+    if (!run.profile) {
+        return remarks;
+    }
+    auto const& profile = *run.profile;
+    if (profile.straggler.rank) {
+        remarks.push_back({remark_kind::problem, verdict_text(profile.straggler)});
+    }
+    for (auto const& found : profile.findings) {
+        remarks.push_back({remark_kind::finding, printable(found.text)});
+    }
+    if (profile.findings.empty() && profile.parts) {
+        remarks.push_back(
+            {remark_kind::all_clear,
+             "The devices computed " +
+                 format_percent(ratio(profile.parts->compute_ns, profile.span_ns.value_or(0))) +
+                 " of the time, and no one cause of lost time stands out."});
+    }
+    if (!profile.straggler.rank && profile.ranks.size() > 1) {
+        remarks.push_back({profile.straggler.reason ? remark_kind::caveat : remark_kind::all_clear,
+                           printable(verdict_text(profile.straggler))});
+    }
+    if (!profile.parts) {
+        remarks.push_back({remark_kind::caveat,
+                           "The traces hold no device events, so only the host's time is shown."});
+    }
+    for (auto const& caveat : profile.caveats) {
+        remarks.push_back({remark_kind::caveat, printable(caveat)});
+    }
+    return remarks;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+// A comparison for a terminal, for a pull request and for a spreadsheet.
+
+#include <runlens/format/table.hpp>
+#include <runlens/report/detail/diff_sections.hpp>
+#include <runlens/report/detail/text_parts.hpp>
+#include <runlens/run/run_diff.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace runlens {
+
+struct diff_text_options {
+    std::size_t top = 10; ///< The most rows of a table.
+};
+
+namespace detail {
+
+inline std::string markdown_text(std::string_view text) {
+    std::string out;
+    for (char const c : printable(text)) {
+        // An entity keeps `@name` from notifying anyone.
+        out += c == '@' ? "&#64;&#8203;"
+                        : (contains("\\`*_[]<>|#&~$", {&c, 1}) ? "\\" : "") + std::string{c};
+    }
+    return out;
+}
+
+/// Within a table, `|` needs its backslash even in code.
+inline std::string markdown_code(std::string_view text) {
+    std::string out;
+    for (char const c : fit(text, 100)) {
+        out += c == '`' ? "'" : c == '|' ? "\\|" : c == '\\' ? "⧵" : std::string{c};
+    }
+    return out.empty() ? out : '`' + out + '`';
+}
+
+inline std::string markdown_table(diff_section const& section) {
+    auto out = "\n### " + section.title + "\n\n";
+    for (auto const& row : section.rows) {
+        bool const is_header = &row == section.rows.data();
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            out += "| " +
+                   (section.columns[i] == 'n' && !is_header ? markdown_code(row[i]) : row[i]) + ' ';
+        }
+        out += "|\n";
+        for (std::size_t i = 0; is_header && i < row.size(); ++i) {
+            out += (section.columns[i] == '>' ? "| ---: " : "| --- ") +
+                   std::string{i + 1 == row.size() ? "|\n" : ""};
+        }
+    }
+    return out + (section.rows_left_out > 0
+                      ? fmt::format("\n{} more are not shown.\n", section.rows_left_out)
+                      : "");
+}
+
+} // namespace detail
+
+/// Safe on a terminal.
+inline std::string to_text(run_diff const& result, diff_text_options const& options = {}) {
+    auto out = "before  " + detail::compared_text(result.before) + "\nafter   " +
+               detail::compared_text(result.after) + "\n\n";
+    out += result.differs ? "" : "No differences.\n";
+    for (auto const& sentence : result.summary) {
+        out += detail::wrapped(sentence, "* ");
+    }
+    for (auto const& warning : result.warnings) {
+        out += detail::wrapped("Not like for like. " + warning, "! ");
+    }
+    for (auto section : detail::diff_sections(result, options.top)) {
+        auto const width = section.columns == "nnn" ? 48U : 64U;
+        for (auto& row : section.rows) {
+            std::transform(row.begin(), row.end(), row.begin(),
+                           [&](auto const& cell) { return detail::fit(cell, width); });
+        }
+        out += '\n' + section.title + ":\n" + detail::align_columns(section.rows, section.columns);
+        out += section.rows_left_out > 0 ? fmt::format("({} more)\n", section.rows_left_out) : "";
+    }
+    out += result.gates.empty() ? "" : "\n";
+    for (auto const& judged : result.gates) {
+        out += printable(fmt::format("{}  {}: {}", detail::verdict_word(judged.verdict),
+                                     judged.gate, judged.reason)) +
+               '\n';
+    }
+    return out;
+}
+
+/// GitHub's dialect. Names from files stay text.
+inline std::string to_markdown(run_diff const& result, diff_text_options const& options = {}) {
+    using detail::markdown_text;
+    auto out = "## Run comparison\n\nFrom " + markdown_text(detail::compared_text(result.before)) +
+               " to " + markdown_text(detail::compared_text(result.after)) + ".\n\n";
+    for (auto const& judged : result.gates) {
+        out += fmt::format("- **{}** {}: {}\n", detail::verdict_word(judged.verdict),
+                           detail::markdown_code(judged.gate), markdown_text(judged.reason));
+    }
+    out += result.differs ? "" : "- No differences.\n";
+    for (auto const& sentence : result.summary) {
+        out += "- " + markdown_text(sentence) + '\n';
+    }
+    for (auto const& warning : result.warnings) {
+        out += "- **Not like for like.** " + markdown_text(warning) + '\n';
+    }
+    for (auto const& section : detail::diff_sections(result, options.top)) {
+        out += detail::markdown_table(section);
+    }
+    return out;
+}
+
+/// Every change as a row: `area`, `name`, `before`, `after`, `change` and `note`. Times are
+/// nanoseconds.
+inline table diff_table(run_diff const& result) {
+    table all{{"area", "name", "before", "after", "change", "note"}};
+    auto const add = [&](auto const&... cell) { all.rows.push_back({runlens::to_value(cell)...}); };
+    auto times = result.parts;
+    if (auto const& whole = result.step_time ? result.step_time : result.span) {
+        times.insert(times.begin(), *whole);
+    }
+    for (auto const& row : result.differs ? times : std::vector<time_change>{}) {
+        add(std::string_view{"time"}, row.name, row.before_ns, row.after_ns, row.change_ns,
+            row.certainty);
+    }
+    for (auto const& [area, rows] :
+         {std::pair{"kernel", &result.kernels}, {"operator", &result.operators}}) {
+        for (auto const& row : *rows) {
+            add(area, row.name, row.before_ns, row.after_ns, row.change_ns, row.kind);
+        }
+    }
+    for (auto const& row : result.metrics) {
+        add(std::string_view{"metric"}, row.name, row.before, row.after, row.change, row.direction);
+    }
+    for (auto const& [area, rows] : {std::pair{"setup", &result.setup},
+                                     {"config", &result.config},
+                                     {"dimension", &result.dimensions}}) {
+        for (auto const& row : *rows) {
+            add(area, row.path, row.before, row.after, nullptr, row.kind);
+        }
+    }
+    for (auto const& row : result.gates) {
+        add(std::string_view{"gate"}, row.gate, nullptr, nullptr, nullptr, row.verdict);
+    }
+    return all;
+}
+
+} // namespace runlens

@@ -1,0 +1,120 @@
+#pragma once
+
+// A run record for a terminal and for a spreadsheet.
+
+#include <runlens/format/table.hpp>
+#include <runlens/format/text_table.hpp>
+#include <runlens/report/detail/record_sentences.hpp>
+#include <runlens/report/detail/text_parts.hpp>
+#include <runlens/run/detail/diff_setup.hpp>
+#include <runlens/run/detail/diff_summary.hpp>
+#include <runlens/run/run_record.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+inline std::string parts_text(run_profile const& profile) {
+    auto const basis = profile.steps.empty() ? time_basis::capture : time_basis::step;
+    auto const samples = samples_of(profile, basis);
+    if (!samples.mean_of_parts) {
+        return {};
+    }
+    std::vector<text_row> lines{
+        {basis == time_basis::step ? "of a step" : "of the span", "time", ""}};
+    for (auto const& [name, part] : named_parts) {
+        auto const share = ratio(*samples.mean_of_parts.*part, samples.mean);
+        lines.push_back({format_percent(share), format_duration(*samples.mean_of_parts.*part),
+                         with_spaces(name), stacked_bar({{"█", share.value_or(0)}}, 40)});
+    }
+    return '\n' + align_columns(lines, ">><<");
+}
+
+inline std::string recorded_metrics_text(std::vector<recorded_metric> const& metrics) {
+    constexpr std::size_t most = 12;
+    std::vector<text_row> lines{{"metric", "last", "at step"}};
+    for (std::size_t i = 0; i < std::min(metrics.size(), most); ++i) {
+        auto const& metric = metrics[i];
+        lines.push_back({fit(metric.name, 60),
+                         metric.last ? fmt::format("{:.6g}", *metric.last) : "not finite",
+                         metric.last_step ? std::to_string(*metric.last_step) : "-"});
+    }
+    return metrics.empty()
+               ? ""
+               : '\n' + align_columns(lines, "<>>") +
+                     (metrics.size() > most ? fmt::format("({} more)\n", metrics.size() - most)
+                                            : "");
+}
+
+inline std::string contents_text(run_record const& run) {
+    std::vector<text_row> lines;
+    if (run.description && run.description->command) {
+        lines.push_back({"command", fit(*run.description->command, 85)});
+    }
+    if (run.description && run.description->commit_hash) {
+        lines.push_back(
+            {"commit", printable(*run.description->commit_hash) +
+                           (run.description->commit_dirty == true ? " with changes" : "")});
+    }
+    if (auto layout = run.layout) {
+        lines.push_back(
+            {"layout",
+             joined(std::vector{factor_text({"dp", &layout->dp}), factor_text({"tp", &layout->tp}),
+                                factor_text({"pp", &layout->pp}), factor_text({"cp", &layout->cp}),
+                                factor_text({"global batch", &layout->global_batch_size})})});
+    }
+    for (auto const& group : run.files) {
+        lines.push_back(
+            {with_spaces(enum_name(group.role).value_or("")),
+             fit(group.paths.empty() ? "" : group.paths.front(), 60) +
+                 (group.count > 1 ? " and " + format_count(group.count - 1) + " more" : "") +
+                 (group.reason ? ": " + fit(*group.reason, 100) : "")});
+    }
+    return '\n' + align_columns(lines, "<<");
+}
+
+} // namespace detail
+
+/// One screen: findings, the parts of a step, metrics, and the files found. Safe on a terminal.
+inline std::string to_text(run_record const& run) {
+    auto out = printable(run.source) + ": " + detail::record_headline(run) + '\n';
+    auto const remarks = detail::record_remarks(run);
+    out += remarks.empty() ? "" : "\n";
+    for (auto const& [kind, text] : remarks) {
+        constexpr std::array bullets{"! ", "* ", "? ", "- "};
+        out += detail::wrapped(text, bullets.at(static_cast<std::size_t>(kind)));
+    }
+    return out + (run.profile ? detail::parts_text(*run.profile) : "") +
+           detail::recorded_metrics_text(run.metrics) + detail::contents_text(run);
+}
+
+/// The run's single figures, as `area`, `name` and `value`. Times are nanoseconds per step.
+inline table record_table(run_record const& run) {
+    table all{{"area", "name", "value"}};
+    auto const setup = detail::setup_of(run);
+    for (auto const& [name, value] : setup.value().get_object()) {
+        all.rows.push_back({"setup", name, value});
+    }
+    if (run.profile && !run.profile->steps.empty()) {
+        auto const samples = detail::samples_of(*run.profile, time_basis::step);
+        all.rows.push_back({"time", "step_time", samples.mean});
+        for (auto const& [name, part] : detail::named_parts) {
+            all.rows.push_back(
+                {"time", name,
+                 samples.mean_of_parts ? to_value(*samples.mean_of_parts.*part) : nullptr});
+        }
+    }
+    for (auto const& metric : run.metrics) {
+        all.rows.push_back({"metric", metric.name, to_value(metric.last)});
+    }
+    for (auto const& [name, text] : run.dimensions) {
+        all.rows.push_back({"dimension", name, text});
+    }
+    return all;
+}
+
+} // namespace runlens

@@ -1,0 +1,311 @@
+#pragma once
+
+// Reduces the traces of all ranks and captures to a `run_profile`.
+
+#include <runlens/analysis/detail/step_windows.hpp>
+#include <runlens/analysis/timeline.hpp>
+#include <runlens/job/summarize_traces.hpp>
+#include <runlens/run/detail/hardware.hpp>
+#include <runlens/run/run_profile.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// What a profile needs of a file, besides its `rank_digest`.
+struct file_profile {
+    std::vector<step_window> windows{};
+    std::vector<idle_entry> idle{};
+    std::vector<code_time> operators{};
+    std::vector<kernel_statistics> kernels_in_steps{};
+    std::vector<code_time> operators_in_steps{};
+    timeline_sketch timeline{};
+};
+
+inline file_profile profile_file(trace_context const& context) {
+    auto const& shared = context.indices();
+    auto const tree = build_call_tree(context);
+    file_profile profile{.windows = step_windows(shared),
+                         .idle = idle_ledger(context),
+                         .operators = device_time_by(code_grouping::by_operator, context, tree),
+                         .timeline = sketch_timeline(context)};
+    if (!profile.windows.empty()) {
+        // With no launch records at all, no event has a step, and all of them are taken.
+        bool const has_launches =
+            std::any_of(shared.events.begin(), shared.events.end(),
+                        [](auto const& work) { return work.launch != no_event; });
+        auto options = shared.options;
+        for (std::size_t i = 0; has_launches && i < profile.windows.size(); ++i) {
+            options.scope.steps.insert(profile.windows[i].step);
+        }
+        trace_context const in_steps{shared.source, options};
+        profile.kernels_in_steps = kernel_table(in_steps);
+        profile.operators_in_steps = device_time_by(code_grouping::by_operator, in_steps, tree);
+    }
+    return profile;
+}
+
+/// Charges each collective wait to the step in whose host range the call starts.
+inline void add_step_waits(std::vector<collective_log const*> const& logs,
+                           std::vector<file_profile*> const& files) {
+    for_each_collective(logs, [&](participants const& members) {
+        auto const shortest = last_arrival(members).call->duration;
+        for (std::size_t i = 0; members.size() > 1 && i < members.size(); ++i) {
+            auto const& call = *members[i].call;
+            auto& windows = files[members[i].rank]->windows;
+            auto const after =
+                std::partition_point(windows.begin(), windows.end(), [&](auto const& step) {
+                    return step.span.start <= call.start;
+                });
+            if (after != windows.begin() && call.start < std::prev(after)->span.end) {
+                auto& wait = std::prev(after)->collective_wait;
+                wait = saturating_add(wait.value_or(0), call.duration - shortest);
+            }
+        }
+    });
+}
+
+inline void add_work(work_total& total, work_total const& more) {
+    for (auto const field : {&work_total::calls, &work_total::total_ns, &work_total::calls_in_steps,
+                             &work_total::in_steps_ns}) {
+        total.*field = saturating_add(total.*field, more.*field);
+    }
+}
+
+inline std::vector<work_total> greatest_work(std::map<std::string, work_total> by_name) {
+    constexpr std::size_t most = 2000;
+    for (auto& [name, row] : by_name) {
+        row.name = name;
+    }
+    auto rows = ranked_values(std::move(by_name), &work_total::total_ns);
+    if (rows.size() > most) {
+        work_total others{.name = "(others)"};
+        std::for_each(rows.begin() + most, rows.end(),
+                      [&](auto const& row) { add_work(others, row); });
+        rows.resize(most);
+        rows.push_back(others);
+    }
+    for (auto& row : rows) {
+        if (auto name = row.type ? short_name(row.name) : row.name; name != row.name) {
+            row.short_name = std::move(name);
+        }
+    }
+    return rows;
+}
+
+inline std::optional<nanoseconds> mean_if_any(mean_time const& mean) {
+    return mean.count() > 0 ? std::optional{mean.value()} : std::nullopt;
+}
+
+class profile_builder {
+public:
+    /// `files` follow `summary.ranks`. Both must outlive the builder.
+    profile_builder(trace_summary const& summary, std::vector<file_profile> const& files)
+        : summary_{&summary}, files_{&files} {}
+
+    run_profile build() && {
+        constexpr std::size_t most_collectives = 100;
+        profile_ = {.world_size = summary_->world_size,
+                    .findings = summary_->findings,
+                    .caveats = summary_->caveats,
+                    .straggler = summary_->straggler,
+                    .collectives = summary_->collectives};
+        std::stable_sort(profile_.collectives.begin(), profile_.collectives.end(),
+                         [](auto const& a, auto const& b) { return a.total_ns > b.total_ns; });
+        profile_.collectives.resize(std::min(profile_.collectives.size(), most_collectives));
+        add_devices();
+        add_ranks(add_steps());
+        add_work_tables();
+        add_idle();
+        add_timeline();
+        return std::move(profile_);
+    }
+
+private:
+    using step_key = std::pair<std::int64_t, std::int64_t>; // Capture and number.
+
+    struct span_means {
+        mean_time span;
+        mean_parts parts;
+        mean_time wait;
+
+        void add(device_breakdown const& device) {
+            span.add(device.span_ns);
+            parts.add(
+                {device.compute_ns, device.exposed_communication_ns, device.exposed_memory_ns});
+        }
+    };
+
+    template <class Visit>
+    void for_each_file(Visit visit) const {
+        for (std::size_t i = 0; i < files_->size(); ++i) {
+            visit(summary_->ranks[i], (*files_)[i]);
+        }
+    }
+
+    void add_devices() {
+        span_means all;
+        std::set<std::pair<std::int64_t, std::int64_t>> counted_devices;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            profile_.simulated = profile_.simulated || rank.simulated;
+            profile_.device_steps += std::ssize(rank.devices) * std::ssize(file.windows);
+            for (auto const& device : rank.devices) {
+                profile_.device_events += device.events;
+                all.add(device);
+            }
+            for (auto const& device : rank.hardware) {
+                if (counted_devices.emplace(rank.rank, device.id).second) {
+                    count_model(profile_.hardware, device);
+                }
+            }
+        });
+        profile_.device_captures = all.span.count();
+        profile_.span_ns = mean_if_any(all.span);
+        profile_.parts = all.parts.within(all.span.value());
+    }
+
+    /// Returns each step's place in the list.
+    std::map<step_key, std::size_t> add_steps() {
+        std::map<step_key, std::pair<nanoseconds, mean_parts>> steps;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            for (auto const& window : file.windows) {
+                auto& [time, parts] = steps[{rank.capture, window.step}];
+                time = std::max(time, length(window.span));
+                if (window.parts) {
+                    parts.add(*window.parts);
+                }
+            }
+        });
+        std::map<step_key, std::size_t> places;
+        for (auto const& [key, step] : steps) {
+            places[key] = profile_.steps.size();
+            profile_.steps.push_back(
+                {key.first, key.second, step.first, step.second.within(step.first)});
+        }
+        return places;
+    }
+
+    void add_ranks(std::map<step_key, std::size_t> const& places) {
+        constexpr std::size_t most_cells = 32'768; // About 1.5 MB of JSON.
+        std::map<std::int64_t, std::vector<std::size_t>> files_by_rank;
+        for (std::size_t i = 0; i < files_->size(); ++i) {
+            files_by_rank[summary_->ranks[i].rank].push_back(i);
+        }
+        auto const most_columns =
+            std::clamp<std::size_t>(most_cells / files_by_rank.size(), 1, 512);
+        auto const width =
+            std::max<std::size_t>((places.size() + most_columns - 1) / most_columns, 1);
+        profile_.steps_per_cell = static_cast<std::int64_t>(width);
+        for (auto const& [rank, indices] : files_by_rank) {
+            span_means whole;
+            std::vector<span_means> cells((places.size() + width - 1) / width);
+            for (auto const i : indices) {
+                auto const& file = summary_->ranks[i];
+                std::for_each(file.devices.begin(), file.devices.end(),
+                              [&](auto const& device) { whole.add(device); });
+                if (file.collective_wait_ns) {
+                    whole.wait.add(*file.collective_wait_ns);
+                }
+                for (auto const& window : (*files_)[i].windows) {
+                    auto& cell = cells[places.at({file.capture, window.step}) / width];
+                    cell.span.add(length(window.span));
+                    cell.parts.add(window.parts.value_or(time_parts{}));
+                    if (window.collective_wait) {
+                        cell.wait.add(*window.collective_wait);
+                    }
+                }
+            }
+            auto& row = profile_.ranks.emplace_back(
+                rank_profile{rank, mean_if_any(whole.span), whole.parts.within(whole.span.value()),
+                             mean_if_any(whole.wait)});
+            for (auto const& cell : cells) {
+                auto const parts = cell.parts.within(cell.span.value());
+                row.cells.push_back(parts ? std::optional{step_cell{
+                                                cell.span.value(), parts->compute_ns,
+                                                parts->exposed_communication_ns,
+                                                parts->exposed_memory_ns, mean_if_any(cell.wait)}}
+                                          : std::nullopt);
+            }
+        }
+    }
+
+    void add_work_tables() {
+        std::map<std::string, work_total> kernels;
+        std::map<std::string, work_total> operators;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            for (auto const& row : rank.kernels) {
+                add_work(kernels[row.name], {.calls = row.count, .total_ns = row.total_ns});
+                kernels[row.name].type = row.type;
+            }
+            for (auto const& row : file.kernels_in_steps) {
+                add_work(kernels[row.name],
+                         {.calls_in_steps = row.count, .in_steps_ns = row.total_ns});
+            }
+            // The events of no operator have no calls, so they stand for their own.
+            auto const calls = [](code_time const& row) {
+                return row.calls > 0 ? row.calls : row.device_events;
+            };
+            for (auto const& row : file.operators) {
+                if (row.device_events > 0) {
+                    add_work(operators[row.name], {.calls = calls(row), .total_ns = row.own_ns});
+                }
+            }
+            for (auto const& row : file.operators_in_steps) {
+                if (row.device_events > 0) {
+                    add_work(operators[row.name],
+                             {.calls_in_steps = calls(row), .in_steps_ns = row.own_ns});
+                }
+            }
+        });
+        profile_.kernels = greatest_work(std::move(kernels));
+        profile_.operators = greatest_work(std::move(operators));
+    }
+
+    void add_idle() {
+        constexpr std::size_t most = 100;
+        std::map<std::pair<idle_cause, std::string>, idle_total> totals;
+        auto const add = [&](idle_cause cause, std::string const& name, nanoseconds time) {
+            auto& total = totals[{cause, name}];
+            total = {class_of(cause), cause, saturating_add(total.idle_ns, time), name};
+        };
+        for (auto const& file : *files_) {
+            for (auto const& entry : file.idle) {
+                add(entry.cause, entry.name, entry.idle_ns);
+            }
+        }
+        auto const all = ranked_values(std::exchange(totals, {}), &idle_total::idle_ns);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            add(all[i].cause, i < most || all[i].name.empty() ? all[i].name : "(others)",
+                all[i].idle_ns);
+        }
+        profile_.idle = ranked_values(std::move(totals), &idle_total::idle_ns);
+    }
+
+    void add_timeline() {
+        std::optional<std::tuple<bool, bool>> best;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            auto const& late = summary_->straggler;
+            std::tuple const merit{late.rank == rank.rank && late.capture == rank.capture,
+                                   !rank.devices.empty()};
+            if (merit > best) {
+                best = merit;
+                profile_.timeline_rank = rank.rank;
+                profile_.timeline = file.timeline;
+            }
+        });
+    }
+
+    trace_summary const* summary_;
+    std::vector<file_profile> const* files_;
+    run_profile profile_;
+};
+
+} // namespace runlens::detail

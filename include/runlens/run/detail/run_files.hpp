@@ -1,0 +1,296 @@
+#pragma once
+
+// Tells what each file of a run is, by its first bytes and by the usual names.
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/io/decoded_source.hpp>
+#include <runlens/io/list_files.hpp>
+#include <runlens/metrics/detail/source_reader.hpp>
+#include <runlens/run/run_record.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace runlens::detail {
+
+enum class file_content {
+    unknown,
+    record,
+    description,
+    config,
+    rank_table,
+    events,
+    metric_log, ///< JSON Lines or CSV.
+    results,    ///< One JSON object of final figures.
+    json_trace,
+    xplane,
+};
+
+struct run_file {
+    std::filesystem::path path;
+    std::filesystem::path relative; ///< From the run's folder.
+    file_content content = file_content::unknown;
+    std::optional<std::string> skipped{}; ///< Why.
+};
+
+/// In lower case, and without a suffix for compression.
+inline std::filesystem::path plain_name(std::filesystem::path const& file) {
+    std::filesystem::path const name = to_lower(file.filename().string());
+    return is_any_of(name.extension().string(), {".gz", ".zst"}) ? name.stem() : name;
+}
+
+inline bool has_key(std::string_view json, word_list keys) {
+    return std::any_of(keys.begin(), keys.end(), [&](auto key) {
+        auto const at = json.find('"' + std::string{key} + '"');
+        return at != std::string_view::npos &&
+               trim(json.substr(at + key.size() + 2)).starts_with(':');
+    });
+}
+
+/// Datasets are JSON Lines too, so a log must have steps, or be named as one.
+inline bool starts_metric_lines(std::string_view head, std::filesystem::path const& name) {
+    auto const first_line = trim(head.substr(0, head.find('\n')));
+    bool const is_lines = is_any_of(name.extension().string(), {".jsonl", ".ndjson"}) ||
+                          (first_line.ends_with('}') &&
+                           (head.size() > first_line.size() || name.extension() != ".json"));
+    return (is_lines &&
+            contains_any_of(name.stem().string(), {"metric", "log", "result", "event"})) ||
+           (is_lines && std::any_of(step_keys.begin(), step_keys.end(),
+                                    [&](auto key) { return has_key(head, {key}); })) ||
+           (has_key(first_line, {"metrics"}) && has_key(first_line, {"dimensions"}));
+}
+
+inline file_content content_of_json(std::string_view head, std::filesystem::path const& name) {
+    auto const stem = name.stem().string();
+    if (has_key(head,
+                {"traceEvents", "distributedInfo", "deviceProperties", "baseTimeNanoseconds"}) ||
+        (has_key(head, {"ph"}) && has_key(head, {"ts", "pid"}))) {
+        return file_content::json_trace;
+    }
+    if (stem == "description" || has_key(head, {"runlens_version", "ludwig_version"})) {
+        return file_content::description;
+    }
+    if (has_key(head, {"server_list", "group_list", "rank_list"}) ||
+        contains_any_of(stem, {"hccl", "rank_table", "ranktable"})) {
+        return file_content::rank_table;
+    }
+    if (starts_metric_lines(head, name)) {
+        return file_content::metric_log;
+    }
+    if (is_any_of(stem, {"test_statistics", "all_results", "results", "metrics"})) {
+        return file_content::results;
+    }
+    bool const is_config =
+        contains_any_of(stem, {"config", "hparams", "hyperparameters", "params", "args"}) ||
+        has_key(head, {"train_batch_size", "train_micro_batch_size_per_gpu", "parallel_config"});
+    return is_config && !contains(stem, "tokenizer") ? file_content::config : file_content::unknown;
+}
+
+inline file_content content_of(std::string_view head, std::filesystem::path const& file) {
+    auto const name = plain_name(file);
+    auto const extension = name.extension().string();
+    auto const text =
+        trim(head.substr(head.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0));
+    if (text.starts_with('{') && contains(head, '"' + std::string{run_record_kind} + '"')) {
+        return file_content::record;
+    }
+    if (starts_event_record(head) || contains(name.string(), "tfevents")) {
+        return file_content::events;
+    }
+    if (name.string().ends_with(".xplane.pb") || starts_xplane(head)) {
+        return file_content::xplane;
+    }
+    if (is_any_of(extension, {".yaml", ".yml", ".toml"})) {
+        bool const is_tooling = starts_with_any_of(
+            name.string(), {".", "pyproject", "environment.", "conda", "docker-compose"});
+        return name.stem() == "description" ? file_content::description
+               : is_tooling                 ? file_content::unknown
+                                            : file_content::config;
+    }
+    if (extension == ".csv") {
+        bool const is_log =
+            contains_any_of(name.string(), {"metric", "log", "result", "progress", "history"});
+        return is_log ? file_content::metric_log : file_content::unknown;
+    }
+    auto const content = text.starts_with('{') || (text.starts_with('[') && extension != ".log") ||
+                                 extension == ".jsonl"
+                             ? content_of_json(text, name)
+                             : file_content::unknown;
+    // What is named as a trace goes to that reader, which says what is wrong with it.
+    return content == file_content::unknown && name.string().ends_with("trace.json")
+               ? file_content::json_trace
+               : content;
+}
+
+inline file_content look_into(std::filesystem::path const& file, decoder decode) {
+    constexpr std::size_t enough_to_tell = std::size_t{32} << 10U;
+    file_source bytes{file};
+    auto const decoded = decode(bytes, file.string());
+    read_window head{*decoded, enough_to_tell};
+    return content_of(head.peek(enough_to_tell).substr(0, enough_to_tell), file);
+}
+
+/// The files of a run, and what became of each.
+struct run_folder {
+    std::vector<run_file> files{};
+    bool is_one_file = false;
+    std::vector<diagnostic> diagnostics{};
+
+    [[nodiscard]] std::vector<run_file*> holding(std::initializer_list<file_content> contents) {
+        std::vector<run_file*> found;
+        for (auto& file : files) {
+            if (!file.skipped &&
+                std::find(contents.begin(), contents.end(), file.content) != contents.end()) {
+                found.push_back(&file);
+            }
+        }
+        return found;
+    }
+
+    /// Marks a file that cannot be used, and says why. `message` starts with its name.
+    void skip_unusable(run_file& file, std::string const& message) {
+        auto const name = file.path.string();
+        auto const reason = message.substr(message.starts_with(name) ? name.size() : 0);
+        file.skipped = trim(reason.substr(reason.starts_with(':') ? 1 : 0, reason.find('\n') - 1));
+        diagnostics.push_back(
+            {"file_skipped", message.substr(0, message.find('\n')) + "; skipped"});
+    }
+
+    /// Calls `read`. Its failure is an error only for a file that the user named.
+    template <class Read>
+    void try_reading(run_file& file, Read read) {
+        try {
+            read();
+        } catch (error const& failure) {
+            if (is_one_file) {
+                throw;
+            }
+            skip_unusable(file, failure.what());
+        }
+    }
+};
+
+/// Lightning and Ludwig number their runs within one folder. Mixing them would make a run that
+/// never was, so the last is read.
+inline void keep_one_run(run_folder& folder) {
+    std::map<std::filesystem::path, std::set<std::pair<std::size_t, std::string>>> runs_by_parent;
+    for (auto const* const file :
+         folder.holding({file_content::description, file_content::config})) {
+        if (auto const own = file->relative.parent_path();
+            file->content == file_content::description ||
+            plain_name(file->path) == "hparams.yaml") {
+            if (own.empty()) {
+                return;
+            }
+            runs_by_parent[own.parent_path()].emplace(own.string().size(),
+                                                      own.string()); // 9 before 10.
+        }
+    }
+    for (auto const& [parent, runs] : runs_by_parent) {
+        std::set<std::filesystem::path> others;
+        std::for_each(runs.begin(), std::prev(runs.end()),
+                      [&](auto const& run) { others.insert(run.second); });
+        for (auto& file : folder.files) {
+            for (auto up = file.relative.parent_path(); !up.empty(); up = up.parent_path()) {
+                file.skipped = others.contains(up) ? "of another run" : file.skipped;
+            }
+        }
+        if (!others.empty()) {
+            folder.diagnostics.push_back(
+                {"several_runs", "the folder holds " + std::to_string(runs.size()) +
+                                     " runs; only " + runs.rbegin()->second +
+                                     " is read, so name another to read that"});
+        }
+    }
+}
+
+/// JAX writes each profile twice: as XPlane, and as JSON that may be cut short.
+inline void skip_json_twins(run_folder& folder) {
+    std::set<std::filesystem::path> sessions;
+    for (auto const* const file : folder.holding({file_content::xplane})) {
+        sessions.insert(file->path.parent_path() / plain_name(file->path).stem().stem());
+    }
+    for (auto* const file : folder.holding({file_content::json_trace})) {
+        if (sessions.contains(file->path.parent_path() / plain_name(file->path).stem().stem())) {
+            file->skipped = "repeats the XPlane profile beside it";
+        }
+    }
+}
+
+inline run_folder find_run_files(std::filesystem::path const& given, decoder decode) {
+    auto const root = expand_home(given);
+    std::error_code ignored; // Opening the file will report it.
+    if (root == "-" || std::filesystem::is_other(root, ignored)) {
+        throw error{error_code::invalid_argument,
+                    "a run must be a folder or a file, not a pipe",
+                    {.file = input_name(root)}};
+    }
+    if (!std::filesystem::is_directory(root, ignored)) {
+        auto const content = look_into(root, decode);
+        return {{{root, root.filename(),
+                  content == file_content::unknown ? file_content::json_trace : content}},
+                true};
+    }
+    auto listing = list_files(root);
+    run_folder folder{.diagnostics = std::move(listing.diagnostics)};
+    for (auto const& path : listing.files) {
+        auto& file = folder.files.emplace_back(run_file{path, path.lexically_relative(root)});
+        if (std::find(file.relative.begin(), file.relative.end(), ".git") == file.relative.end()) {
+            folder.try_reading(file, [&] { file.content = look_into(path, decode); });
+        }
+        if (!file.skipped && file.content == file_content::unknown) {
+            file.skipped = "no part of a run record";
+        }
+    }
+    keep_one_run(folder);
+    skip_json_twins(folder);
+    return folder;
+}
+
+inline file_role role_of(run_file const& file) {
+    switch (file.skipped ? file_content::unknown : file.content) {
+    case file_content::description:
+        return file_role::description;
+    case file_content::config:
+        return file_role::config;
+    case file_content::rank_table:
+        return file_role::rank_table;
+    case file_content::events:
+    case file_content::metric_log:
+    case file_content::results:
+        return file_role::metrics;
+    case file_content::json_trace:
+    case file_content::xplane:
+        return file_role::trace;
+    default:
+        return file_role::skipped;
+    }
+}
+
+inline std::vector<file_group> group_files(run_folder const& folder) {
+    constexpr std::size_t most_named = 20;
+    std::map<std::pair<file_role, std::optional<std::string>>, file_group> groups;
+    for (auto const& file : folder.files) {
+        auto& group =
+            groups
+                .try_emplace({role_of(file), file.skipped}, file_group{role_of(file), file.skipped})
+                .first->second;
+        if (++group.count <= std::int64_t{most_named}) {
+            group.paths.push_back(file.relative.string());
+        }
+    }
+    std::vector<file_group> list;
+    for (auto& entry : groups) {
+        list.push_back(std::move(entry.second));
+    }
+    return list;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <runlens/config/load.hpp>
+#include <runlens/io/decoded_source.hpp>
+#include <runlens/run/detail/record_builder.hpp>
+#include <runlens/run/record_options.hpp>
+#include <runlens/run/run_record.hpp>
+
+#include <filesystem>
+
+namespace runlens {
+inline namespace RUNLENS_DETAIL_CODECS {
+inline namespace RUNLENS_DETAIL_FORMATS {
+
+/// Finds what a run left in a folder, and joins it into one record. `path` may also be one part,
+/// such as a trace, or a saved record, which is returned as it is. A file in a folder that cannot
+/// be used is skipped, and `files` says why; it is an error if none can be.
+inline run_record record_run(std::filesystem::path const& path,
+                             record_options const& options = {}) {
+    auto record =
+        detail::record_builder{path, options, detail::decode_with<decoded_source>, parse_config}
+            .build();
+    if (options.job.read.strict) {
+        throw_if_any(record.diagnostics);
+    }
+    return record;
+}
+
+} // namespace RUNLENS_DETAIL_FORMATS
+} // namespace RUNLENS_DETAIL_CODECS
+} // namespace runlens

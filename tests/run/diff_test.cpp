@@ -1,0 +1,142 @@
+#include "support/checks.hpp"
+
+#include <runlens/run/diff_runs.hpp>
+#include <runlens/run/record_file.hpp>
+
+#include <numeric>
+
+namespace {
+
+using runlens::certainty;
+using runlens::gate_verdict;
+
+runlens::run_record with_steps(std::vector<runlens::nanoseconds> const& times) {
+    runlens::run_profile profile;
+    for (auto const time : times) {
+        runlens::time_parts const parts{time / 2, time / 3, 1, time - time / 2 - time / 3 - 1};
+        profile.steps.push_back({0, std::ssize(profile.steps), time, parts});
+    }
+    return {.profile = profile};
+}
+
+runlens::run_record with_metric(std::optional<double> last, std::optional<double> scatter) {
+    return {.metrics = {{.name = "loss",
+                         .last = last,
+                         .last_step = 9,
+                         .points = scatter ? 10 : 2,
+                         .scatter = scatter,
+                         .scatter_points = 10}}};
+}
+
+gate_verdict verdict_on(runlens::run_record const& before, runlens::run_record const& after,
+                        char const* rule, bool ignore_noise = false) {
+    return overall_verdict(diff_runs(
+        before, after, {.gates = {runlens::parse_gate(rule)}, .ignore_noise = ignore_noise}));
+}
+
+} // namespace
+
+TEST_CASE("the interval is Welch's") {
+    // Variances 10,000 and 10,000 over three steps each: 4 degrees, so 2.776 x sqrt(20,000 / 3).
+    auto const time =
+        diff_runs(with_steps({900, 1000, 1100}), with_steps({1100, 1200, 1300})).step_time.value();
+    CHECK(time.change_ns == 200);
+    CHECK(time.margin_ns == 227);
+    CHECK(time.certainty == certainty::within_noise);
+    CHECK(runlens::detail::student_t(10) == doctest::Approx(2.228).epsilon(0.001));
+    CHECK(runlens::detail::student_t(38) == doctest::Approx(2.024).epsilon(0.001));
+}
+
+TEST_CASE("the parts of a change add up to it exactly") {
+    test::dice dice{8};
+    auto const random_run = [&] {
+        std::vector<runlens::nanoseconds> times(1 + dice.below(7U));
+        std::generate(times.begin(), times.end(),
+                      [&] { return 10 + dice.below(runlens::greatest_time); });
+        return with_steps(times);
+    };
+    for (int round = 0; round < 200; ++round) {
+        auto const result = diff_runs(random_run(), random_run());
+        REQUIRE(result.parts.size() == 4);
+        CHECK(std::accumulate(result.parts.begin(), result.parts.end(), runlens::nanoseconds{0},
+                              [](auto sum, auto const& part) { return sum + part.change_ns; }) ==
+              result.step_time->change_ns);
+    }
+}
+
+TEST_CASE("a gate fails only past both its limit and the noise") {
+    auto const base = with_steps({999, 1000, 1001});
+    auto const slower = with_steps({1099, 1100, 1101});
+    CHECK(verdict_on(base, slower, "step_time>+5%") == gate_verdict::failed);
+    CHECK(verdict_on(base, slower, "step_time > 5 %") == gate_verdict::failed);
+    CHECK(verdict_on(base, slower, "step_time>+15%") == gate_verdict::passed);
+    CHECK(verdict_on(base, slower, "compute>+0.04us") == gate_verdict::failed);
+    CHECK(verdict_on(base, slower, "step_time<-5%") == gate_verdict::passed);
+    CHECK(verdict_on(slower, base, "step_time<-5%") == gate_verdict::failed);
+
+    auto const noisy = with_steps({700, 1100, 1500});
+    CHECK(verdict_on(base, noisy, "step_time>+5%") == gate_verdict::passed);
+    CHECK(verdict_on(base, noisy, "step_time>+5%", true) == gate_verdict::failed);
+    CHECK(verdict_on(base, noisy, "step_time>-5%") == gate_verdict::failed); // It demands a gain.
+    CHECK(verdict_on(with_metric(2, 0.01), with_metric(3, 0.01), "loss>+0.5") ==
+          gate_verdict::failed);
+    CHECK(verdict_on(with_metric(2, 1), with_metric(3, 1), "loss>+0.5") == gate_verdict::passed);
+}
+
+TEST_CASE("a gate that cannot be judged never passes") {
+    auto const base = with_steps({999, 1000, 1001});
+    auto const loss = with_metric(2, 0.1);
+    CHECK(verdict_on(base, with_steps({1000, 1000}), "step_time>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(base, {}, "step_time>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(base, base, "step_time>+5") == gate_verdict::not_judged);
+    CHECK(verdict_on(base, base, "steptime>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(loss, {}, "loss>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(loss, loss, "loss>+5ms") == gate_verdict::not_judged);
+    CHECK(verdict_on(loss, with_metric({}, 0.1), "loss>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(loss, with_metric(2, {}), "loss>+5%") == gate_verdict::not_judged);
+    CHECK(verdict_on(with_metric(0, 0.1), loss, "loss>+5%") == gate_verdict::not_judged);
+}
+
+TEST_CASE("text that is no gate is refused") {
+    for (char const* text : {"", "step_time", ">+5%", "loss>", "loss>2.5", "loss<5%", "loss>+nan",
+                             "loss>+-1", "a>+5x"}) {
+        CAPTURE(text);
+        CHECK_CONTAINS(test::error_from([&] { runlens::parse_gate(text); }).what(), "is no gate");
+    }
+    CHECK(runlens::parse_gate("a<b>c>+1").name == "a<b>c");
+}
+
+TEST_CASE("the names of metrics tell which way is better") {
+    using runlens::detail::is_more_better;
+    CHECK(is_more_better("loss_metrics/global_avg_loss") == false);
+    CHECK(is_more_better("perf/step_time_seconds") == false);
+    CHECK(is_more_better("perf/per_device_tflops_per_sec") == true);
+    CHECK(is_more_better("validation/epoch_roc_auc") == true);
+    CHECK(is_more_better("loss_scale") == std::nullopt);
+    CHECK(is_more_better("lr") == std::nullopt);
+}
+
+TEST_CASE("a record of schema 1 opens whole") {
+    auto const path = std::filesystem::path{RUNLENS_FIXTURES} / "record_schema_1.json";
+    auto const record = runlens::load_record(path);
+    CHECK(record.profile.value().straggler.rank == 1);
+    CHECK(record.description.value().random_seed == 7);
+    // Later schemas may add keys, but may not lose or change one.
+    for (auto const& change : diff(runlens::detail::load_json(path, {}), runlens::config{record})) {
+        CAPTURE(change.path);
+        CHECK((change.kind == runlens::change_kind::added || change.path == "schema"));
+    }
+}
+
+TEST_CASE("a record that is newer, or unsound, is refused") {
+    auto const refusal = [](char const* change) {
+        runlens::config stored{with_steps({100})};
+        stored.apply_override(change);
+        return test::error_from([&] { read_record(stored); });
+    };
+    CHECK(refusal("schema=2").code() == runlens::error_code::unsupported);
+    CHECK_CONTAINS(refusal("schema=2").what(), "use a newer one");
+    CHECK_CONTAINS(refusal("kind=other").what(), "not a run record");
+    CHECK_CONTAINS(refusal("profile.steps[0].time_ns=99").what(), "do not add up");
+    CHECK_CONTAINS(refusal("profile.step=1").what(), "unknown key");
+}
