@@ -9,6 +9,9 @@ if [[ $# -eq 0 || ! -f $root/benchmarks/$1.py ]]; then
     exit 2
 fi
 install_packages "${build_packages[@]}" time
-use_python_packages tests/requirements.txt
-build_optimised examples/cli/runlens benchmarks/simulator/simulate benchmarks/time_config
+if [[ $1 == peers ]]; then
+    use_python_packages benchmarks/requirements.txt build-peers
+fi
+build_optimised examples/cli/runlens benchmarks/simulator/simulate benchmarks/time_config \
+    benchmarks/inflate
 exec python3 "$root/benchmarks/$1.py" "${@:2}"

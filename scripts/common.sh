@@ -55,9 +55,10 @@ build_optimised() {
     build build '-Doptimization=2 -Ddebug=false -Db_ndebug=true -Dtests=false' "$@"
 }
 
-# use_python_packages REQUIREMENTS: installs them from PyPI into build-python, and puts that on PATH.
+# use_python_packages REQUIREMENTS [FOLDER]: installs them from PyPI into a throw-away environment,
+# by default build-python, and puts that on PATH.
 use_python_packages() {
-    local folder=$root/build-python
+    local folder=$root/${2:-build-python}
     install_packages python3-venv
     if [[ ! -x $folder/bin/pip ]]; then
         python3 -m venv "$folder" >&2

@@ -7,9 +7,9 @@ unit_sources = {
   'format': ['output'],
   'config': ['tree', 'files', 'binding', 'layout'],
   'device': ['registry'],
-  'metrics': ['profile'],
+  'metrics': ['event_file', 'profile'],
   'run': ['description', 'diff'],
-  'trace': ['utilities', 'scanner', 'recovery', 'reader'],
+  'trace': ['utilities', 'scanner', 'recovery', 'reader', 'shapes'],
   'analysis': ['breakdown', 'explain'],
   'job': ['summary', 'ranks'],
   'report': ['trace_text'],
@@ -22,10 +22,11 @@ foreach folder, names : unit_sources
   endforeach
 endforeach
 
+fixtures_arg = '-DRUNLENS_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures')
 unit_tests = executable(
   'unit_tests',
   unit_files,
-  cpp_args: '-DRUNLENS_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  cpp_args: fixtures_arg,
   dependencies: [runlens_dep, doctest_dep, simulator_dep],
 )
 foreach folder : unit_sources.keys()
@@ -51,6 +52,10 @@ two_units = executable(
   dependencies: [runlens_dep, doctest_dep],
 )
 test('two_units', two_units, suite: 'quick')
+
+if get_option('fuzz')
+  subdir('fuzz')
+endif
 
 pytest = find_program('pytest')
 foreach folder, suite : {'cli': 'quick', 'page': 'browser', 'structure': 'compile'}

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <map>
 #include <system_error>
@@ -21,7 +22,22 @@ void write_to_standard_error(std::string const& text) {
     static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
 
+/// The process then dies of the signal, so that a shell's loop stops too.
+void end_on_interrupt(int number) {
+    constexpr std::string_view message = "\nerror: interrupted\n";
+    [[maybe_unused]] auto const ignored = ::write(STDERR_FILENO, message.data(), message.size());
+    static_cast<void>(std::signal(number, SIG_DFL));
+    static_cast<void>(std::raise(number));
+}
+
 } // namespace
+
+void handle_signals() {
+    if (std::signal(SIGINT, end_on_interrupt) == SIG_IGN) { // As in a background job.
+        static_cast<void>(std::signal(SIGINT, SIG_IGN));
+    }
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
 
 void print_result(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||

@@ -25,6 +25,9 @@ void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics);
 /// Prints the diagnostics, or in strict mode throws the first.
 void report(std::vector<runlens::diagnostic> const& diagnostics, common_arguments const& arguments);
 
+/// Makes Ctrl-C say so, and a limit on file size an error of the write that meets it.
+void handle_signals();
+
 void print_error(std::string_view message);
 
 [[noreturn]] void throw_usage(std::string const& message);

@@ -359,6 +359,7 @@ int main(int argc, char** argv) {
         if (argc > 1 && argv[1] == std::string_view{"trace"}) {
             cli::hand_over_to_mpi(argv);
         }
+        cli::handle_signals();
         return run(argc, argv);
     } catch (std::bad_alloc const&) {
         cli::print_error("out of memory");

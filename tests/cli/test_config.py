@@ -101,3 +101,17 @@ def test_layout_as_text_and_csv(runlens, training):
     assert ["tp", "2"] in lines
     assert ["micro_batch_size", "unknown"] in lines
     assert runlens("layout", training, "--format", "csv").stdout.startswith("dialect,dp,tp,")
+
+
+def test_a_value_that_ends_in_a_colon_stays_a_string(runlens, tmp_path):
+    (tmp_path / "c.yaml").write_text("a: 0\n")
+    assert yaml.safe_load(runlens("config", tmp_path / "c.yaml", "--set", "a=[1:]").stdout) == {
+        "a": ["1:"]
+    }
+
+
+def test_json_comments_that_end_in_two_stars(runlens, tmp_path):
+    (tmp_path / "c.json").write_text('/*/**/// x\n{"a" /*=**/: 1}')
+    assert json.loads(runlens("config", tmp_path / "c.json").stdout) == {"a": 1}
+    (tmp_path / "c.json").write_text('/*/**///   /-/*/{"s/*==**/ ==')
+    assert "not valid JSON" in runlens("config", tmp_path / "c.json", status=2).stderr

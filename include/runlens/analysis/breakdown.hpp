@@ -31,16 +31,19 @@ struct device_breakdown {
 
 namespace detail {
 
-/// The time that those of `events` cover which pass `is_wanted`. They are of one device.
+/// The time that those of `events` cover which pass `is_wanted`. They are of one device, by start.
 template <class Test>
 nanoseconds time_covered(trace const& source, device_events_view events, Test is_wanted) {
-    std::vector<interval> spans;
+    nanoseconds covered = 0;
+    auto until = -greatest_time;
     for (auto const& work : events) {
-        if (is_wanted(work.row)) {
-            spans.push_back(interval_at(source, work.row));
+        if (auto const span = interval_at(source, work.row);
+            span.end > until && is_wanted(work.row)) {
+            covered += span.end - std::max(span.start, until);
+            until = span.end;
         }
     }
-    return union_length(spans);
+    return covered;
 }
 
 /// All but the idle time. `events` are those of one device, and there is at least one.
@@ -69,15 +72,18 @@ inline device_breakdown break_down_busy_time(shared_indices const& shared,
 inline std::vector<device_breakdown> break_down(trace_context const& context) {
     auto const& shared = context.indices();
     std::vector<device_breakdown> devices;
-    auto gap = shared.gaps.begin();
     for (auto const events : detail::split_by_device(shared.events)) {
         auto& device = devices.emplace_back(break_down_busy_time(shared, events));
-        for (; gap != shared.gaps.end() && gap->next.device == device.device; ++gap) {
-            device.idle_ns += length(gap->span);
-            device.idle += split_gap(gap->span, gap->ready, shared.options.kernel_wait_limit);
-        }
-        device.span_ns = device.busy_ns + device.idle_ns;
+        device.span_ns = device.busy_ns;
     }
+    auto device = devices.begin();
+    shared.for_each_gap([&](detail::idle_gap const& gap) {
+        device = std::find_if(device, devices.end(),
+                              [&](auto const& row) { return row.device == gap.next.device; });
+        device->span_ns += length(gap.span);
+        device->idle_ns += length(gap.span);
+        device->idle += split_gap(gap.span, gap.ready, shared.options.kernel_wait_limit);
+    });
     return devices;
 }
 

@@ -157,6 +157,7 @@ private:
         auto const& source = shared_->source;
         for (auto const events : split_by_device(shared_->events)) {
             std::vector<interval> computing;
+            computing.reserve(events.size());
             std::vector<device_event> collectives;
             for (auto const& work : events) {
                 auto const span = interval_at(source, work.row);
@@ -168,7 +169,7 @@ private:
                     collectives.push_back(work);
                 }
             }
-            coverage_index const compute{computing};
+            coverage_index const compute{std::move(computing)};
             for (auto const& work : collectives) {
                 add_call(work.row, described_by(*shared_, work),
                          compute.covered(interval_at(source, work.row)));
@@ -203,11 +204,11 @@ private:
         }
         gap_explainer explainer{*shared_};
         cause_totals totals{source};
-        for (auto const& gap : shared_->gaps) {
+        shared_->for_each_gap([&](idle_gap const& gap) {
             for (auto const& share : explainer.explain(gap)) {
                 totals.add(share);
             }
-        }
+        });
         for (auto const& [key, share] : totals.entries()) {
             if (class_of(share.cause) == idle_class::host_wait) {
                 add_host_activity(share.row, share.cause == idle_cause::data_loader, share.time);

@@ -5,7 +5,8 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/trace/trace.hpp>
 
-#include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -32,12 +33,11 @@ inline bool names_a_launch(std::string_view call) {
 
 inline launch_coverage measure_coverage(trace const& source) {
     launch_coverage result;
-    std::vector<std::int64_t> served;
+    boost::unordered_flat_set<std::int64_t> served(source.device_events.size());
     for (auto const& work : source.device_events) {
         result.device_events_without_launch += work.launch == no_event ? 1 : 0;
-        served.push_back(source.events.correlation[work.row]);
+        served.insert(source.events.correlation[work.row]);
     }
-    std::sort(served.begin(), served.end());
 
     std::vector<std::optional<bool>> is_launch(source.symbols.size());
     auto const& events = source.events;
@@ -49,8 +49,7 @@ inline launch_coverage measure_coverage(trace const& source) {
         if (!launches) {
             launches = detail::names_a_launch(name_at(source, row));
         }
-        if (*launches &&
-            !std::binary_search(served.begin(), served.end(), events.correlation[row])) {
+        if (*launches && !served.contains(events.correlation[row])) {
             ++result.launches_without_device_events;
         }
     }

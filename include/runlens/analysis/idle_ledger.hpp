@@ -3,6 +3,7 @@
 // Why each device was idle.
 
 #include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/ranking.hpp>
 #include <runlens/analysis/idle_cause.hpp>
@@ -55,14 +56,14 @@ inline std::vector<idle_entry> idle_ledger(trace_context const& context) {
     auto const& shared = context.indices();
     detail::gap_explainer explainer{shared};
     std::map<std::int64_t, std::pair<nanoseconds, detail::cause_totals>> by_device;
-    for (auto const& gap : shared.gaps) {
+    shared.for_each_gap([&](detail::idle_gap const& gap) {
         auto& [idle, totals] =
             by_device.try_emplace(gap.next.device, 0, shared.source).first->second;
         idle += length(gap.span);
         for (auto const& share : explainer.explain(gap)) {
             totals.add(share);
         }
-    }
+    });
     std::map<std::tuple<std::int64_t, idle_cause, std::string_view>, idle_entry> entries;
     for (auto const& [device, account] : by_device) {
         for (auto const& [key, share] : account.second.entries()) {
@@ -84,7 +85,8 @@ inline std::vector<idle_entry> idle_ledger(trace_context const& context) {
 inline std::vector<long_gap> longest_gaps(trace_context const& context, std::size_t count = 20) {
     auto const& shared = context.indices();
     auto const& source = shared.source;
-    auto gaps = shared.gaps;
+    std::vector<detail::idle_gap> gaps;
+    shared.for_each_gap([&](detail::idle_gap const& gap) { gaps.push_back(gap); });
     std::stable_sort(gaps.begin(), gaps.end(),
                      [](auto const& a, auto const& b) { return length(a.span) > length(b.span); });
     gaps.erase(gaps.begin() + static_cast<std::ptrdiff_t>(std::min(count, gaps.size())),
@@ -117,31 +119,22 @@ inline std::vector<stream_activity> stream_table(trace_context const& context) {
     auto const& source = shared.source;
     std::vector<stream_activity> rows;
     for (auto const events : detail::split_by_device(source.device_events)) {
-        auto const device_gaps = detail::idle_gaps(source, events);
-        std::vector<nanoseconds> idle_before{
-            0}; // A running sum, so that each pause takes two searches.
-        for (auto const& gap : device_gaps) {
-            idle_before.push_back(idle_before.back() + length(gap.span));
-        }
-        auto const idle_until = [&](nanoseconds time) {
-            auto const later =
-                std::partition_point(device_gaps.begin(), device_gaps.end(),
-                                     [&](auto const& gap) { return gap.span.end <= time; });
-            return idle_before[static_cast<std::size_t>(later - device_gaps.begin())];
-        };
+        std::vector<interval> device_gaps;
+        detail::for_each_idle_gap(source, events,
+                                  [&](auto const& gap) { device_gaps.push_back(gap.span); });
+        detail::coverage_index const idle{std::move(device_gaps)};
         std::map<std::int64_t, std::vector<device_event>> streams;
         for (auto const& work : events) {
             streams[work.stream].push_back(work);
         }
         for (auto& [stream, own] : streams) {
             stream_activity row{.device = own.front().device, .stream = stream};
-            for (auto const& gap : detail::idle_gaps(source, own)) {
+            detail::for_each_idle_gap(source, own, [&](detail::idle_gap const& gap) {
                 if (shared.scope.admits(source, gap.next)) {
                     row.pauses += split_gap(gap.span, gap.ready, shared.options.kernel_wait_limit);
-                    row.covered_ns +=
-                        length(gap.span) - (idle_until(gap.span.end) - idle_until(gap.span.start));
+                    row.covered_ns += length(gap.span) - idle.covered(gap.span);
                 }
-            }
+            });
             std::erase_if(own,
                           [&](auto const& work) { return !shared.scope.admits(source, work); });
             row.events = std::ssize(own);

@@ -89,10 +89,10 @@ inline step_summary summarize_steps(trace_context const& context) {
     for (auto const& work : shared.events) {
         events[shared.steps.step_of(shared.source, work)].push_back(work);
     }
-    for (auto const& gap : shared.gaps) {
+    shared.for_each_gap([&](detail::idle_gap const& gap) {
         auto& total = idle[shared.steps.step_of(shared.source, gap.next)];
         total = detail::saturating_add(total, length(gap.span));
-    }
+    });
 
     step_breakdown outside;
     add_device_work(shared, events[nullptr], outside);

@@ -46,9 +46,7 @@ public:
 
     std::vector<time_sink> find() && {
         gap_explainer explainer{*shared_};
-        for (auto const& gap : shared_->gaps) {
-            add_gap(explainer.explain(gap));
-        }
+        shared_->for_each_gap([&](idle_gap const& gap) { add_gap(explainer.explain(gap)); });
         for (auto const events : split_by_device(shared_->events)) {
             add_exposed_work(events);
         }

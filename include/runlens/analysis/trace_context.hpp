@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -87,10 +88,22 @@ struct shared_indices {
     kernel_types type_of{source, options.rules};
     step_index steps{source, options.step_marker};
     scope_filter scope{source, options.scope, steps};
-    std::vector<device_event> events{}; ///< Those in scope, by device and start.
-    std::vector<idle_gap> gaps{};       ///< Before those events, in the same order.
+    device_events_view events{source.device_events}; ///< Those in scope, by device and start.
+    std::shared_ptr<std::vector<device_event>> selection{}; ///< Holds them, if they are not all.
     mutable std::optional<host_timeline> host_cache{};
     mutable std::map<symbol, std::string> short_name_cache{};
+
+    /// The gaps before the events in scope, in their order.
+    template <class Visit>
+    void for_each_gap(Visit visit) const {
+        for (auto const device : split_by_device(source.device_events)) {
+            for_each_idle_gap(source, device, [&](idle_gap const& gap) {
+                if (scope.admits(source, gap.next)) {
+                    visit(gap);
+                }
+            });
+        }
+    }
 
     [[nodiscard]] host_timeline const& host() const {
         return host_cache ? *host_cache : host_cache.emplace(source);
@@ -123,12 +136,11 @@ public:
         auto const admits = [&](device_event const& work) {
             return indices_.scope.admits(source, work);
         };
-        std::copy_if(source.device_events.begin(), source.device_events.end(),
-                     std::back_inserter(indices_.events), admits);
-        for (auto const device : detail::split_by_device(source.device_events)) {
-            auto const gaps = detail::idle_gaps(source, device);
-            std::copy_if(gaps.begin(), gaps.end(), std::back_inserter(indices_.gaps),
-                         [&](auto const& gap) { return admits(gap.next); });
+        if (!std::all_of(source.device_events.begin(), source.device_events.end(), admits)) {
+            indices_.selection = std::make_shared<std::vector<device_event>>();
+            std::copy_if(source.device_events.begin(), source.device_events.end(),
+                         std::back_inserter(*indices_.selection), admits);
+            indices_.events = *indices_.selection;
         }
     }
 

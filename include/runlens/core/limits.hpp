@@ -14,10 +14,13 @@ struct limits {
     std::size_t nesting_depth = 256;
     /// One string that is kept, such as a kernel's name.
     std::size_t string_bytes = std::size_t{16} << 20U;
-    /// One event, or one other entry of a trace, event or JSON Lines file.
+    /// One event, or one other entry of a trace, event or log file; and the text between two.
     std::size_t record_bytes = std::size_t{64} << 20U;
     /// Events and flow points of one trace. Rows are 32-bit, so 2^32 - 1 is the most.
     std::size_t events_per_trace = 1'000'000'000;
+    /// The bytes that one byte of a compressed file may become, beyond the first 64 MiB. Traces
+    /// pack about 20 to 1, and one pass of gzip cannot pass 1,032.
+    std::size_t compression_ratio = 2000;
     /// An XPlane profile, which is read whole.
     std::size_t profile_bytes = std::size_t{2} << 30U;
     /// The text of a config, or of any other document that is read whole.

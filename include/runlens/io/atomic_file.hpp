@@ -13,18 +13,22 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 namespace runlens {
 
 /// Writes under a temporary name and renames on `commit`, so that the path holds either the old
 /// file or the whole new one. Missing folders are made. An existing file keeps its permissions, and
-/// a symbolic link keeps pointing at it. A pipe or a device is written directly.
+/// a symbolic link keeps pointing at it. A pipe or a device is written directly. Where the file
+/// system allows, the file has no name at all until then, so that a process that is killed leaves
+/// nothing.
 class atomic_file {
 public:
     explicit atomic_file(std::filesystem::path const& path)
         : name_{path.string()}, target_{detail::expand_home(path)} {
         struct stat existing {};
         bool const exists = ::stat(target_.c_str(), &existing) == 0;
+        check(exists || errno == ENOENT); // A loop of links is not replaced.
         if (exists && !S_ISREG(existing.st_mode)) {
             descriptor_ = ::open(target_.c_str(), O_WRONLY | O_CLOEXEC);
         } else if (!exists || ::access(target_.c_str(), W_OK) == 0) {
@@ -56,8 +60,14 @@ public:
     }
 
     void commit() {
-        if (!temporary_.empty()) {
+        if (is_nameless_ || !temporary_.empty()) {
             check(::fsync(descriptor_) == 0 || errno == EINVAL);
+            if (std::exchange(is_nameless_, false)) {
+                check(take_temporary_name([&](char const* name) {
+                    return ::linkat(AT_FDCWD, descriptor_path().c_str(), AT_FDCWD, name,
+                                    AT_SYMLINK_FOLLOW) == 0;
+                }));
+            }
             check(::rename(temporary_.c_str(), target_.c_str()) == 0);
             temporary_.clear();
         }
@@ -77,17 +87,44 @@ private:
             target_ = real;
         }
         std::filesystem::create_directories(target_.parent_path(), failure);
-        for (int attempt = 0; descriptor_ < 0 && (attempt == 0 || errno == EEXIST); ++attempt) {
-            temporary_ = target_.parent_path() / (".runlens-" + std::to_string(::getpid()) + "-" +
-                                                  std::to_string(attempt) + ".tmp");
-            descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+#if defined(O_TMPFILE)
+        descriptor_ =
+            ::open((target_.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+        is_nameless_ = descriptor_ >= 0 && ::access(descriptor_path().c_str(), F_OK) == 0;
+        if (is_nameless_) {
+            return;
         }
+        ::close(descriptor_);
+#endif
+        take_temporary_name([&](char const* name) {
+            descriptor_ = ::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            return descriptor_ >= 0;
+        });
+    }
+
+    [[nodiscard]] std::string descriptor_path() const {
+        return "/proc/self/fd/" + std::to_string(descriptor_);
+    }
+
+    /// Tries names beside the target until `create(name)` finds one free.
+    template <class Create>
+    bool take_temporary_name(Create create) {
+        for (int attempt = 0; attempt == 0 || errno == EEXIST; ++attempt) {
+            auto const name = target_.parent_path() / (".runlens-" + std::to_string(::getpid()) +
+                                                       "-" + std::to_string(attempt) + ".tmp");
+            if (create(name.c_str())) {
+                temporary_ = name;
+                return true;
+            }
+        }
+        return false;
     }
 
     std::string name_;
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     int descriptor_ = -1;
+    bool is_nameless_ = false;
 };
 
 inline void write_file(std::filesystem::path const& path, std::string_view bytes) {

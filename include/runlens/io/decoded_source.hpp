@@ -4,6 +4,7 @@
 // read zstd; the Meson dependency does so where it finds them.
 
 #include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/decompressing_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
@@ -19,6 +20,7 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -45,16 +47,26 @@ inline namespace RUNLENS_DETAIL_CODECS {
 class decoded_source final : public byte_source {
 public:
     /// `raw` must outlive this object. `name` is for errors.
-    decoded_source(byte_source& raw, std::string const& name) {
+    decoded_source(byte_source& raw, std::string const& name, limits const& bounds = {})
+        : name_{name}, ratio_limit_{bounds.compression_ratio} {
         // A download may compress a file a second time. The bound stops one that contains itself.
         constexpr int most_encodings = 3;
-        auto* window = &push<detail::read_window>(raw, window_bytes);
-        for (int depth = 0; depth < most_encodings && push_decoder(*window, name); ++depth) {
+        auto* window = raw_ = &push<detail::read_window>(raw, window_bytes);
+        for (int depth = 0; depth < most_encodings && push_decoder(*window); ++depth) {
             window = &push<detail::read_window>(*layers_.back(), window_bytes);
         }
     }
 
-    std::size_t read(std::span<char> buffer) override { return layers_.back()->read(buffer); }
+    std::size_t read(std::span<char> buffer) override {
+        constexpr std::uint64_t always_allowed = std::uint64_t{64} << 20U;
+        auto const count = layers_.back()->read(buffer);
+        produced_ += count;
+        if (layers_.size() > 1 && produced_ > always_allowed &&
+            produced_ / (raw_->offset() + 1) > ratio_limit_) {
+            detail::throw_past_limit("compression_ratio", ratio_limit_, {.file = name_});
+        }
+        return count;
+    }
 
     [[nodiscard]] std::optional<stream_fault> fault() const override {
         return layers_.back()->fault();
@@ -76,7 +88,7 @@ private:
     }
 
     /// False if `window` starts with plain bytes.
-    bool push_decoder(detail::read_window& window, [[maybe_unused]] std::string const& name) {
+    bool push_decoder(detail::read_window& window) {
         auto const magic = window.peek(detail::longest_magic);
         if (detail::starts_gzip(magic)) {
             push<detail::decompressing_source<gzip_decoder>>(window);
@@ -86,7 +98,7 @@ private:
 #else
             throw error{error_code::unsupported,
                         "this build cannot read zstd; run `zstd -d` first, or build with libzstd",
-                        {.file = name }};
+                        {.file = name_ }};
 #endif
         } else if (detail::starts_utf16(magic)) {
             push<detail::utf16_source>(window);
@@ -96,6 +108,10 @@ private:
         return true;
     }
 
+    std::string name_;
+    std::size_t ratio_limit_;
+    detail::read_window* raw_ = nullptr;
+    std::uint64_t produced_ = 0;
     std::vector<std::unique_ptr<byte_source>> layers_; // Each reads the one before it.
 };
 
@@ -104,11 +120,13 @@ private:
 namespace detail {
 
 /// How code outside that namespace is handed the caller's `decoded_source`.
-using decoder = std::unique_ptr<byte_source> (*)(byte_source& raw, std::string const& name);
+using decoder = std::unique_ptr<byte_source> (*)(byte_source& raw, std::string const& name,
+                                                 limits const& bounds);
 
 template <class Decoded>
-std::unique_ptr<byte_source> decode_with(byte_source& raw, std::string const& name) {
-    return std::make_unique<Decoded>(raw, name);
+std::unique_ptr<byte_source> decode_with(byte_source& raw, std::string const& name,
+                                         limits const& bounds) {
+    return std::make_unique<Decoded>(raw, name, bounds);
 }
 
 } // namespace detail

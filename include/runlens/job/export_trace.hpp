@@ -179,7 +179,7 @@ inline std::vector<diagnostic> export_trace(std::filesystem::path const& input,
     auto const source = read_trace(input, options);
     detail::trace_writer writer{output, source.metadata};
     file_source bytes{input};
-    decoded_source text{bytes, source.source};
+    decoded_source text{bytes, source.source, options.limits};
     detail::read_window head{text, detail::xplane_head_bytes};
     if (detail::starts_xplane(head.peek(detail::xplane_head_bytes))) {
         writer.add_stored_events(source, {}, 0);

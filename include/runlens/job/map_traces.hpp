@@ -119,7 +119,7 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
         std::optional<trace> source;
         try {
             metered_file bytes{file.path, meter, unreported};
-            auto const text = decode(bytes, input_name(file.path));
+            auto const text = decode(bytes, input_name(file.path), options.read.limits);
             source = read_decoded_trace(*text, input_name(file.path), options.read);
         } catch (error const& failure) {
             if (file.was_named || failure.code() == error_code::strict) {

@@ -40,8 +40,9 @@ summarize_together(process_team& team, std::vector<std::filesystem::path> const&
             own.push_back(files[i]);
             share.files.push_back(printable(files[i].path.string()));
         }
-        share.outcomes = detail::read_files(own, detail::digester{&options}, options.job,
-                                            detail::decode_with<decoded_source>);
+        share.outcomes =
+            detail::read_files(own, detail::digester{&options}, detail::reading_for(options),
+                               detail::decode_with<decoded_source>);
         return share;
     });
     if (!shares) {

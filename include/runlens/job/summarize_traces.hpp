@@ -79,6 +79,22 @@ inline void fill_views(rank_summary& summary, trace_context const& context,
          [&] { return hardware_counters(counter_grouping::by_operator, context, tree()); });
 }
 
+/// Leaves out of the event store what the chosen views do not use.
+inline job_options reading_for(summary_options const& options) {
+    using view = trace_view;
+    auto const any_of = [&](std::initializer_list<view> views) {
+        return std::any_of(views.begin(), views.end(),
+                           [&](view which) { return options.views.contains(which); });
+    };
+    auto job = options.job;
+    job.read.keep_shapes &= any_of({view::shapes});
+    job.read.keep_allocations &= any_of({view::memory});
+    job.read.keep_links &=
+        any_of({view::operators, view::shapes, view::annotations, view::modules, view::phases,
+                view::origins, view::sequences, view::counters, view::operator_counters});
+    return job;
+}
+
 /// All that is kept of a file.
 struct rank_digest {
     rank_summary summary{};
@@ -182,7 +198,7 @@ inline namespace RUNLENS_DETAIL_CODECS {
 /// Summarises the trace files that `paths` name or hold; see `map_traces`.
 inline trace_summary summarize_traces(std::vector<std::filesystem::path> const& paths,
                                       summary_options const& options = {}) {
-    auto job = map_traces(paths, detail::digester{&options}, options.job);
+    auto job = map_traces(paths, detail::digester{&options}, detail::reading_for(options));
     return summarize_job(job, options);
 }
 

@@ -43,6 +43,26 @@ constexpr interval interval_of(T const& item) {
 
 namespace detail {
 
+/// None of `spans` may end before it starts.
+inline std::vector<interval> merge_in_place(std::vector<interval> spans) {
+    auto const by_start = [](interval a, interval b) { return a.start < b.start; };
+    if (!std::is_sorted(spans.begin(), spans.end(), by_start)) {
+        std::sort(spans.begin(), spans.end(), by_start);
+    }
+    // A fold over the greatest end so far. views::chunk_by would not do: it compares only
+    // neighbours, and so would split [0,10) [1,2) [5,6).
+    std::size_t kept = 0;
+    for (auto const span : spans) {
+        if (kept > 0 && span.start <= spans[kept - 1].end) {
+            spans[kept - 1].end = std::max(spans[kept - 1].end, span.end);
+        } else {
+            spans[kept++] = span;
+        }
+    }
+    spans.resize(kept);
+    return spans;
+}
+
 struct merge_intervals_step {
     template <ranges::input_range Range>
     std::vector<interval> operator()(Range&& items) const {
@@ -52,22 +72,7 @@ struct merge_intervals_step {
                 spans.push_back(span);
             }
         }
-        auto const by_start = [](interval a, interval b) { return a.start < b.start; };
-        if (!std::is_sorted(spans.begin(), spans.end(), by_start)) {
-            std::sort(spans.begin(), spans.end(), by_start);
-        }
-        // A fold over the greatest end so far. views::chunk_by would not do: it compares only
-        // neighbours, and so would split [0,10) [1,2) [5,6).
-        std::size_t kept = 0;
-        for (auto const span : spans) {
-            if (kept > 0 && span.start <= spans[kept - 1].end) {
-                spans[kept - 1].end = std::max(spans[kept - 1].end, span.end);
-            } else {
-                spans[kept++] = span;
-            }
-        }
-        spans.resize(kept);
-        return spans;
+        return merge_in_place(std::move(spans));
     }
 };
 

@@ -51,7 +51,7 @@ inline namespace RUNLENS_DETAIL_CODECS {
 /// the code `wrong_format`. `name` is for messages.
 inline trace read_trace(byte_source& bytes, std::string const& name,
                         read_options const& options = {}) {
-    decoded_source text{bytes, name};
+    decoded_source text{bytes, name, options.limits};
     return detail::read_decoded_trace(text, name, options);
 }
 

@@ -3,6 +3,7 @@
 // The event store: what one trace file holds, whoever wrote it.
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/trace/interval.hpp>
 #include <runlens/trace/symbol_table.hpp>
 #include <runlens/trace/time.hpp>
@@ -169,9 +170,19 @@ inline void append_argument(trace& target, symbol key, bool is_text, std::int64_
     target.arguments.value.push_back(value);
 }
 
+/// Each doubling copies the columns to fresh pages, which costs more than filling them does. Room
+/// that is never used costs only addresses, so a trace that is not tiny skips six doublings.
+[[gnu::noinline]] inline void make_room(event_table& events) {
+    constexpr std::size_t rows = std::size_t{1} << 18U;
+    for_each_field(events, [&](std::string_view, auto& column) { column.reserve(rows); });
+}
+
 /// The row takes the arguments appended since the last one.
 inline void append_row(trace& target, new_row const& row) {
     auto& events = target.events;
+    if (constexpr std::size_t tiny = 4096; events.start.size() == tiny) {
+        make_room(events);
+    }
     events.start.push_back(row.span.start);
     events.duration.push_back(length(row.span));
     events.name.push_back(row.name);

@@ -11,7 +11,9 @@ namespace runlens::detail {
 /// Answers how much of any interval a fixed set covers, in two searches.
 class coverage_index {
 public:
-    explicit coverage_index(std::vector<interval> const& spans) : merged_{merge_intervals(spans)} {
+    explicit coverage_index(std::vector<interval> spans)
+        : merged_{merge_in_place(std::move(spans))} {
+        before_.reserve(merged_.size() + 1);
         for (auto const span : merged_) {
             before_.push_back(before_.back() + length(span));
         }

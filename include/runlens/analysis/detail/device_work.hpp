@@ -61,28 +61,29 @@ struct idle_gap {
     device_event next; ///< Of the events that end the gap, the one that was ready first.
 };
 
-/// `events` are those of one device, by start.
-inline std::vector<idle_gap> idle_gaps(trace const& source, device_events_view events) {
-    std::vector<idle_gap> found;
-    std::optional<nanoseconds> busy_until;
-    for (auto const& work : events) {
-        auto const span = interval_at(source, work.row);
-        if (busy_until && span.start > *busy_until) {
-            found.push_back({{*busy_until, span.start}, greatest_time, work});
-        }
-        if (!found.empty() && found.back().span.end == span.start) {
-            auto& gap = found.back();
-            auto const launched =
-                work.launch == no_event ? gap.span.start : interval_at(source, work.launch).end;
-            if (auto const ready = std::clamp(launched, gap.span.start, gap.span.end);
-                ready < gap.ready) {
-                gap.ready = ready;
-                gap.next = work;
+/// `events` are those of one device, by start. Gaps are about as many as events, so they are found
+/// again each time and not stored.
+template <class Visit>
+void for_each_idle_gap(trace const& source, device_events_view events, Visit visit) {
+    auto busy_until = greatest_time;
+    for (auto work = events.begin(); work != events.end(); ++work) {
+        auto const span = interval_at(source, work->row);
+        if (span.start > busy_until) {
+            idle_gap gap{{busy_until, span.start}, greatest_time + 1, *work};
+            for (auto next = work;
+                 next != events.end() && source.events.start[next->row] == span.start; ++next) {
+                auto const launched =
+                    next->launch == no_event ? busy_until : interval_at(source, next->launch).end;
+                if (auto const ready = std::clamp(launched, busy_until, span.start);
+                    ready < gap.ready) {
+                    gap.ready = ready;
+                    gap.next = *next;
+                }
             }
+            visit(gap);
         }
-        busy_until = std::max(span.end, busy_until.value_or(span.end));
+        busy_until = work == events.begin() ? span.end : std::max(span.end, busy_until);
     }
-    return found;
 }
 
 } // namespace runlens::detail

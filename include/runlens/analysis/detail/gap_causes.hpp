@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <utility>
@@ -41,7 +42,7 @@ public:
             }
         }
         for (auto& entry : launch_times_) {
-            std::sort(entry.second.begin(), entry.second.end());
+            sort_runs(entry.second, std::less<>{});
         }
         auto const waits = [](std::string_view name) {
             return contains_any_of(name, {"StreamWaitEvent", "waitOnEvent"});

@@ -4,6 +4,7 @@
 
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
@@ -48,10 +49,10 @@ public:
     explicit host_timeline(trace const& source)
         : trace_{&source}, parents_(event_count(source), no_event), roles_(event_count(source)),
           threads_(source.tracks.size()), name_roles_(source.symbols.size()) {
-        std::vector<std::vector<open_range>> ranges(source.tracks.size());
+        std::vector<std::vector<event_row>> ranges(source.tracks.size());
         for (event_row row = 0; row < event_count(source); ++row) {
             if (is_host_range(source.events.kind[row])) {
-                ranges[source.events.track[row]].push_back({interval_at(source, row), row});
+                ranges[source.events.track[row]].push_back(row);
             }
         }
         for (std::size_t lane = 0; lane < ranges.size(); ++lane) {
@@ -68,84 +69,92 @@ public:
     }
 
     [[nodiscard]] event_row innermost_at(std::uint32_t lane, nanoseconds time) const {
-        auto const after = first_change_after(lane, time);
-        return after == threads_[lane].begin() ? no_event : std::prev(after)->row;
+        return row_after(threads_[lane], changes_until(threads_[lane], time));
     }
 
     /// Calls `visit(row, part)` for consecutive parts that cover `span` exactly. `row` is the
     /// innermost range in that part, or `no_event`.
     template <class Visit>
     void for_each_part(std::uint32_t lane, interval span, Visit visit) const {
-        auto next = first_change_after(lane, span.start);
-        for (auto row = next == threads_[lane].begin() ? no_event : std::prev(next)->row;
-             span.start < span.end; row = (next++)->row) {
-            bool const is_last = next == threads_[lane].end() || next->time >= span.end;
-            visit(row, interval{span.start, is_last ? span.end : next->time});
-            if (is_last) {
-                return;
-            }
-            span.start = next->time;
+        auto const& changes = threads_[lane];
+        for (auto passed = changes_until(changes, span.start); span.start < span.end; ++passed) {
+            auto const end = passed < changes.rows.size()
+                                 ? std::min(time_of(changes, passed), span.end)
+                                 : span.end;
+            visit(row_after(changes, passed), interval{span.start, end});
+            span.start = end;
         }
     }
 
 private:
-    struct open_range {
-        interval span;
-        event_row row;
+    /// When a thread's innermost range changes, in order: each is the start or the end of a range.
+    /// The times are looked up, since storing them would take as much memory as the events do.
+    struct change_list {
+        std::vector<event_row> rows;
+        std::vector<bool> is_end;
     };
 
-    struct change {
-        nanoseconds time;
-        event_row row;
-    };
-
-    [[nodiscard]] std::vector<change>::const_iterator first_change_after(std::uint32_t lane,
-                                                                         nanoseconds time) const {
-        return std::partition_point(threads_[lane].begin(), threads_[lane].end(),
-                                    [&](change const& entry) { return entry.time <= time; });
+    [[nodiscard]] nanoseconds time_of(change_list const& changes, std::size_t index) const {
+        auto const span = interval_at(*trace_, changes.rows[index]);
+        return changes.is_end[index] ? span.end : span.start;
     }
 
-    static void record(std::vector<change>& changes, nanoseconds time, event_row row) {
-        if (!changes.empty() && changes.back().time >= time) {
-            changes.back().row = row;
-        } else {
-            changes.push_back({time, row});
+    [[nodiscard]] event_row row_after(change_list const& changes, std::size_t passed) const {
+        if (passed == 0) {
+            return no_event;
         }
+        auto const row = changes.rows[passed - 1];
+        return changes.is_end[passed - 1] ? parents_[row] : row;
+    }
+
+    /// How many changes there are up to and including `time`.
+    [[nodiscard]] std::size_t changes_until(change_list const& changes, nanoseconds time) const {
+        auto const* const first = changes.rows.data();
+        auto const is_past = [&](event_row const& row) {
+            return time_of(changes, static_cast<std::size_t>(&row - first)) <= time;
+        };
+        return static_cast<std::size_t>(
+            std::partition_point(first, first + changes.rows.size(), is_past) - first);
     }
 
     /// A range's parent is the innermost one that holds all of it. Older traces round to whole
-    /// microseconds, so it may stick out by one.
-    void nest(std::vector<open_range> ranges, std::vector<change>& changes) {
+    /// microseconds, so it may stick out by one, which is then cut off.
+    void nest(std::vector<event_row> rows, change_list& changes) {
         constexpr nanoseconds rounding = 1000;
-        auto const is_call = [&](open_range const& range) {
-            return trace_->events.kind[range.row] == event_kind::runtime_call;
-        };
-        std::stable_sort(ranges.begin(), ranges.end(), [&](auto const& a, auto const& b) {
-            if (a.span.start != b.span.start) {
-                return a.span.start < b.span.start;
+        auto const& events = trace_->events;
+        sort_runs(rows, [&](event_row a, event_row b) {
+            if (events.start[a] != events.start[b]) {
+                return events.start[a] < events.start[b];
             }
-            return std::tuple{is_call(a), b.span.end} < std::tuple{is_call(b), a.span.end};
+            return std::tuple{events.kind[a] == event_kind::runtime_call, events.duration[b]} <
+                   std::tuple{events.kind[b] == event_kind::runtime_call, events.duration[a]};
         });
-        std::vector<open_range> open;
-        auto const close = [&](nanoseconds by) {
-            auto const end = std::min(open.back().span.end, by);
-            open.pop_back();
-            record(changes, end, open.empty() ? no_event : open.back().row);
-        };
-        changes.reserve(2 * ranges.size());
-        for (auto const& range : ranges) {
-            while (!open.empty() && (open.back().span.end <= range.span.start ||
-                                     open.back().span.end + rounding < range.span.end)) {
-                close(range.span.start);
+        changes.rows.reserve(2 * rows.size());
+        auto const record = [&](event_row row, nanoseconds time, bool is_end) {
+            while (!changes.rows.empty() && time_of(changes, changes.rows.size() - 1) >= time) {
+                changes.rows.pop_back();
+                changes.is_end.pop_back();
             }
-            parents_[range.row] = open.empty() ? no_event : open.back().row;
-            inherit_roles(range.row);
-            open.push_back(range);
-            record(changes, range.span.start, range.row);
+            changes.rows.push_back(row);
+            changes.is_end.push_back(is_end);
+        };
+        event_row open = no_event;
+        auto const close_before = [&](interval next) {
+            for (; open != no_event; open = parents_[open]) {
+                auto const end = interval_at(*trace_, open).end;
+                if (end > next.start && end + rounding >= next.end) {
+                    return;
+                }
+                record(open, end, true);
+            }
+        };
+        for (auto const row : rows) {
+            close_before(interval_at(*trace_, row));
+            parents_[row] = std::exchange(open, row);
+            inherit_roles(row);
+            record(row, events.start[row], false);
         }
-        while (!open.empty()) {
-            close(greatest_time);
-        }
+        close_before({greatest_time, greatest_time});
     }
 
     void inherit_roles(event_row row) {
@@ -159,7 +168,7 @@ private:
     trace const* trace_;
     std::vector<event_row> parents_;
     std::vector<host_roles> roles_;
-    std::vector<std::vector<change>> threads_; // By track.
+    std::vector<change_list> threads_; // By track.
     std::vector<std::optional<host_roles>> name_roles_;
 };
 

@@ -32,7 +32,7 @@ inline std::vector<step_window> step_windows(shared_indices const& shared) {
                     spans.push_back(interval_at(shared.source, work.row));
                 }
             }
-            return coverage_index{spans};
+            return coverage_index{std::move(spans)};
         };
         auto const computing = covered_by(kernel_type::computation);
         auto const in_kernels = covered_by(kernel_type::communication);

@@ -39,10 +39,17 @@ inline std::size_t json_lexeme_end(std::string_view text, std::size_t at) {
 }
 
 /// Replaces Python's `NaN` and `Infinity` by numbers of the same length, for the parser's sake. The
-/// builder reads numbers from the original text.
-inline std::string mask_non_finite(std::string_view text) {
+/// builder reads numbers from the original text. Comments are blanked here too, as the parser's own
+/// idea of where one ends is not always right, and would put the builder out of step.
+inline std::string mask_extensions(std::string_view text, bool allow_comments) {
     std::string masked{text};
     for (std::size_t at = 0; at < text.size(); at = json_lexeme_end(text, at)) {
+        if (allow_comments && (text.substr(at).starts_with("//") ||
+                               (text.substr(at).starts_with("/*") &&
+                                text.find("*/", at + 2) != std::string_view::npos))) {
+            auto const size = json_lexeme_end(text, at) - at;
+            masked.replace(at, size, size, ' ');
+        }
         for (std::string_view const word : {"NaN", "Infinity"}) {
             bool const stands_alone = at == 0 || !is_identifier_char(text[at - 1]);
             if (text[at] == word.front() && stands_alone && text.substr(at).starts_with(word)) {
@@ -176,10 +183,10 @@ struct json_attempt {
 inline json_attempt try_json(source_text const& source, limits const& bounds, bool lenient) {
     boost::json::parse_options options;
     options.max_depth = bounds.nesting_depth;
-    options.allow_comments = options.allow_trailing_commas = lenient;
+    options.allow_trailing_commas = lenient;
     boost::json::basic_parser<json_builder> parser{options, source};
 
-    auto const masked = mask_non_finite(source.text);
+    auto const masked = mask_extensions(source.text, lenient);
     boost::system::error_code failure;
     auto const used = parser.write_some(false, masked.data(), masked.size(), failure);
     if (!failure && used < masked.size()) {

@@ -40,7 +40,8 @@ inline std::string yaml_string(std::string_view text, bool in_flow) {
 
 inline std::string yaml_scalar_text(node_ref node, bool in_flow) {
     auto const& value = *node.value;
-    if (node.notes != nullptr && node.notes->spelled == spelling_kind::ambiguous_yaml) {
+    if (node.notes != nullptr && node.notes->spelled == spelling_kind::ambiguous_yaml &&
+        !node.notes->spelling.ends_with(':')) { // An override may give `1:`, which would be a key.
         return node.notes->spelling;
     }
     if (value.is_string()) {

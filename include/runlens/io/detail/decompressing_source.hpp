@@ -70,8 +70,12 @@ private:
     }
 
     void find_next_frame() {
-        while (input_->peek(1).starts_with('\0')) { // Tapes and block devices pad with zeros.
-            input_->consume(1);
+        // Tapes and block devices pad with zeros, but not without end.
+        constexpr std::uint64_t most_padding = std::uint64_t{64} << 20U;
+        for (auto const end = input_->offset() + most_padding;
+             input_->offset() < end && input_->peek(1).starts_with('\0');) {
+            input_->consume(
+                std::min(input_->view().find_first_not_of('\0'), input_->view().size()));
         }
         auto const next = input_->peek(longest_magic);
         if (Decoder::starts_frame(next)) {

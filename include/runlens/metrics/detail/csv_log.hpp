@@ -87,7 +87,6 @@ inline metric_run read_csv_log(read_window& input, std::string const& file,
     auto const next_row = [&] {
         std::optional<std::string_view> line;
         do {
-            ++*where.line;
             line = next_line(input, options.limits, where);
         } while (line && trim(*line).empty());
         return line;

@@ -79,8 +79,12 @@ private:
         faults_.note(code, {.file = file_, .byte = offset_}, message);
     }
 
-    static void skip_to_next_record(read_window& input) {
+    void skip_to_next_record(read_window& input) const {
         do {
+            if (input.offset() - offset_ > options_->limits.record_bytes) {
+                throw_past_limit("record_bytes", options_->limits.record_bytes,
+                                 {.file = file_, .byte = offset_});
+            }
             input.consume(1);
         } while (!input.peek(record_header_bytes).empty() && !starts_event_record(input.view()));
     }

@@ -9,6 +9,7 @@
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,9 +21,28 @@
 
 namespace runlens::detail {
 
-/// The next line without its end; nothing after the last. It is valid until the next call.
+/// The next line that is not blank, without its end; nothing after the last. It is valid until the
+/// next call. `where.line` becomes its number.
 inline std::optional<std::string_view> next_line(read_window& input, limits const& bounds,
-                                                 location const& where) {
+                                                 location& where) {
+    where.line = where.line.value_or(0) + 1;
+    for (auto const start = input.offset();
+         !input.peek(1).empty() && is_space(input.view().front());) {
+        if (input.offset() - start > bounds.record_bytes) {
+            throw_past_limit("record_bytes", bounds.record_bytes, where);
+        }
+        auto const text = input.view();
+        auto const blank =
+            text.substr(0, static_cast<std::size_t>(
+                               std::find_if_not(text.begin(), text.end(),
+                                                [](char c) { return is_space(c) && c != '\t'; }) -
+                               text.begin()));
+        *where.line += static_cast<std::uint64_t>(std::count(blank.begin(), blank.end(), '\n'));
+        input.consume(blank.size());
+        if (blank.empty()) {
+            break; // A tab may begin a row whose first field is empty.
+        }
+    }
     auto end = input.view().find('\n');
     for (bool more = true; end == std::string_view::npos && more; end = input.view().find('\n')) {
         if (input.view().size() > bounds.record_bytes) {
@@ -91,7 +111,6 @@ public:
         input.consume(input.peek(3).starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size()
                                                                       : 0);
         while (auto const line = next_line(input, options_->limits, where_)) {
-            ++*where_.line;
             if (!trim(*line).empty()) {
                 read_line(*line);
             }

@@ -129,7 +129,7 @@ private:
         constexpr std::size_t window_bytes = std::size_t{256} << 10U;
         auto const name = input_name(file);
         auto const raw = open_location(file, *options_);
-        auto const decoded = decode_(*raw, name);
+        auto const decoded = decode_(*raw, name, options_->limits);
         read_window input{*decoded, window_bytes};
         auto const format =
             format_of_content(input.peek(xplane_head_bytes), file, options_->verify_checksums);

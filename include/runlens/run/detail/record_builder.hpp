@@ -84,11 +84,11 @@ private:
         auto const name = file.path.string();
         auto const plain = plain_name(file.path);
         file_source bytes{file.path};
-        return parse_(read_all(*decode_(bytes, name), "config_bytes", bounds().config_bytes, name),
-                      is_any_of(plain.extension().string(), {".yaml", ".yml", ".toml"})
-                          ? format_of(plain)
-                          : file_format::json,
-                      {.limits = bounds()}, name);
+        return parse_(
+            read_all(*decode_(bytes, name, bounds()), "config_bytes", bounds().config_bytes, name),
+            is_any_of(plain.extension().string(), {".yaml", ".yml", ".toml"}) ? format_of(plain)
+                                                                              : file_format::json,
+            {.limits = bounds()}, name);
     }
 
     /// Of several files for one part, the nearest with the most usual name that can be read.
@@ -200,6 +200,7 @@ private:
         }
         summary_options options{options_->job, options_->analysis};
         options.job.read.strict = false; // Until it is known which diagnostics stay.
+        options.job.read.keep_shapes = options.job.read.keep_allocations = false;
         auto const digest = [&](trace& source) {
             trace_context const context{source, options.analysis};
             return trace_digest{digester{&options}(source, context), profile_file(context),

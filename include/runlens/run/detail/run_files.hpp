@@ -132,7 +132,7 @@ inline file_content content_of(std::string_view head, std::filesystem::path cons
 inline file_content look_into(std::filesystem::path const& file, decoder decode) {
     constexpr std::size_t enough_to_tell = std::size_t{32} << 10U;
     file_source bytes{file};
-    auto const decoded = decode(bytes, file.string());
+    auto const decoded = decode(bytes, file.string(), {});
     read_window head{*decoded, enough_to_tell};
     return content_of(head.peek(enough_to_tell).substr(0, enough_to_tell), file);
 }

@@ -23,7 +23,7 @@ struct argument_key {
 /// The argument keys that matter. Most keys do not, and most of those miss without a comparison.
 class argument_keys {
 public:
-    argument_keys(symbol_table& symbols, std::vector<std::string> const& extra) {
+    argument_keys(symbol_table& symbols, read_options const& options) {
         auto const add = [&](std::string_view text, argument_role role) {
             auto const id = symbols.intern(text);
             buckets_[bucket_of(text)].push_back({symbols[id], id, role});
@@ -32,10 +32,7 @@ public:
         add("connection_id", argument_role::correlation); // Ascend's name for it.
         add("device", argument_role::device);
         add("stream", argument_role::stream);
-        for (auto const text : kept_arguments) {
-            add(text, argument_role::stored);
-        }
-        for (auto const& text : extra) {
+        for (auto const text : kept_arguments(options)) {
             add(text, argument_role::stored);
         }
     }

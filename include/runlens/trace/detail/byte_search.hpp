@@ -5,11 +5,17 @@
 
 #include <runlens/core/detail/ascii.hpp>
 
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
 namespace runlens::detail {
+
+inline constexpr std::size_t scanner_padding = 16;
 
 constexpr bool interrupts_string(char c) {
     return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20;
@@ -37,6 +43,11 @@ inline char const* find_non_digit(char const* at) {
         ++at;
     }
     return at;
+}
+
+/// `prefix` is not empty and has no zero byte, and 15 more bytes after it are readable.
+inline bool starts_with(char const* at, std::string_view prefix) {
+    return std::equal(prefix.begin(), prefix.end(), at, [](char a, char b) { return a == b; });
 }
 
 } // namespace portable
@@ -82,6 +93,17 @@ inline char const* find_non_digit(char const* at) {
                                          _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
         if (auto const mask = static_cast<unsigned>(_mm_movemask_epi8(digit)) ^ 0xFFFFU) {
             return at + __builtin_ctz(mask);
+        }
+    }
+}
+
+inline bool starts_with(char const* at, std::string_view prefix) {
+    for (std::size_t done = 0;; done += sizeof(__m128i)) {
+        auto const same = static_cast<unsigned>(
+            _mm_movemask_epi8(_mm_cmpeq_epi8(load(at + done), load(prefix.data() + done))));
+        auto const common = static_cast<std::size_t>(__builtin_ctz(~same));
+        if (common < sizeof(__m128i) || done + common >= prefix.size()) {
+            return done + common >= prefix.size();
         }
     }
 }

@@ -31,7 +31,7 @@ class chrome_builder {
 public:
     chrome_builder(trace& target, read_options const& options, trace_log& log)
         : trace_{&target}, options_{&options}, log_{&log}, names_{target, options.limits, log},
-          keys_{target.symbols, options.extra_arguments} {}
+          keys_{target.symbols, options} {}
 
     void add_metadata(std::string const& key, json_token const& value) {
         store_metadata(*trace_, key, value, options_->limits, *log_);
@@ -40,13 +40,16 @@ public:
     /// Flattened, with the rare paths marked noinline, because in a large translation unit g++ runs
     /// out of its inlining budget before it gets here, and reading takes twice as long.
     [[gnu::flatten]] void add_event(raw_event const& event) {
-        auto const phase = is_string(event.ph) ? names_.text(event.ph) : std::string_view{};
-        if (phase.size() != 1) {
-            log_->note(trace_fault::bad_event);
-        } else if (phase.front() == 'M') {
+        if (event.shape == 0 || event.shape >= shapes_.size() || !shapes_[event.shape].is_known) {
+            study_shape(event);
+        }
+        auto& shape = shapes_[event.shape];
+        if (shape.is_stored) {
+            add_timed(event, shape);
+        } else if (shape.phase == 'M') {
             add_track_name(event);
-        } else if (is_stored_phase(phase.front())) {
-            add_timed(event, phase.front());
+        } else if (shape.phase == no_phase) {
+            log_->note(trace_fault::bad_event);
         }
     }
 
@@ -71,12 +74,49 @@ private:
         std::optional<std::int64_t> stream;
     };
 
-    static bool is_stored_phase(char phase) {
-        return phase == 'X' || phase == 's' || phase == 'f' || phase == 'i' || phase == 'I' ||
-               phase == 'B' || phase == 'E';
+    static constexpr char no_phase = '\0';
+
+    /// What all events of one shape have in common, worked out once.
+    struct shape_facts {
+        bool is_known = false;
+        bool is_stored = false;
+        char phase = no_phase;
+        event_kind kind = event_kind::other;
+        bool kind_is_by_name = false;
+        symbol category = 0;
+        std::optional<std::uint32_t> lane{}; ///< Set by the first event that is kept.
+        /// The arguments that matter, by their place. The key is null for a counter.
+        std::vector<std::pair<std::size_t, argument_key const*>> arguments{};
+    };
+
+    [[gnu::noinline]] void study_shape(raw_event const& event) {
+        shapes_.resize(std::max(shapes_.size(), event.shape + std::size_t{1}));
+        auto& shape = shapes_[event.shape];
+        auto const phase = is_string(event.ph) ? names_.text(event.ph) : std::string_view{};
+        shape.is_known = true;
+        shape.phase = phase.size() == 1 ? phase.front() : no_phase;
+        shape.is_stored = phase.size() == 1 && contains("XsfiIBE", phase);
+        shape.lane.reset();
+        shape.arguments.clear();
+        if (!shape.is_stored) {
+            return;
+        }
+        shape.category = names_.intern(event.cat);
+        shape.kind = to_lower(shape.phase) == 'i' ? event_kind::instant : kind_of(shape.category);
+        shape.kind_is_by_name =
+            shape.kind == event_kind::kernel &&
+            trace_->symbols[shape.category].size() == mtia_device_category.size();
+        for (std::size_t i = 0; i < event.args.size(); ++i) {
+            auto const* const key = keys_.find(names_.text(event.args[i].key));
+            if (key != nullptr ||
+                shape.kind == event_kind::counter_range) { // Users choose the counters.
+                shape.arguments.emplace_back(i, key);
+            }
+        }
     }
 
-    void add_timed(raw_event const& event, char phase) {
+    void add_timed(raw_event const& event, shape_facts& shape) {
+        char const phase = shape.phase;
         auto const start = parse_microseconds(event.ts.text);
         auto const duration = phase == 'X' ? parse_microseconds(event.dur.text) : 0;
         if (!start || !duration || *start + *duration > greatest_time) {
@@ -92,17 +132,22 @@ private:
             throw_past_limit("events_per_trace", most, log_->here());
         }
 
-        auto const lane = names_.track_of(event.pid, event.tid);
-        if (phase == 's' || phase == 'f') {
+        bool const is_flow = phase == 's' || phase == 'f';
+        if (is_flow && !options_->keep_links) {
+            return;
+        }
+        auto const lane =
+            *(shape.lane = shape.lane ? shape.lane : names_.track_of(event.pid, event.tid));
+        if (is_flow) {
             (phase == 's' ? trace_->flow_starts : trace_->flow_ends)
-                .push_back({flow_id(event.id), *start, lane, names_.intern(event.cat)});
+                .push_back({flow_id(event.id), *start, lane, shape.category});
             return;
         }
         if (phase == 'B' || phase == 'E') {
             edges_.push_back({lane, *start, phase == 'B' ? event_count(*trace_) : no_event});
         }
         if (phase != 'E') {
-            add_row(event, phase, {*start, *start + *duration}, lane);
+            add_row(event, shape, {*start, *start + *duration}, lane);
         }
     }
 
@@ -112,7 +157,7 @@ private:
         return number ? *number : -1 - std::int64_t{names_.intern(id)};
     }
 
-    event_kind kind_of(raw_event const& event, symbol category) {
+    event_kind kind_of(symbol category) {
         if (category >= category_kinds_.size()) {
             category_kinds_.resize(category + std::size_t{1});
         }
@@ -120,36 +165,33 @@ private:
         if (!kind) {
             kind = kind_of_category(trace_->symbols[category]);
         }
-        bool const is_mtia = kind == event_kind::kernel &&
-                             trace_->symbols[category].size() == mtia_device_category.size();
-        return is_mtia ? kind_of_mtia_event(names_.text(event.name)) : *kind;
+        return *kind;
     }
 
-    void add_row(raw_event const& event, char phase, interval span, std::uint32_t lane) {
-        auto const category = names_.intern(event.cat);
+    void add_row(raw_event const& event, shape_facts const& shape, interval span,
+                 std::uint32_t lane) {
         auto const kind =
-            phase == 'i' || phase == 'I' ? event_kind::instant : kind_of(event, category);
+            shape.kind_is_by_name ? kind_of_mtia_event(names_.text(event.name)) : shape.kind;
         // A `B` keeps its row even so, because its `E` must still find it.
-        if (kind == event_kind::python_frame && phase == 'X' && !options_->keep_python_frames) {
+        if (kind == event_kind::python_frame && shape.phase == 'X' &&
+            !options_->keep_python_frames) {
             return;
         }
         auto const row = event_count(*trace_);
-        auto const place = add_arguments(event, kind);
-        append_row(*trace_,
-                   {span, names_.intern(event.name), category, lane, kind, place.correlation});
+        auto const place = add_arguments(event, shape, kind);
+        append_row(*trace_, {span, names_.intern(event.name), shape.category, lane, kind,
+                             place.correlation});
         if (is_device_work(kind)) {
             add_device_event(row, place, trace_->tracks[lane]);
         }
     }
 
-    placement add_arguments(raw_event const& event, event_kind kind) {
+    placement add_arguments(raw_event const& event, shape_facts const& shape, event_kind kind) {
         placement place;
-        for (auto const& [key_token, value] : event.args) {
-            auto const* const key = keys_.find(names_.text(key_token));
+        for (auto const& [index, key] : shape.arguments) {
+            auto const& value = event.args[index].value;
             if (key == nullptr) {
-                if (kind == event_kind::counter_range) { // Counters are chosen by the user.
-                    store_argument(names_.intern(key_token), value);
-                }
+                store_argument(names_.intern(event.args[index].key), value);
             } else if (key->role == argument_role::correlation) {
                 place.correlation = parse_integer(value.text).value_or(no_correlation);
             } else if (key->role == argument_role::stored || kind == event_kind::device_sync) {
@@ -227,6 +269,7 @@ private:
     argument_keys keys_;
     std::size_t records_ = 0;
     std::vector<std::optional<event_kind>> category_kinds_; // By symbol.
+    std::vector<shape_facts> shapes_; // By number; 0 is studied anew for each event.
     std::vector<range_edge> edges_;
     std::map<symbol, std::vector<std::size_t>> unnumbered_; // Device events, by pid.
 };

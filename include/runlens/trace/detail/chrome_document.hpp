@@ -121,7 +121,9 @@ private:
             if (status != record_status::read) {
                 return after_failure(status);
             }
-            deliver_event();
+            do {
+                deliver_event();
+            } while (records_.read_familiar_event(event_));
         }
         return is_bare_array_ ? section::done : cut(); // The format lets a bare array stay open.
     }

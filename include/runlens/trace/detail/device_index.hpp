@@ -2,6 +2,7 @@
 
 // The last step of every reader: checks the device events, orders them and finds their launches.
 
+#include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -90,11 +91,10 @@ inline void index_device_events(trace& source, bool clip_overruns, trace_log& lo
     std::erase_if(source.device_events, [&](device_event const& work) {
         return events.kind[work.row] == event_kind::discarded;
     });
-    std::sort(source.device_events.begin(), source.device_events.end(),
-              [&](device_event const& a, device_event const& b) {
-                  return std::tie(a.device, events.start[a.row], a.row) <
-                         std::tie(b.device, events.start[b.row], b.row);
-              });
+    sort_runs(source.device_events, [&](device_event const& a, device_event const& b) {
+        return std::tie(a.device, events.start[a.row], a.row) <
+               std::tie(b.device, events.start[b.row], b.row);
+    });
     link_launches(source);
     check_overruns(source, clip_overruns, log);
 }

@@ -35,8 +35,6 @@ struct repaired_value {
     bool looked_past_end = false; ///< More text could change the result.
 };
 
-inline constexpr std::size_t scanner_padding = 16;
-
 class json_repairer {
 public:
     json_repairer(std::string_view text, std::size_t nesting_limit)

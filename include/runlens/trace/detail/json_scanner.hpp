@@ -10,6 +10,7 @@
 #include <runlens/trace/detail/word_tricks.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct raw_event : event_fields {
     std::string_view text; ///< The whole of it.
     std::vector<json_member> args;
     bool is_empty = true; ///< It was `{}`.
+    /// Unless it is 0, events with the same number have the same `ph`, `cat`, `pid`, `tid` and
+    /// argument keys.
+    std::uint32_t shape = 0;
 };
 
 /// Each `scan` moves past what it names and returns true, or returns false with `position()` on the
@@ -80,6 +84,7 @@ public:
         static_cast<event_fields&>(event) = {};
         event.args.clear();
         event.is_empty = true;
+        event.shape = 0;
         return scan_items('}', [&] {
             event.is_empty = false;
             json_token key;

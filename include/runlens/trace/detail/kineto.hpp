@@ -3,10 +3,11 @@
 // What Kineto's categories and arguments mean, from 2021 on.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace.hpp>
 
-#include <array>
 #include <string_view>
+#include <vector>
 
 namespace runlens::detail {
 
@@ -47,39 +48,23 @@ inline constexpr std::string_view mtia_device_category = "mtia_ccp_events";
 }
 
 /// The arguments that are stored. The rest would cost far more memory than the events do.
-inline constexpr auto kept_arguments = std::to_array<std::string_view>({
-    // Shapes, and what ties a backward operator to its forward one.
-    "Input Dims",
-    "Input type",
-    "Sequence number",
-    "Fwd thread id",
-    "Module Hierarchy",
-    // Collectives.
-    "Collective name",
-    "Process Group Name",
-    "Process Group Description",
-    "Process Group Ranks",
-    "Group size",
-    "In msg nelems",
-    "Out msg nelems",
-    "dtype",
-    "Seq",
-    "Comms Id",
-    // Copies, waits and allocations.
-    "bytes",
-    "size",
-    "direction",
-    "wait_on_stream",
-    "wait_on_cuda_event_record_corr_id",
-    "Bytes",
-    "Total Allocated",
-    "Total Reserved",
-    "Device Type",
-    "Device Id",
-    // Ascend.
-    "Task Type",
-    "count",
-    "data_type",
-});
+inline std::vector<std::string_view> kept_arguments(read_options const& options) {
+    std::vector<std::string_view> keys{options.extra_arguments.begin(),
+                                       options.extra_arguments.end()};
+    auto const keep = [&](bool wanted, word_list more) {
+        keys.insert(keys.end(), more.begin(), wanted ? more.end() : more.begin());
+    };
+    keep(options.keep_shapes, {"Input Dims", "Input type", "Module Hierarchy"});
+    keep(options.keep_links, {"Sequence number", "Fwd thread id"});
+    keep(options.keep_allocations,
+         {"Bytes", "Total Allocated", "Total Reserved", "Device Type", "Device Id"});
+    keep(true, {"Collective name", "Process Group Name", "Process Group Description",
+                "Process Group Ranks", "Group size", "In msg nelems", "Out msg nelems", "dtype",
+                "Seq", "Comms Id"});
+    keep(true,
+         {"bytes", "size", "direction", "wait_on_stream", "wait_on_cuda_event_record_corr_id"});
+    keep(true, {"Task Type", "count", "data_type"}); // Ascend's.
+    return keys;
+}
 
 } // namespace runlens::detail

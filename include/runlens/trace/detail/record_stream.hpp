@@ -7,11 +7,13 @@
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/trace/detail/damaged_text.hpp>
+#include <runlens/trace/detail/event_shapes.hpp>
 #include <runlens/trace/detail/json_repair.hpp>
 #include <runlens/trace/detail/json_scanner.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -48,16 +50,38 @@ public:
             if (space < text.size()) {
                 return text[space];
             }
-        } while (window_.extend());
+        } while (extend_between_records());
         return std::nullopt;
     }
 
+    /// The common case in one go: a comma, and then an event of a known shape. Otherwise it
+    /// consumes nothing.
+    [[gnu::flatten]] bool read_familiar_event(raw_event& event) {
+        auto const text = window_.view();
+        if (*text.data() != ',' ||
+            !shapes_.match(fastest::find_non_space(text.data() + 1), event) ||
+            event.text.size() > limits_.record_bytes) {
+            return false;
+        }
+        auto const start = distance(text, event.text.data());
+        log_->move_to(window_.offset() + start);
+        consume_record(start + event.text.size());
+        return true;
+    }
+
     /// The next token must be `{`.
-    [[gnu::flatten]] record_status read_event(raw_event& event) {
+    [[gnu::flatten, gnu::noinline]] record_status read_event(raw_event& event) {
         return read_record(string_place::array_item, [&](json_scanner& scanner) {
             char const* const begin = scanner.position();
+            if (shapes_.match(begin, event)) {
+                scanner = {begin + event.text.size(), 0};
+                return true;
+            }
             bool const valid = scanner.scan_event(event);
             event.text = {begin, scanner.position()};
+            if (valid) {
+                shapes_.learn(event);
+            }
             return valid;
         });
     }
@@ -123,7 +147,18 @@ private:
     /// For a record that fills the view.
     [[gnu::noinline]] bool extend() {
         check_record_size(window_.view().size());
+        return extend_between_records();
+    }
+
+    /// Text that is passed over costs no memory, but without a bound it could take any time.
+    [[gnu::noinline]] bool extend_between_records() {
+        check_record_size(window_.offset() - last_record_end_);
         return window_.extend();
+    }
+
+    void consume_record(std::size_t size) {
+        window_.consume(size);
+        last_record_end_ = window_.offset();
     }
 
     record_status cut() {
@@ -153,12 +188,12 @@ private:
             check_depth(scanner.nested_too_deep());
 
             if (std::exchange(scanning_repaired_, false)) {
-                window_.consume(valid ? damaged_size_ : 0);
+                consume_record(valid ? damaged_size_ : 0);
                 return valid ? record_status::read : record_status::unreadable;
             }
             if (valid) {
                 check_record_size(scanned);
-                window_.consume(scanned);
+                consume_record(scanned);
                 return record_status::read;
             }
             if (scanned < text.size()) {
@@ -209,8 +244,10 @@ private:
     read_window window_;
     limits limits_;
     trace_log* log_;
+    event_shapes shapes_{limits_.nesting_depth};
     std::string repaired_;
     std::size_t damaged_size_ = 0;
+    std::uint64_t last_record_end_ = 0;
     bool scanning_repaired_ = false;
 };
 

@@ -1,0 +1,26 @@
+"""CI also runs this file on a tool built with ThreadSanitizer."""
+
+import pytest
+
+COMMANDS = [["trace", "--show", "all", "--format", "json"], ["report", "--format", "json"]]
+
+
+@pytest.fixture
+def damaged_run(simulate_run):
+    run = simulate_run("run", "ranks=6", "steps=2", "straggler=3")
+    cut = run / "traces/rank-4.json.gz"
+    cut.write_bytes(cut.read_bytes()[:1500])
+    (run / "traces/notes_trace.json").write_text("no trace")
+    return run
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_output_is_the_same_for_any_thread_count(runlens, damaged_run, command):
+    results = [runlens(*command, damaged_run, "--threads", count) for count in (1, 2, 7)]
+    assert "truncated" in results[0].stderr
+    assert len({(result.stdout, result.stderr) for result in results}) == 1
+
+
+def test_so_is_the_error(runlens, damaged_run):
+    command = ["trace", damaged_run / "traces", "--strict", "--threads"]
+    assert len({runlens(*command, count, status=2).stderr for count in (1, 2, 7)}) == 1

@@ -1,0 +1,46 @@
+#include "targets.hpp"
+
+#include <runlens/job/summarize_traces.hpp>
+#include <runlens/metrics/profile_metrics.hpp>
+#include <runlens/report/trace_text.hpp>
+#include <runlens/run/detail/profile_builder.hpp>
+#include <runlens/trace/read_trace.hpp>
+#include <runlens/trace/short_name.hpp>
+
+void fuzz::trace(std::string_view bytes) {
+    runlens::memory_source source{bytes};
+    auto parsed = runlens::read_trace(source, "input", {.limits = {.profile_bytes = 1U << 20U}});
+    runlens::summary_options options;
+    for (auto const& [view, name] : runlens::enumerators<runlens::trace_view>) {
+        options.views.insert(view);
+    }
+
+    // The trace twice, as two ranks, so that collectives are matched too.
+    auto const digest = runlens::detail::digester{&options}(parsed);
+    runlens::job_result<runlens::detail::rank_digest> job{
+        .ranks = {{.rank = 0, .result = digest}, {.rank = 1, .result = digest}}};
+    auto const summary = summarize_job(job, options);
+    for (auto const& device : summary.ranks.front().devices) {
+        require(device.compute_ns + device.exposed_communication_ns + device.exposed_memory_ns +
+                        device.idle_ns ==
+                    device.span_ns,
+                "the parts add up to the span");
+    }
+    auto const file = runlens::detail::profile_file(parsed);
+    auto const profile = runlens::detail::profile_builder{summary, {file, file}}.build();
+    require(profile.parts.has_value() != summary.ranks.front().devices.empty(),
+            "device events give a breakdown");
+    if (bytes.size() % 16 == 0) { // Printing takes far longer than all the rest.
+        require(runlens::detail::is_valid_utf8(
+                    to_text(summary) +
+                    to_text(summary, {.views = {options.views.begin(), options.views.end()}})),
+                "output is UTF-8");
+    }
+    require(measure_profile(parsed).device_count == std::ssize(summary.ranks.front().devices),
+            "both count the same devices");
+}
+
+void fuzz::names(std::string_view bytes) {
+    require(!runlens::short_name(bytes).empty(), "a short name is never empty");
+    require(!runlens::copy_kind(bytes).empty(), "a copy has a kind");
+}

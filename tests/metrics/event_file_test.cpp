@@ -1,0 +1,46 @@
+#include "support/checks.hpp"
+
+#include <runlens/metrics/detail/event_file.hpp>
+
+#include <protozero/pbf_writer.hpp>
+
+namespace {
+
+std::string event_record(std::int64_t step) {
+    std::string event;
+    {
+        protozero::pbf_writer writer{event};
+        writer.add_int64(2, step);
+        protozero::pbf_writer summary{writer, 5};
+        protozero::pbf_writer value{summary, 1};
+        value.add_string(1, "loss");
+        value.add_float(2, static_cast<float>(step));
+    }
+    auto const bytes_of = [](auto number) {
+        return std::string(reinterpret_cast<char const*>(&number), sizeof number);
+    };
+    auto const length = bytes_of(std::uint64_t{event.size()});
+    return length + bytes_of(runlens::detail::masked_crc(length)) + event +
+           bytes_of(runlens::detail::masked_crc(event));
+}
+
+} // namespace
+
+TEST_CASE("an event file cut at any byte gives its complete events") {
+    auto const size = event_record(1).size();
+    auto const whole = event_record(1) + event_record(2) + event_record(3);
+    runlens::metrics_options const options{.keep_series = true};
+    runlens::detail::tag_filter const all_tags;
+    for (std::size_t cut = 0; cut <= whole.size(); ++cut) {
+        CAPTURE(cut);
+        std::vector<runlens::diagnostic> diagnostics;
+        runlens::memory_source bytes{std::string_view{whole}.substr(0, cut)};
+        runlens::detail::read_window input{bytes, 16};
+        runlens::detail::run_collector run{options, all_tags};
+        runlens::detail::event_file_reader{"cut", options, run, diagnostics}.read(input);
+        auto const points = run.finish({{"cut"}}, diagnostics).series["loss"];
+        REQUIRE(points.size() == cut / size);
+        CHECK((points.empty() || points.back().value == static_cast<double>(points.size())));
+        CHECK(test::codes(diagnostics) == (cut % size == 0 ? "" : "truncated"));
+    }
+}
