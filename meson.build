@@ -10,102 +10,111 @@ project(
 cpp = meson.get_compiler('cpp')
 add_project_arguments('-Wconversion', '-Wshadow', language: 'cpp')
 
+# An option left at `auto` takes only what the system has. `enabled` falls back on subprojects/.
+builds_tool = get_option('tool') and not meson.is_subproject()
+wants_metrics = get_option('metrics')
+wants_traces = get_option('traces')
+needs_metrics = builds_tool or wants_metrics.enabled()
+needs_traces = needs_metrics or wants_traces.enabled()
+
+# Each part's own flags and libraries, for its Meson dependency and for what is installed.
+parts = {}
+
+boost_dep = dependency('boost', version: '>=1.81', modules: ['json'], include_type: 'system', required: false, allow_fallback: false)
+if not boost_dep.found()
+  message('Boost.JSON 1.81 or later is not installed (Debian 12: libboost-json1.81-dev); downloading Boost')
+  boost_dep = subproject('boost').get_variable('boost_json_dep')
+endif
+parts += {'core': {'after': [], 'flags': [], 'uses': [boost_dep, dependency('threads')]}}
+
+yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
+toml_dep = dependency('tomlplusplus', required: get_option('toml'), include_type: 'system')
+config_flags = yaml_dep.found() ? ['-DRUNLENS_WITH_YAML'] : []
+config_flags += get_option('toml').disabled() ? ['-DRUNLENS_WITHOUT_TOML'] : []
+parts += {'config': {'after': ['core'], 'flags': config_flags, 'uses': [yaml_dep, toml_dep]}}
+
 # Debian ships these with no pkg-config file, or with one that links a library we do not need.
 header_only = {
   'range-v3': 'range/v3/version.hpp',
-  'fmt': 'fmt/format.h',
-  'protozero': 'protozero/pbf_reader.hpp',
+  'fmt': 'fmt/core.h',
+  'protozero': 'protozero/version.hpp',
 }
 header_only_deps = []
+zlib_dep = dependency('zlib', required: needs_traces ? true : wants_traces)
+has_traces = zlib_dep.found()
 foreach name, header : header_only
-  if not cpp.has_header(header)
-    header_only_deps += dependency(name, include_type: 'system')
+  if has_traces and not cpp.check_header(header)
+    header_only_deps += dependency(name, include_type: 'system', required: needs_traces)
+    has_traces = header_only_deps[-1].found()
   endif
 endforeach
 
-# Reflection, JSON and tables.
-runlens_core_dep = declare_dependency(
-  include_directories: 'include',
-  dependencies: [
-    dependency('boost', version: '>=1.81', modules: ['json'], include_type: 'system'),
-    dependency('threads'),
-  ],
-)
-
-# Configs. toml++ is used header-only if it is on the include path with no pkg-config file.
-yaml_dep = dependency('yaml-0.1', required: get_option('yaml'))
-toml_dep = dependency('tomlplusplus', required: false, include_type: 'system')
-summary('yaml', yaml_dep.found(), bool_yn: true, section: 'Optional dependencies')
-runlens_config_dep = declare_dependency(
-  compile_args: yaml_dep.found() ? ['-DRUNLENS_WITH_YAML'] : [],
-  dependencies: [runlens_core_dep, yaml_dep, toml_dep],
-)
-
-# device/cuda.hpp
-cuda_dep = dependency(
-  'cuda',
-  version: '>=12',
-  modules: ['cudart'],
-  include_type: 'system',
-  required: get_option('cuda'),
-)
-summary('cuda', cuda_dep.found(), bool_yn: true, section: 'Optional dependencies')
-if cuda_dep.found()
-  runlens_cuda_dep = declare_dependency(dependencies: [runlens_config_dep, cuda_dep])
-  meson.override_dependency('runlens-cuda', runlens_cuda_dep)
-endif
-
-# Compressed input.
-codec_deps = [dependency('zlib')]
-codec_args = []
-foreach option, package : {'isal': 'libisal', 'zstd': 'libzstd'}
-  codec = dependency(package, required: get_option(option))
-  if codec.found()
+if has_traces
+  codec_deps = [zlib_dep]
+  codec_flags = []
+  foreach option, package : {'isal': 'libisal', 'zstd': 'libzstd'}
+    codec = dependency(package, required: get_option(option))
     codec_deps += codec
-    codec_args += '-DRUNLENS_WITH_' + option.to_upper()
+    codec_flags += codec.found() ? ['-DRUNLENS_WITH_' + option.to_upper()] : []
+    summary(option, codec.found(), bool_yn: true, section: 'Optional libraries')
+  endforeach
+  parts += {'trace': {'after': ['core'], 'flags': codec_flags, 'uses': codec_deps + header_only_deps}}
+
+  re2_dep = dependency('re2', required: needs_metrics ? true : wants_metrics, include_type: 'system')
+  if re2_dep.found()
+    parts += {'metrics': {'after': ['trace'], 'flags': [], 'uses': [re2_dep]}}
   endif
-  summary(option, codec.found(), bool_yn: true, section: 'Optional dependencies')
-endforeach
 
-# Traces, their analyses and their reports.
-runlens_trace_dep = declare_dependency(
-  compile_args: codec_args,
-  dependencies: [runlens_core_dep, codec_deps, header_only_deps],
-)
+  # Only MPI's C interface is used.
+  mpi_dep = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
+  if mpi_dep.found()
+    parts += {'mpi': {'after': ['trace'], 'flags': ['-DOMPI_SKIP_MPICXX'], 'uses': [mpi_dep]}}
+  endif
+endif
 
-# Metrics.
-runlens_metrics_dep = declare_dependency(dependencies: [runlens_trace_dep, dependency('re2')])
+cuda_dep = dependency('cuda', version: '>=12', modules: ['cudart'], include_type: 'system', required: get_option('cuda'))
+if cuda_dep.found()
+  parts += {'cuda': {'after': ['config'], 'flags': [], 'uses': [cuda_dep]}}
+endif
 
-# io/gcs_storage.hpp
+# libcurl itself is loaded on first use.
 curl_dep = dependency('libcurl', version: '>=7.83', required: get_option('gcs'))
-summary('gcs', curl_dep.found(), bool_yn: true, section: 'Optional dependencies')
 if curl_dep.found()
-  # The library itself is loaded on first use.
-  curl_dep = declare_dependency(
-    dependencies: [curl_dep.partial_dependency(compile_args: true), dependency('dl')],
-  )
-  meson.override_dependency('runlens-gcs', declare_dependency(dependencies: [runlens_core_dep, curl_dep]))
+  parts += {'gcs': {'after': ['core'], 'flags': [], 'uses': [curl_dep.partial_dependency(compile_args: true), dependency('dl')]}}
 endif
 
-# job/mpi.hpp, which uses MPI's C interface only.
-mpi_dep = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
-summary('mpi', mpi_dep.found(), bool_yn: true, section: 'Optional dependencies')
-if mpi_dep.found()
-  mpi_dep = declare_dependency(compile_args: '-DOMPI_SKIP_MPICXX', dependencies: mpi_dep)
-  meson.override_dependency('runlens-mpi', declare_dependency(dependencies: [runlens_trace_dep, mpi_dep]))
-endif
+default_parts = []
+foreach name : ['config', 'trace', 'metrics']
+  default_parts += name in parts ? [name] : []
+endforeach
+parts += {'all': {'after': default_parts, 'flags': [], 'uses': []}}
 
-runlens_dep = declare_dependency(dependencies: [runlens_config_dep, runlens_metrics_dep])
+part_deps = {}
+foreach name, part : parts
+  earlier = []
+  foreach other : part['after']
+    earlier += part_deps[other]
+  endforeach
+  part_deps += {
+    name: declare_dependency(
+      include_directories: 'include',
+      compile_args: part['flags'],
+      dependencies: [earlier, part['uses']],
+    ),
+  }
+  meson.override_dependency(name == 'all' ? 'runlens' : 'runlens-' + name, part_deps[name])
+endforeach
+runlens_dep = part_deps['all']
 
-meson.override_dependency('runlens-core', runlens_core_dep)
-meson.override_dependency('runlens-config', runlens_config_dep)
-meson.override_dependency('runlens-trace', runlens_trace_dep)
-meson.override_dependency('runlens-metrics', runlens_metrics_dep)
-meson.override_dependency('runlens', runlens_dep)
-
-install_subdir('include/runlens', install_dir: get_option('includedir'))
+summary({'yaml': yaml_dep.found(), 'toml': toml_dep.found()}, bool_yn: true, section: 'Optional libraries')
+foreach name : ['trace', 'metrics', 'cuda', 'gcs', 'mpi']
+  summary('runlens-' + name, name in parts, bool_yn: true, section: 'Parts')
+endforeach
 
 if not meson.is_subproject()
+  subdir('packaging')
+endif
+if builds_tool
   subdir('benchmarks')
   subdir('examples')
   if get_option('tests')

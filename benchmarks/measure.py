@@ -12,6 +12,7 @@ from resource import RUSAGE_CHILDREN, getrusage
 BUILD = Path(__file__).resolve().parent.parent / "build"
 RUNLENS = BUILD / "examples/cli/runlens"
 SIMULATE = BUILD / "benchmarks/simulator/simulate"
+INFLATE = BUILD / "benchmarks/inflate"
 
 Command = Sequence[str | Path]
 
@@ -44,11 +45,12 @@ def run_once(command: Command) -> Cost:
         return Cost(cpu, wall, int(report.read()) * 1024 / 1e6)
 
 
-def compare(commands: Mapping[str, Command], runs: int) -> dict[str, Cost]:
+def compare(commands: Mapping[str, Command], runs: int, warm_up: bool = True) -> dict[str, Cost]:
     """The median cost of each command. A first round, not counted, warms the page cache."""
     rounds = [
-        {name: run_once(command) for name, command in commands.items()} for _ in range(runs + 1)
-    ][1:]
+        {name: run_once(command) for name, command in commands.items()}
+        for _ in range(runs + warm_up)
+    ][warm_up:]
     return {
         name: Cost(
             statistics.median(costs[name].cpu_seconds for costs in rounds),
@@ -63,3 +65,4 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """As Markdown, ready for docs/performance.md."""
     for row in [header, ["---"] * len(header), *rows]:
         print("| " + " | ".join(row) + " |")
+    print(flush=True)

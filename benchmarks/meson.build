@@ -1,3 +1,4 @@
 subdir('simulator')
 
-executable('time_config', 'time_config.cpp', dependencies: runlens_config_dep)
+executable('time_config', 'time_config.cpp', dependencies: part_deps['config'])
+executable('inflate', 'inflate.cpp', dependencies: part_deps['trace'])

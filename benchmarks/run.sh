@@ -4,7 +4,7 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
-if [[ $# -eq 0 || ! -f $root/benchmarks/$1.py ]]; then
+if [[ $# -eq 0 ]] || ! grep -qs __main__ "$root/benchmarks/$1.py"; then
     echo "usage: benchmarks/run.sh NAME [ARGS]; docs/performance.md lists the names" >&2
     exit 2
 fi

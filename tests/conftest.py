@@ -1,4 +1,6 @@
+import json
 import os
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -44,3 +46,34 @@ def sample(build, tmp_path_factory):
         [build / "benchmarks/simulator/simulate", folder, "ranks=2", "layers=2"], check=True
     )
     return folder
+
+
+@pytest.fixture(scope="session")
+def compile_errors(build):
+    """Checks C++ source with the flags that the build gives a user of the library.
+
+    It uses clang, which is quicker at this. The build itself holds g++ to the same warnings.
+    """
+    entries = json.loads((build / "compile_commands.json").read_text())
+    words = shlex.split(next(e["command"] for e in entries if "summarize_job" in e["file"]))
+    flags = [
+        word for word in words[: words.index("-MD")] if "ccache" not in word and "color" not in word
+    ]
+    flags[0] = "clang++"
+    flags += [
+        "-Wall",
+        "-Wextra",
+        "-Wpedantic",
+        "-Wconversion",
+        "-Wshadow",
+        "-Werror",
+        "-fsyntax-only",
+    ]
+
+    def check(source, *more):
+        command = [*flags, *more, "-x", "c++", "-"]
+        return subprocess.run(
+            command, input=source, cwd=build, capture_output=True, text=True, check=False
+        ).stderr
+
+    return check

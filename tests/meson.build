@@ -35,7 +35,7 @@ endforeach
 
 if cuda_dep.found()
   cuda_headers = cuda_dep.partial_dependency(compile_args: true, includes: true)
-  cuda_test = executable('cuda_test', 'device/cuda_test.cpp', dependencies: [runlens_core_dep, doctest_dep, cuda_headers])
+  cuda_test = executable('cuda_test', 'device/cuda_test.cpp', dependencies: [part_deps['core'], doctest_dep, cuda_headers])
   test('cuda', cuda_test, suite: 'quick')
 endif
 
@@ -43,7 +43,7 @@ endif
 plain_unit = static_library(
   'plain_unit',
   'structure/plain_unit.cpp',
-  dependencies: [runlens_core_dep, header_only_deps],
+  dependencies: [part_deps['core'], header_only_deps],
 )
 two_units = executable(
   'two_units',
@@ -57,8 +57,12 @@ if get_option('fuzz')
   subdir('fuzz')
 endif
 
-pytest = find_program('pytest')
-foreach folder, suite : {'cli': 'quick', 'page': 'browser', 'structure': 'compile'}
+pytest = find_program('pytest', required: false)
+if not pytest.found()
+  warning('Without pytest only the C++ tests are run; tests/run.sh runs all.')
+  subdir_done()
+endif
+foreach folder, suite : {'cli': 'quick', 'page': 'browser', 'structure': 'compile', 'consumers': 'compile', 'docs': 'compile'}
   test(
     folder,
     pytest,

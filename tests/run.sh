@@ -5,7 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/common.sh"
 
 install_packages "${build_packages[@]}" doctest-dev git libopenmpi-dev openmpi-bin \
-    chromium chromium-driver locales
+    chromium chromium-driver locales cmake clang
 use_python_packages tests/requirements.txt
 build build-tests '-Doptimization=0 -Ddebug=false -Dwerror=true'
 meson test -C "$root/build-tests" --no-rebuild --print-errorlogs "$@"

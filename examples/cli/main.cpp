@@ -71,7 +71,7 @@ void add_reading(CLI::App& command, cli::reading_arguments& arguments) {
                      "Leave Python frames out, to save memory");
     command
         .add_option("--threads", arguments.threads,
-                    "Threads to read traces with (default: by cores and memory)")
+                    "Traces read at once (default: by cores and memory)")
         ->type_name("N")
         ->check(whole_number_from(1));
 }
@@ -120,7 +120,7 @@ void add_diff(CLI::App& app, int& exit_status) {
     add_checks(command, arguments->common);
     add_reading(command, arguments->reading);
     command.footer(
-        "Example: runlens diff record.json out --fail-if 'step_time>+5%' --format markdown");
+        "Example: runlens diff baseline out --fail-if 'step_time>+5%' --format markdown");
     command.callback([arguments, &exit_status] {
         exit_status = cli::run_diff(*arguments) ? 0 : exit_regression;
     });

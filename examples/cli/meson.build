@@ -12,28 +12,34 @@ if cuda_dep.found() and nvcc.found()
   endif
 endif
 
-tool_library = static_library(
-  'runlens_tool',
-  'main.cpp',
-  'console.cpp',
-  'results.cpp',
-  'config_commands.cpp',
-  'metrics_command.cpp',
-  'read_run.cpp',
-  'reading_options.cpp',
-  'record_commands.cpp',
-  'run_commands.cpp',
-  'straggler_places.cpp',
-  'trace_command.cpp',
-  dependencies: [runlens_dep, cli11_dep, curl_dep, tool_cuda_deps],
-  cpp_args: [
-    cuda_dep.found() ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
-    curl_dep.found() ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
-  ],
-)
+tool_deps = [runlens_dep, cli11_dep, tool_cuda_deps, part_deps.get('gcs', [])]
+tool_flags = [
+  'cuda' in parts ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
+  'gcs' in parts ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
+]
 
-tools = [executable('runlens', 'alone.cpp', link_with: tool_library, dependencies: runlens_dep, install: true)]
-if mpi_dep.found()
-  tools += executable('runlens-mpi', 'with_mpi.cpp', link_with: tool_library, dependencies: [runlens_dep, mpi_dep], install: true)
+# Each group is compiled as one unit, so that its share of the library is compiled once. Only the
+# first is worth full optimisation; the others halve their build time without it. It is linked first,
+# so that its copy of a shared inline function is the one kept.
+groups = {
+  'analyses': ['trace_command.cpp', 'straggler_places.cpp', 'metrics_command.cpp'],
+  'records': ['read_run.cpp', 'record_commands.cpp'],
+  'commands': ['main.cpp', 'console.cpp', 'results.cpp', 'reading_options.cpp', 'config_commands.cpp', 'run_commands.cpp'],
+}
+lighter = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
+tool_libraries = []
+foreach name, sources : groups
+  tool_libraries += static_library(
+    'tool_' + name,
+    sources,
+    dependencies: tool_deps,
+    cpp_args: tool_flags,
+    override_options: ['unity=on', 'unity_size=16'] + (name == 'analyses' ? [] : lighter),
+  )
+endforeach
+
+tools = [executable('runlens', 'alone.cpp', link_whole: tool_libraries, dependencies: runlens_dep, install: true)]
+if 'mpi' in parts
+  tools += executable('runlens-mpi', 'with_mpi.cpp', link_whole: tool_libraries, dependencies: [runlens_dep, part_deps['mpi']], install: true)
 endif
 alias_target('tool', tools)

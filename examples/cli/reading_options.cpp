@@ -1,8 +1,21 @@
 #include "reading_options.hpp"
 
-#include <runlens/report/progress_bar.hpp>
+#include <runlens/report/detail/text_parts.hpp>
 
 namespace cli {
+namespace {
+
+/// One line, without its end: `████······  42%  3/8 files  1.20 GB`.
+std::string progress_line(runlens::job_progress const& state) {
+    double const done =
+        state.bytes == 0 ? 0
+                         : static_cast<double>(state.bytes_done) / static_cast<double>(state.bytes);
+    return fmt::format("{} {:3.0f}%  {}/{} files  {}",
+                       runlens::detail::stacked_bar({{"█", done}, {"·", 1 - done}}, 30), done * 100,
+                       state.files_done, state.files, runlens::format_bytes(state.bytes_done));
+}
+
+} // namespace
 
 runlens::job_options job_options_from(reading_arguments const& reading,
                                       common_arguments const& common, status_line& status) {
@@ -13,7 +26,7 @@ runlens::job_options job_options_from(reading_arguments const& reading,
             .threads = reading.threads,
             .on_progress = [&status](runlens::job_progress const& state) {
                 if (status.is_due()) {
-                    status.draw(runlens::progress_line(state));
+                    status.draw(progress_line(state));
                 }
             }};
 }

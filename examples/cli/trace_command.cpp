@@ -5,6 +5,7 @@
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/job/export_aligned.hpp>
+#include <runlens/job/export_trace.hpp>
 #include <runlens/job/summarize_together.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>

@@ -6,7 +6,6 @@
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/call_tree.hpp>
-#include <runlens/analysis/collective_log.hpp>
 #include <runlens/analysis/copies.hpp>
 #include <runlens/analysis/counters.hpp>
 #include <runlens/analysis/coverage.hpp>
@@ -14,7 +13,9 @@
 #include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/analysis/launches.hpp>
+#include <runlens/analysis/rank_activity.hpp>
 #include <runlens/analysis/sequences.hpp>
+#include <runlens/analysis/sink_kind.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/time_sinks.hpp>
@@ -65,7 +66,7 @@
 #include <runlens/job/collective_results.hpp>
 #include <runlens/job/export_aligned.hpp>
 #include <runlens/job/export_trace.hpp>
-#include <runlens/job/findings.hpp>
+#include <runlens/job/finding.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/locate_stragglers.hpp>
 #include <runlens/job/map_traces.hpp>
@@ -73,6 +74,7 @@
 #include <runlens/job/rank.hpp>
 #include <runlens/job/summarize_together.hpp>
 #include <runlens/job/summarize_traces.hpp>
+#include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
 #include <runlens/metrics/metric_config.hpp>
@@ -82,7 +84,6 @@
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/metrics_tables.hpp>
-#include <runlens/report/progress_bar.hpp>
 #include <runlens/report/record_text.hpp>
 #include <runlens/report/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>

@@ -12,8 +12,9 @@ namespace {
 using runlens::straggler_verdict;
 
 /// One rank with a collective of each duration, in microseconds.
-runlens::collective_log rank_with(std::vector<double> const& durations,
-                                  std::string const& args = "", double first_sequence = -1) {
+runlens::detail::collective_log rank_with(std::vector<double> const& durations,
+                                          std::string const& args = "",
+                                          double first_sequence = -1) {
     std::vector<test::event_text> events;
     for (auto const duration : durations) {
         auto const index = static_cast<double>(events.size());
@@ -23,16 +24,16 @@ runlens::collective_log rank_with(std::vector<double> const& durations,
             {"ncclDevKernel_AllReduce", 1000 * (index + 1) - duration, duration, args + sequence});
     }
     auto const trace = test::trace_of(events);
-    return runlens::log_collectives(trace);
+    return runlens::detail::log_collectives(trace);
 }
 
-runlens::trace_summary compared(std::vector<runlens::collective_log> const& logs,
+runlens::trace_summary compared(std::vector<runlens::detail::collective_log> const& logs,
                                 std::optional<std::int64_t> world_size = {}) {
     runlens::trace_summary summary{.world_size = world_size};
     for (std::int64_t rank = 0; rank < std::ssize(logs); ++rank) {
         summary.ranks.push_back({.rank = rank});
     }
-    std::vector<runlens::collective_log const*> pointers;
+    std::vector<runlens::detail::collective_log const*> pointers;
     for (auto const& log : logs) {
         pointers.push_back(&log);
     }
@@ -41,8 +42,8 @@ runlens::trace_summary compared(std::vector<runlens::collective_log> const& logs
 }
 
 /// Eight ranks and eight collectives. Rank 7 is last in `count` of them, and others in the rest.
-std::vector<runlens::collective_log> last_in(std::size_t count, double wait = 500) {
-    std::vector<runlens::collective_log> logs;
+std::vector<runlens::detail::collective_log> last_in(std::size_t count, double wait = 500) {
+    std::vector<runlens::detail::collective_log> logs;
     for (std::size_t rank = 0; rank < 8; ++rank) {
         std::vector<double> durations;
         for (std::size_t i = 0; i < 8; ++i) {
@@ -113,7 +114,7 @@ TEST_CASE(
 
 TEST_CASE("exposed time is what no computation hides") {
     auto const trace = test::trace_of({{"nccl", 0, 100}, {"gemm", 10, 20}, {"gemm", 90, 50}});
-    CHECK(runlens::log_collectives(trace).series.at(0).calls.at(0).exposed == 70'000);
+    CHECK(runlens::detail::log_collectives(trace).series.at(0).calls.at(0).exposed == 70'000);
 }
 
 TEST_CASE("base times apply before the offset is estimated") {

@@ -1,7 +1,6 @@
 #include "support/checks.hpp"
 
 #include <runlens/format/csv.hpp>
-#include <runlens/report/progress_bar.hpp>
 #include <runlens/report/trace_text.hpp>
 
 #include <sstream>
@@ -36,8 +35,6 @@ TEST_CASE("figures are written in readable units") {
     CHECK(runlens::format_percent(std::nullopt) == "-");
     CHECK(runlens::format_count(-123'456) == "-123,456");
     CHECK(runlens::format_count(1'000'000) == "1,000,000");
-    CHECK(runlens::progress_line({1, 2, 500, 1000}) ==
-          "███████████████···············  50%  1/2 files  500 B");
 }
 
 TEST_CASE("the overview fits a screen for any job, and shows the extremes") {

@@ -51,3 +51,14 @@ def test_a_cu_file_says_that_it_cannot_read_toml(example, tmp_path):
         [example, "out", "a.toml"], cwd=tmp_path, capture_output=True, text=True
     )
     assert "cannot read TOML" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    "header", ["job/summarize_traces.hpp", "trace/short_name.hpp", "runlens.hpp"]
+)
+def test_a_header_that_nvcc_cannot_take_says_so_in_one_line(tmp_path, header):
+    (tmp_path / "a.cu").write_text(f"#include <runlens/{header}>\n")
+    command = [NVCC, "-std=c++20", f"-I{ROOT / 'include'}", "-c", "a.cu"]
+    errors = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert errors.count("error:") == 1
+    assert "include it from a .cpp file" in errors

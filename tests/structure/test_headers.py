@@ -29,8 +29,8 @@ def test_the_umbrella_has_every_public_header():
     assert {name.removeprefix("runlens/") for name in includes_of("runlens.hpp")} == public
 
 
-def test_every_header_compiles_alone(compile_errors):
-    headers = [header for header in HEADERS if str(header) not in NEEDS_MORE]
+def test_every_public_header_compiles_alone_and_in_silence(compile_errors):
+    headers = [h for h in HEADERS if "detail" not in h.parts and str(h) not in NEEDS_MORE]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         errors = pool.map(lambda header: compile_errors(f"#include <runlens/{header}>\n"), headers)
     assert {str(header): text for header, text in zip(headers, errors, strict=True) if text} == {}

@@ -52,27 +52,23 @@ private:
     /// The step of median length, up to the end of what it launched; else everything.
     void choose_span() {
         std::optional<interval> span;
-        auto const include = [&](interval more) {
-            span = {std::min(span.value_or(more).start, more.start),
-                    std::max(span.value_or(more).end, more.end)};
-        };
         auto steps = shared_->steps.ranges();
         std::stable_sort(steps.begin(), steps.end(), [](auto const& a, auto const& b) {
             return length(a.span) < length(b.span);
         });
         if (!steps.empty()) {
             result_.step = steps[(steps.size() - 1) / 2].number;
-            include(steps[(steps.size() - 1) / 2].span);
+            widen(span, steps[(steps.size() - 1) / 2].span);
         }
         for (auto const& work : shared_->events) {
             auto const* const step = shared_->steps.step_of(*source_, work);
             if (steps.empty() || (step != nullptr && step->number == result_.step)) {
-                include(interval_at(*source_, work.row));
+                widen(span, interval_at(*source_, work.row));
             }
         }
         for (event_row row = 0, end = span ? 0 : event_count(*source_); row < end; ++row) {
             if (is_host_range(source_->events.kind[row])) {
-                include(interval_at(*source_, row));
+                widen(span, interval_at(*source_, row));
             }
         }
         span_ = span.value_or(interval{});

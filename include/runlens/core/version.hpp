@@ -11,7 +11,7 @@ namespace runlens {
 
 inline constexpr std::string_view library_version = "0.1.0";
 
-/// The value of the `schema` key in results.
+/// The value of the `schema` key in results. Stored descriptions and records have their own.
 inline constexpr int schema_version = 1;
 
 } // namespace runlens

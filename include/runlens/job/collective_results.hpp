@@ -2,7 +2,7 @@
 
 // What comparing the ranks of a job finds.
 
-#include <runlens/analysis/collective_log.hpp>
+#include <runlens/analysis/rank_activity.hpp>
 #include <runlens/config/rank_mapping.hpp>
 #include <runlens/trace/time.hpp>
 

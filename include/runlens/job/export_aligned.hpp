@@ -1,7 +1,8 @@
 #pragma once
 
-#include <runlens/job/export_trace.hpp>
+#include <runlens/job/detail/trace_writer.hpp>
 #include <runlens/job/trace_summary.hpp>
+#include <runlens/trace/read_trace.hpp>
 
 #include <algorithm>
 #include <filesystem>

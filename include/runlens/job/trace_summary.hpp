@@ -17,6 +17,7 @@
 #include <runlens/core/version.hpp>
 #include <runlens/device/device_info.hpp>
 #include <runlens/job/collective_results.hpp>
+#include <runlens/job/finding.hpp>
 #include <runlens/job/rank.hpp>
 
 #include <cstdint>
@@ -25,33 +26,6 @@
 #include <vector>
 
 namespace runlens {
-
-/// Each is a table of `rank_summary`, under the same name. `collectives` is one of `trace_summary`.
-/// The first six are always filled in.
-enum class trace_view {
-    devices,
-    kernel_types,
-    kernels,
-    steps,
-    waits,
-    collectives,
-    idle,
-    gaps,
-    streams,
-    operators,
-    shapes,
-    annotations,
-    modules,
-    phases,
-    origins,
-    launches,
-    queues,
-    copies,
-    memory,
-    sequences,
-    counters,
-    operator_counters,
-};
 
 struct rank_summary {
     /// Empty unless its view was asked for.
@@ -97,14 +71,6 @@ struct rank_summary {
     view<kernel_sequence> sequences{};
     view<counter_totals> counters{};
     view<counter_totals> operator_counters{};
-};
-
-struct finding {
-    sink_kind kind = sink_kind::data_loader;
-    nanoseconds time_ns = 0; ///< Summed over all devices of all ranks.
-    double share = 0;        ///< Of their spans.
-    trace_view view = trace_view::idle;
-    std::string text{}; ///< One sentence.
 };
 
 struct trace_summary {

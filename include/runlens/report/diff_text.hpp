@@ -116,10 +116,7 @@ inline std::string to_markdown(run_diff const& result, diff_text_options const& 
 inline table diff_table(run_diff const& result) {
     table all{{"area", "name", "before", "after", "change", "note"}};
     auto const add = [&](auto const&... cell) { all.rows.push_back({runlens::to_value(cell)...}); };
-    auto times = result.parts;
-    if (auto const& whole = result.step_time ? result.step_time : result.span) {
-        times.insert(times.begin(), *whole);
-    }
+    auto const times = detail::all_times(result);
     for (auto const& row : result.differs ? times : std::vector<time_change>{}) {
         add(std::string_view{"time"}, row.name, row.before_ns, row.after_ns, row.change_ns,
             row.certainty);

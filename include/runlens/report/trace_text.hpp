@@ -82,6 +82,18 @@ inline std::string steps_line(trace_summary const& summary) {
                            : "");
 }
 
+/// Nothing for a single file.
+inline std::string straggler_text(trace_summary const& summary) {
+    if (summary.ranks.size() < 2 || summary.captures.empty()) {
+        return {};
+    }
+    auto const which = summary.captures.size() > 1
+                           ? fmt::format("Capture {} (of {}, from 0): ", summary.straggler.capture,
+                                         summary.captures.size())
+                           : "";
+    return wrapped(which + verdict_text(summary.straggler), summary.straggler.rank ? "! " : "- ");
+}
+
 inline std::string findings_text(trace_summary const& summary) {
     auto out = straggler_text(summary);
     for (auto const& found : summary.findings) {

@@ -22,9 +22,9 @@ inline compared_run compared(run_record const& run) {
 }
 
 inline bool shows_a_difference(run_diff const& result) {
-    auto const changed = [](time_change const& time) { return time.change_ns != 0; };
-    return changed(result.step_time.value_or(result.span.value_or(time_change{}))) ||
-           std::any_of(result.parts.begin(), result.parts.end(), changed) ||
+    auto const times = all_times(result);
+    return std::any_of(times.begin(), times.end(),
+                       [](auto const& time) { return time.change_ns != 0; }) ||
            !(result.setup.empty() && result.config.empty() && result.dimensions.empty() &&
              result.metrics.empty() && result.kernels.empty() && result.operators.empty() &&
              result.warnings.empty());

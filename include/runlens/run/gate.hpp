@@ -15,9 +15,9 @@
 namespace runlens {
 
 enum class gate_unit {
-    percent,     ///< Of the size of the earlier value.
-    absolute,    ///< In a metric's own unit.
-    nanoseconds, ///< For the times that come from traces.
+    percent,  ///< Of the size of the earlier value.
+    absolute, ///< In a metric's own unit.
+    time,     ///< In nanoseconds, for the figures that come from traces.
 };
 
 /// Fails when `name` changes by more than `limit` (or, unless `above`, by less).
@@ -70,7 +70,7 @@ inline gate parse_gate(std::string_view text) {
     for (auto const& [name, scale] : {std::pair{"ns", 1.0}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}}) {
         if (unit == name) {
             result.limit *= scale;
-            result.unit = gate_unit::nanoseconds;
+            result.unit = gate_unit::time;
             return result;
         }
     }

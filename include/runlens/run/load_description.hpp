@@ -16,11 +16,11 @@ namespace runlens {
 namespace detail {
 
 /// Throws for a record that a later release wrote, rather than read it in part.
-inline void require_known_schema(config const& record) {
-    if (auto const schema = record.get_or("schema", schema_version); schema > schema_version) {
+inline void require_known_schema(config const& record, int newest) {
+    if (auto const schema = record.get_or("schema", newest); schema > newest) {
         throw error{error_code::unsupported,
                     "it has schema " + std::to_string(schema) + ", and this runlens reads up to " +
-                        std::to_string(schema_version) + "; use a newer one",
+                        std::to_string(newest) + "; use a newer one",
                     record.where("schema")};
     }
 }
@@ -48,7 +48,7 @@ inline run_description read_description(config const& record) {
                     "not a run description: it has no runlens_version or ludwig_version",
                     record.where()};
     }
-    detail::require_known_schema(record);
+    detail::require_known_schema(record, description_schema);
     auto run = record.as<run_description>({.allow_unknown_keys = true});
     run.diagnostics.insert(run.diagnostics.end(), record.diagnostics().begin(),
                            record.diagnostics().end());

@@ -63,7 +63,7 @@ inline run_record read_record(config const& stored) {
         throw error{error_code::wrong_format,
                     "not a run record; `runlens report --output` makes one", stored.where()};
     }
-    detail::require_known_schema(stored);
+    detail::require_known_schema(stored, record_schema);
     auto record = stored.as<run_record>();
     record.diagnostics.insert(record.diagnostics.end(), stored.diagnostics().begin(),
                               stored.diagnostics().end());

@@ -44,9 +44,12 @@ struct compute_description {
     std::optional<std::vector<node_description>> nodes{}; ///< From `describe_nodes`.
 };
 
+/// The version of the stored format.
+inline constexpr int description_schema = 1;
+
 /// Every format leaves out the fields that are empty.
 struct run_description {
-    int schema = schema_version;
+    int schema = description_schema;
     std::optional<std::string> runlens_version{}; ///< Absent in a file that Ludwig wrote.
     std::optional<std::string> command{};         ///< Quoted, so that it can be pasted.
     std::optional<std::string> commit_hash{};     ///< 12 characters.

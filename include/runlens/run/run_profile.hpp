@@ -5,9 +5,13 @@
 #include <runlens/analysis/idle_cause.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/timeline_sketch.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/device/device_info.hpp>
 #include <runlens/format/representation.hpp>
-#include <runlens/job/trace_summary.hpp>
+#include <runlens/job/collective_results.hpp>
+#include <runlens/job/finding.hpp>
+#include <runlens/trace/idle_class.hpp>
+#include <runlens/trace/kernel_type.hpp>
 
 #include <cstdint>
 #include <optional>

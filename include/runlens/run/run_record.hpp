@@ -52,11 +52,13 @@ struct rank_table_size {
     std::int64_t devices = 0;
 };
 
+/// The version of the stored format.
+inline constexpr int record_schema = 1;
 inline constexpr std::string_view run_record_kind = "runlens_run_record";
 
 /// Any part may be missing.
 struct run_record {
-    int schema = schema_version;
+    int schema = record_schema;
     std::string kind{run_record_kind}; ///< Tells the file from other JSON.
     std::string runlens_version{library_version};
     std::string source{}; ///< The folder or file that it was made from.

@@ -2,6 +2,7 @@
 
 // A trace's events as ranges. Each view refers to the trace, which must outlive it.
 
+#include <runlens/core/detail/host_only.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <range/v3/view/filter.hpp>

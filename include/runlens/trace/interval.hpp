@@ -2,6 +2,7 @@
 
 // Interval algebra: `events | merge_intervals`, and measures of the result.
 
+#include <runlens/core/detail/host_only.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <range/v3/functional/pipeable.hpp>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -42,6 +44,12 @@ constexpr interval interval_of(T const& item) {
 }
 
 namespace detail {
+
+/// Widens `whole`, which starts empty, to take in `part`.
+constexpr void widen(std::optional<interval>& whole, interval part) {
+    whole = {std::min(whole.value_or(part).start, part.start),
+             std::max(whole.value_or(part).end, part.end)};
+}
 
 /// None of `spans` may end before it starts.
 inline std::vector<interval> merge_in_place(std::vector<interval> spans) {

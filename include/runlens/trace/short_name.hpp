@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/host_only.hpp>
 #include <runlens/trace/detail/signature_tokens.hpp>
 
 #include <range/v3/range/conversion.hpp>

@@ -2,7 +2,7 @@
 
 // Finds the calls of different ranks that are one collective.
 
-#include <runlens/analysis/collective_log.hpp>
+#include <runlens/analysis/detail/collective_log.hpp>
 #include <runlens/core/detail/ascii.hpp>
 
 #include <algorithm>

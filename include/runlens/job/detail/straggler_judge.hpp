@@ -45,8 +45,8 @@ public:
         auto const others = static_cast<double>(members.size() - 1);
         bool const has_quorum =
             2 * std::ssize(members) > last.series->group_size.value_or(world_size_);
-        has_quorum_ = has_quorum_ || has_quorum;
-        bool const is_new_group = groups_[last.series->group].size() < members.size();
+        auto& group = groups_[last.series->group];
+        bool const is_new_group = group.size() < members.size();
         bool const is_decided =
             std::any_of(members.begin(), members.end(), [&](auto const& member) {
                 return member.call->duration > last.call->duration;
@@ -66,7 +66,7 @@ public:
             account.waited_for[last.rank] += static_cast<double>(wait);
             account.has_quorum = account.has_quorum || has_quorum;
             if (is_new_group) {
-                groups_[last.series->group].insert(member.rank);
+                group.insert(member.rank);
             }
         }
         auto& late = accounts_[last.rank];
@@ -86,7 +86,8 @@ public:
     /// `ranks` gives the number of each log's rank.
     [[nodiscard]] straggler_report judge(std::vector<std::int64_t> const& ranks,
                                          double least_share) const {
-        if (!has_quorum_) {
+        if (std::none_of(accounts_.begin(), accounts_.end(),
+                         [](auto const& account) { return account.has_quorum; })) {
             return {.reason = ranks.size() == 1 ? "there is only one rank"
                               : groups_.empty()
                                   ? "no collective could be matched across ranks"
@@ -234,7 +235,6 @@ private:
     std::int64_t world_size_;
     std::vector<rank_account> accounts_;
     std::map<std::string_view, std::set<std::size_t>> groups_;
-    bool has_quorum_ = false;
 };
 
 } // namespace runlens::detail

@@ -40,10 +40,7 @@ inline diff_section times_section(run_diff const& result) {
     diff_section section{result.basis == time_basis::step ? "Time per step" : "Time per capture",
                          "<>>>>><",
                          {{"", "before", "after", "change", "", "95% margin", ""}}};
-    auto times = result.parts;
-    if (auto const& whole = result.step_time ? result.step_time : result.span) {
-        times.insert(times.begin(), *whole);
-    }
+    auto const times = all_times(result);
     if (std::all_of(times.begin(), times.end(),
                     [](auto const& time) { return time.change_ns == 0; })) {
         return section;

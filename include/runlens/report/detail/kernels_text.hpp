@@ -2,6 +2,7 @@
 
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/host_only.hpp>
 #include <runlens/format/text_table.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/trace_summary.hpp>

@@ -2,7 +2,7 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/units.hpp>
-#include <runlens/job/trace_summary.hpp>
+#include <runlens/job/collective_results.hpp>
 #include <runlens/report/detail/text_parts.hpp>
 
 #include <algorithm>
@@ -64,18 +64,6 @@ inline std::string verdict_text(straggler_report const& report) {
                        ? ""
                        : " They share " +
                              printable(fmt::format("{}.", fmt::join(report.in_common, " and "))));
-}
-
-/// Nothing for a single file.
-inline std::string straggler_text(trace_summary const& summary) {
-    if (summary.ranks.size() < 2 || summary.captures.empty()) {
-        return {};
-    }
-    auto const which = summary.captures.size() > 1
-                           ? fmt::format("Capture {} (of {}, from 0): ", summary.straggler.capture,
-                                         summary.captures.size())
-                           : "";
-    return wrapped(which + verdict_text(summary.straggler), summary.straggler.rank ? "! " : "- ");
 }
 
 } // namespace runlens::detail

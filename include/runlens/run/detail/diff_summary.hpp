@@ -27,6 +27,15 @@ inline std::string with_spaces(std::string_view name) {
     return text;
 }
 
+/// The step time or the span, and then its parts.
+inline std::vector<time_change> all_times(run_diff const& result) {
+    auto times = result.parts;
+    if (auto const& whole = result.step_time ? result.step_time : result.span) {
+        times.insert(times.begin(), *whole);
+    }
+    return times;
+}
+
 inline std::string time_sentence(time_change const& time) {
     auto text = fmt::format(
         "{} {}{}, from {} to {}",

@@ -25,9 +25,7 @@ inline std::vector<gated_figure> gated_figures(run_diff const& result,
                                                std::vector<metric_change> const& metrics) {
     std::vector<gated_figure> figures;
     if (result.step_time) {
-        auto times = result.parts;
-        times.push_back(*result.step_time);
-        for (auto const& time : times) {
+        for (auto const& time : all_times(result)) {
             figures.push_back({time.name, true, static_cast<double>(time.change_ns), time.relative,
                                time.certainty});
         }
@@ -59,7 +57,7 @@ inline gate_result judge_figure(gate const& rule, gated_figure const& figure, bo
         return unjudged(figure.obstacle);
     }
     bool const in_percent = rule.unit == gate_unit::percent;
-    if (!in_percent && figure.is_time != (rule.unit == gate_unit::nanoseconds)) {
+    if (!in_percent && figure.is_time != (rule.unit == gate_unit::time)) {
         return unjudged(figure.is_time
                             ? "give the limit in %, or with a unit such as ms"
                             : "give the limit in %, or in the metric's own unit with no suffix");

@@ -158,13 +158,14 @@ private:
         if (same == logs.end()) {
             logs.push_back(std::move(piece));
         } else if (rank_in_name(same->origin.string()) != rank_in_name(piece.origin.string())) {
-            note_once("rank_logs_left_out", "several ranks log " + name + "; that of " +
-                                                same->origin.string() + " is kept");
+            faults_.note("rank_logs_left_out", {},
+                         "several ranks log " + name + "; that of " + same->origin.string() +
+                             " is kept");
         } else {
             if (piece.points.front().step <= same->points.back().step) {
-                note_once("folders_joined", same->origin.string() + " and " +
-                                                piece.origin.string() + " log the same steps of " +
-                                                name + ", and are read as one run");
+                faults_.note("folders_joined", {},
+                             same->origin.string() + " and " + piece.origin.string() +
+                                 " log the same steps of " + name + ", and are read as one run");
             }
             same->points.insert(same->points.end(), piece.points.begin(), piece.points.end());
         }
@@ -188,14 +189,8 @@ private:
         logs.erase(std::remove_if(logs.begin() + 1, logs.end(), is_copy), logs.end());
     }
 
-    void note_once(char const* code, std::string const& message) {
-        auto const known = std::find_if(diagnostics_->begin(), diagnostics_->end(),
-                                        [&](auto const& found) { return found.code == code; });
-        known != diagnostics_->end() ? void(++known->count)
-                                     : diagnostics_->push_back({code, message});
-    }
-
     std::vector<diagnostic>* diagnostics_;
+    fault_counter faults_{*diagnostics_};
     std::map<std::string, std::vector<log_piece>> logs_;
 };
 

@@ -6,6 +6,7 @@
 #include <runlens/device/rank_table.hpp>
 #include <runlens/format/from_value.hpp>
 #include <runlens/job/locate_stragglers.hpp>
+#include <runlens/job/summarize_traces.hpp>
 #include <runlens/run/describe_run.hpp>
 #include <runlens/run/detail/contradictions.hpp>
 #include <runlens/run/detail/metric_joiner.hpp>

@@ -5,6 +5,7 @@
 #include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/ranking.hpp>
+#include <runlens/analysis/rank_activity.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/trace/interval.hpp>
@@ -20,7 +21,7 @@
 #include <utility>
 #include <vector>
 
-namespace runlens {
+namespace runlens::detail {
 
 struct collective_call {
     nanoseconds start = 0;
@@ -39,23 +40,12 @@ struct collective_series {
     std::vector<collective_call> calls{};
 };
 
-enum class activity_kind { kernel, host };
-
-/// Time that can make a rank late: a kernel's, or that of a host range which held up the device.
-struct rank_activity {
-    activity_kind kind = activity_kind::kernel;
-    std::string name{};
-    nanoseconds time_ns = 0;
-};
-
 struct collective_log {
     std::optional<nanoseconds> base_time{};
     interval span{}; ///< Of the device's events, or without a device of the host's.
     std::vector<collective_series> series{};
     std::vector<rank_activity> activities{}; ///< The greatest 200.
 };
-
-namespace detail {
 
 /// By the names of PyTorch's scalar types and of HCCL's.
 inline std::optional<std::int64_t> element_bytes(std::string_view any_case) {
@@ -120,11 +110,6 @@ public:
     }
 
 private:
-    void extend_span(interval more) {
-        span_ = {std::min(span_.value_or(more).start, more.start),
-                 std::max(span_.value_or(more).end, more.end)};
-    }
-
     void add_activity(activity_kind kind, std::string_view name, nanoseconds time) {
         auto& activity = activities_[{kind, name}];
         if (activity.name.empty()) {
@@ -161,7 +146,7 @@ private:
             std::vector<device_event> collectives;
             for (auto const& work : events) {
                 auto const span = interval_at(source, work.row);
-                extend_span(span);
+                widen(span_, span);
                 auto const type = shared_->type_of(work.row);
                 if (type == kernel_type::computation) {
                     computing.push_back(span);
@@ -241,7 +226,7 @@ private:
             if (!is_host_range(source.events.kind[row]) || !shared_->in_scope(row)) {
                 continue;
             }
-            extend_span(interval_at(source, row));
+            widen(span_, interval_at(source, row));
             ++operators_by_thread[source.events.track[row]];
             if (name_at(source, row).starts_with("gloo:")) {
                 add_call(row, row, 0);
@@ -269,11 +254,9 @@ private:
     std::map<std::pair<activity_kind, std::string_view>, rank_activity> activities_;
 };
 
-} // namespace detail
-
 /// The communication kernels; or, in a trace without device events, the `gloo:*` ranges.
 inline collective_log log_collectives(trace_context const& context) {
-    return detail::collective_logger{context.indices()}.log();
+    return collective_logger{context.indices()}.log();
 }
 
-} // namespace runlens
+} // namespace runlens::detail

@@ -14,8 +14,7 @@
 #include <string>
 #include <vector>
 
-namespace runlens {
-namespace detail {
+namespace runlens::detail {
 
 /// One kind of sink, over all ranks.
 struct sink_total {
@@ -82,31 +81,29 @@ inline finding describe_sink(sink_kind kind, sink_total const& total, double sha
     }
 }
 
-} // namespace detail
-
 /// The kinds of time sink that take 5% of the devices' time or more; 10% for communication, some of
 /// which every distributed job exposes. At most five, greatest first.
 inline std::vector<finding> find_findings(std::vector<rank_summary> const& ranks) {
     constexpr std::size_t most = 5;
     nanoseconds span = 0;
     std::int64_t devices = 0;
-    std::map<sink_kind, detail::sink_total> totals;
+    std::map<sink_kind, sink_total> totals;
     for (auto const& rank : ranks) {
         for (auto const& device : rank.devices) {
-            span = detail::saturating_add(span, device.span_ns);
+            span = saturating_add(span, device.span_ns);
             ++devices;
         }
         for (auto const& sink : rank.time_sinks) {
             auto& total = totals[sink.kind];
-            total.time = detail::saturating_add(total.time, sink.time_ns);
+            total.time = saturating_add(total.time, sink.time_ns);
             total.gaps += sink.gaps;
             total.by_subject[sink.subject] =
-                detail::saturating_add(total.by_subject[sink.subject], sink.time_ns);
+                saturating_add(total.by_subject[sink.subject], sink.time_ns);
         }
     }
     std::vector<finding> findings;
     for (auto const& [kind, total] : totals) {
-        if (auto const share = detail::ratio(total.time, span);
+        if (auto const share = ratio(total.time, span);
             share >= (kind == sink_kind::communication ? 0.1 : 0.05)) {
             findings.push_back(describe_sink(kind, total, *share, devices));
         }
@@ -146,4 +143,4 @@ inline std::vector<std::string> find_caveats(std::vector<rank_summary> const& ra
     return caveats;
 }
 
-} // namespace runlens
+} // namespace runlens::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+namespace runlens {
+
+enum class sink_kind {
+    data_loader,
+    synchronization, ///< The host wait of gaps in which the host had been waiting for the device.
+    launch_bound,    ///< The host wait of other gaps under a millisecond.
+    host_stall,      ///< The host wait of longer ones.
+    between_kernels,
+    held_up,          ///< *Other* idle time before an event that had been launched.
+    no_launch_record, ///< *Other* idle time before one that the trace has no launch for.
+    pageable_copies,  ///< Exposed ones.
+    other_copies,
+    communication,
+};
+
+} // namespace runlens

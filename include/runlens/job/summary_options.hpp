@@ -1,0 +1,23 @@
+#pragma once
+
+#include <runlens/analysis/analysis_options.hpp>
+#include <runlens/job/finding.hpp>
+#include <runlens/job/job_options.hpp>
+
+#include <cstdint>
+#include <set>
+
+namespace runlens {
+
+struct summary_options {
+    job_options job{};
+    analysis_options analysis{};
+    /// The views to fill in, besides those that always are.
+    std::set<trace_view> views{};
+    /// The ranks to keep; all, if empty.
+    std::set<std::int64_t> ranks{};
+    /// The share of its groups' time that a rank must cost them to be a straggler.
+    double straggler_share = 0.02;
+};
+
+} // namespace runlens

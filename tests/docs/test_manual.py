@@ -1,0 +1,104 @@
+"""The manual's C++ compiles, its commands run, and what it lists is what the code has."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+COMMANDS = "report diff trace config layout ranks metrics describe".split()
+SAMPLE = re.search(r'simulate" (sample .*?)\n"', (ROOT / "examples/run.sh").read_text(), re.S)[1]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{name}-{index}")
+        for name, path in PAGES.items()
+        for index, block in enumerate(
+            re.findall(f"```{language}\n(.*?)```", path.read_text(), re.S)
+        )
+        if name != "building.md"  # The consumers' tests follow that page.
+    ]
+
+
+@pytest.fixture
+def shell(build, simulate_run, tmp_path):
+    """Runs commands in a folder that has the files which the manual names."""
+    shutil.copytree(simulate_run("out"), tmp_path / "baseline")
+    (tmp_path / "out/tensorboard").mkdir()
+    (tmp_path / "out/tensorboard/perf.jsonl").write_text('{"step": 1, "perf/rate": 2}\n')
+    (tmp_path / "train.yaml").write_text("optim: {lr: 1}\nparallel_config: {data_parallel: 2}\n")
+    devices = [{"device_id": rank, "rank_id": rank} for rank in range(16)]
+    (tmp_path / "hccl.json").write_text(
+        json.dumps({"server_list": [{"server_id": "a", "device": devices}]})
+    )
+    (tmp_path / "build").symlink_to(build)
+    variables = os.environ | {
+        "PATH": f"{build}/examples/cli:{os.environ['PATH']}",
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    }
+    return lambda script: subprocess.check_output(
+        ["bash", "-ec", script], cwd=tmp_path, env=variables, text=True
+    )
+
+
+@pytest.mark.parametrize("source", blocks("cpp"))
+def test_cpp(compile_errors, source):
+    assert compile_errors(source) == ""
+
+
+@pytest.mark.parametrize("script", blocks("sh"))
+def test_commands(shell, script):
+    if script.startswith("examples/run.sh"):  # They would start these tests again.
+        for line in script.splitlines():
+            assert f"    {line.split()[0]}" in (ROOT / ".ci/run").read_text()
+    else:
+        shell(script)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_example_in_each_help(shell, command):
+    (example,) = re.findall(f"Example: (runlens {command} .*)", shell(f"runlens {command} --help"))
+    shell(example)
+
+
+def test_the_help_lists_these_commands(shell):
+    listed = shell("runlens --help").split("Subcommands:")[1]
+    assert re.findall(r"^  (\w+)", listed, re.M) == COMMANDS
+
+
+def test_the_readme_shows_real_output(shell):
+    output = shell(f"build/benchmarks/simulator/simulate {SAMPLE}; runlens report sample")
+    (shown,) = re.findall("```text\n(.*?)\n\\.\\.\\.\n```", PAGES["README.md"].read_text(), re.S)
+    assert output.startswith(shown)
+
+
+def test_every_diagnostic_code_and_limit_is_listed():
+    code = "".join(path.read_text() for path in ROOT.glob("include/runlens/**/*.hpp"))
+    names = re.findall(
+        r'(?:diagnostics_?(?:\.|->)push_back\(\s*\{|note\(|found\.push_back\(\s*\{)"([a-z_]+)",',
+        code,
+    )
+    names += re.findall(r"case trace_fault::(\w+)", code)
+    names += re.findall(
+        r"std::size_t (\w+) =", (ROOT / "include/runlens/core/limits.hpp").read_text()
+    )
+    assert len(set(names)) > 50
+    assert [name for name in names if f"`{name}`" not in PAGES["diagnostics.md"].read_text()] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#:]+)(?:#([^)]+))?\)", PAGES[page].read_text()):
+        linked = PAGES[page].parent / target
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
