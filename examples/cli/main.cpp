@@ -13,6 +13,10 @@
 #include <new>
 #include <string>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 namespace {
 
 constexpr int exit_regression = 1;
@@ -318,6 +322,14 @@ void add_metrics(CLI::App& app) {
     command.callback([arguments] { cli::run_metrics(*arguments); });
 }
 
+/// By default glibc keeps freed blocks of up to 32 MB, which a growing trace leaves many of.
+void tune_allocator() {
+#if defined(__GLIBC__)
+    ::mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
+}
+
 int run(int argc, char** argv) {
     // CLI11 would take `[a,b]` in the job's command for a list, so that part never reaches it.
     char** const end = argv + argc;
@@ -360,6 +372,7 @@ int main(int argc, char** argv) {
             cli::hand_over_to_mpi(argv);
         }
         cli::handle_signals();
+        tune_allocator();
         return run(argc, argv);
     } catch (std::bad_alloc const&) {
         cli::print_error("out of memory");

@@ -40,16 +40,17 @@ inline std::vector<event_row> kernel_launches(trace const& source) {
     auto rows = host_ranges_named(source, names_a_launch);
     std::set<std::int64_t> seen;
     std::erase_if(rows, [&](event_row row) {
-        auto const id = source.events.correlation[row];
+        auto const id = correlation_at(source, row);
         return source.events.kind[row] != event_kind::runtime_call ||
-               (id != no_correlation && !seen.insert(id).second);
+               (id && !seen.insert(*id).second);
     });
     return rows;
 }
 
 inline void add_counters(trace const& source, event_row row, std::map<std::string, double>& sums) {
     auto const& arguments = source.arguments;
-    for (auto at = arguments_begin(source, row); at < source.events.arguments_end[row]; ++at) {
+    for (auto at = first_entry(arguments.row, row);
+         at < arguments.row.size() && arguments.row[at] == row; ++at) {
         auto const text =
             arguments.is_text[at] ? source.symbols[static_cast<symbol>(arguments.value[at])] : "0";
         auto const value =

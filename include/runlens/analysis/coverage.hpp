@@ -33,24 +33,23 @@ inline bool names_a_launch(std::string_view call) {
 
 inline launch_coverage measure_coverage(trace const& source) {
     launch_coverage result;
-    boost::unordered_flat_set<std::int64_t> served(source.device_events.size());
     for (auto const& work : source.device_events) {
         result.device_events_without_launch += work.launch == no_event ? 1 : 0;
-        served.insert(source.events.correlation[work.row]);
     }
-
-    std::vector<std::optional<bool>> is_launch(source.symbols.size());
     auto const& events = source.events;
-    for (event_row row = 0; row < event_count(source); ++row) {
-        if (events.kind[row] != event_kind::runtime_call) {
-            continue;
+    auto const& [rows, ids] = source.correlations;
+    boost::unordered_flat_set<std::int64_t> served(source.device_events.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (is_device_work(events.kind[rows[i]])) {
+            served.insert(ids[i]);
         }
-        auto& launches = is_launch[events.name[row]];
-        if (!launches) {
-            launches = detail::names_a_launch(name_at(source, row));
-        }
-        if (*launches && !served.contains(events.correlation[row])) {
-            ++result.launches_without_device_events;
+    }
+    std::vector<std::optional<bool>> is_launch(source.symbols.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (events.kind[rows[i]] == event_kind::runtime_call && !served.contains(ids[i])) {
+            auto& launches = is_launch[events.name[rows[i]]];
+            launches = launches ? launches : detail::names_a_launch(name_at(source, rows[i]));
+            result.launches_without_device_events += *launches ? 1 : 0;
         }
     }
     return result;

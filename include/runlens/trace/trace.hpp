@@ -10,6 +10,7 @@
 
 #include <boost/json/object.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -24,7 +25,6 @@ namespace runlens {
 using event_row = std::uint32_t;
 
 inline constexpr event_row no_event = std::numeric_limits<event_row>::max();
-inline constexpr std::int64_t no_correlation = std::numeric_limits<std::int64_t>::min();
 
 /// What an event is, whichever of many categories its producer gave it.
 enum class event_kind : std::uint8_t {
@@ -56,12 +56,19 @@ struct track {
     symbol thread_name = 0;
 };
 
-/// The arguments of all events, in event order.
+/// The arguments of all events, by row. Most events have none that is kept.
 struct argument_table {
+    std::vector<event_row> row{};
     std::vector<symbol> key{};
     std::vector<bool> is_text{};
     /// An integer; or the symbol of a string, or of any other value as JSON without white space.
     std::vector<std::int64_t> value{};
+};
+
+/// The ids that tie device events to their launches, for the events that have one, by row.
+struct correlation_table {
+    std::vector<event_row> row{};
+    std::vector<std::int64_t> id{};
 };
 
 /// Ranges and instants in file order, one column per field.
@@ -72,9 +79,6 @@ struct event_table {
     std::vector<symbol> category{};
     std::vector<std::uint32_t> track{}; ///< An index into `trace::tracks`.
     std::vector<event_kind> kind{};
-    std::vector<std::int64_t> correlation{}; ///< Or `no_correlation`.
-    /// An event's arguments run from the previous event's entry to its own.
-    std::vector<std::uint32_t> arguments_end{};
 };
 
 /// A piece of work on a device.
@@ -106,6 +110,7 @@ struct trace {
     std::vector<track> tracks{};
     event_table events{};
     argument_table arguments{};
+    correlation_table correlations{};
     std::vector<device_event> device_events{}; ///< By device, then start, then row.
     std::vector<flow_point> flow_starts{};
     std::vector<flow_point> flow_ends{};
@@ -161,10 +166,11 @@ struct new_row {
     symbol category;
     std::uint32_t track;
     event_kind kind;
-    std::int64_t correlation;
+    std::optional<std::int64_t> correlation;
 };
 
 inline void append_argument(trace& target, symbol key, bool is_text, std::int64_t value) {
+    target.arguments.row.push_back(event_count(target));
     target.arguments.key.push_back(key);
     target.arguments.is_text.push_back(is_text);
     target.arguments.value.push_back(value);
@@ -189,18 +195,22 @@ inline void append_row(trace& target, new_row const& row) {
     events.category.push_back(row.category);
     events.track.push_back(row.track);
     events.kind.push_back(row.kind);
-    events.correlation.push_back(row.correlation);
-    events.arguments_end.push_back(static_cast<std::uint32_t>(target.arguments.key.size()));
+    if (row.correlation) {
+        target.correlations.row.push_back(event_count(target) - 1);
+        target.correlations.id.push_back(*row.correlation);
+    }
 }
 
-inline std::uint32_t arguments_begin(trace const& source, event_row row) {
-    return row == 0 ? 0 : source.events.arguments_end[row - 1];
+/// The first index at which `rows`, which are in order, has `row` or a later one.
+inline std::size_t first_entry(std::vector<event_row> const& rows, event_row row) {
+    return static_cast<std::size_t>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin());
 }
 
 inline std::optional<std::int64_t> argument_value(trace const& source, event_row row,
                                                   std::string_view key, bool as_text) {
     auto const& arguments = source.arguments;
-    for (auto at = arguments_begin(source, row); at < source.events.arguments_end[row]; ++at) {
+    for (auto at = first_entry(arguments.row, row);
+         at < arguments.row.size() && arguments.row[at] == row; ++at) {
         if (arguments.is_text[at] == as_text && source.symbols[arguments.key[at]] == key) {
             return arguments.value[at];
         }
@@ -209,6 +219,12 @@ inline std::optional<std::int64_t> argument_value(trace const& source, event_row
 }
 
 } // namespace detail
+
+inline std::optional<std::int64_t> correlation_at(trace const& source, event_row row) {
+    auto const& [rows, ids] = source.correlations;
+    auto const at = detail::first_entry(rows, row);
+    return at < rows.size() && rows[at] == row ? std::optional{ids[at]} : std::nullopt;
+}
 
 /// An argument that is a string, or as JSON one that is neither a string nor an integer.
 /// docs/traces.md lists the arguments that are kept.

@@ -69,7 +69,7 @@ public:
 private:
     /// Arguments that have a column of their own.
     struct placement {
-        std::int64_t correlation = no_correlation;
+        std::optional<std::int64_t> correlation;
         std::optional<std::int64_t> device;
         std::optional<std::int64_t> stream;
     };
@@ -128,7 +128,7 @@ private:
             return;
         }
         auto const most = std::min<std::size_t>(options_->limits.events_per_trace, no_event);
-        if (++records_ > most || trace_->arguments.key.size() + event.args.size() >= no_event) {
+        if (++records_ > most) {
             throw_past_limit("events_per_trace", most, log_->here());
         }
 
@@ -193,7 +193,7 @@ private:
             if (key == nullptr) {
                 store_argument(names_.intern(event.args[index].key), value);
             } else if (key->role == argument_role::correlation) {
-                place.correlation = parse_integer(value.text).value_or(no_correlation);
+                place.correlation = parse_integer(value.text);
             } else if (key->role == argument_role::stored || kind == event_kind::device_sync) {
                 store_argument(key->id, value);
             } else {

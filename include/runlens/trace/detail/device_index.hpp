@@ -41,26 +41,25 @@ inline void discard_zero_timestamps(trace& source, trace_log& log) {
 
 inline void link_launches(trace& source) {
     auto const& events = source.events;
+    auto const& [rows, ids] = source.correlations;
     boost::unordered_flat_map<std::int64_t, event_row> launches;
     launches.reserve(source.device_events.size());
-    for (auto const& work : source.device_events) {
-        if (events.correlation[work.row] != no_correlation) {
-            launches.emplace(events.correlation[work.row], no_event);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (is_device_work(events.kind[rows[i]])) {
+            launches.emplace(ids[i], no_event);
         }
     }
-    for (event_row row = 0; row < event_count(source); ++row) {
-        if (events.kind[row] != event_kind::runtime_call) {
-            continue;
-        }
-        auto const entry = launches.find(events.correlation[row]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        auto const entry = events.kind[rows[i]] == event_kind::runtime_call ? launches.find(ids[i])
+                                                                            : launches.end();
         if (entry != launches.end() &&
-            (entry->second == no_event || events.start[row] < events.start[entry->second])) {
-            entry->second = row;
+            (entry->second == no_event || events.start[rows[i]] < events.start[entry->second])) {
+            entry->second = rows[i];
         }
     }
     for (auto& work : source.device_events) {
-        auto const entry = launches.find(events.correlation[work.row]);
-        work.launch = entry == launches.end() ? no_event : entry->second;
+        auto const id = correlation_at(source, work.row);
+        work.launch = id ? launches[*id] : no_event;
     }
 }
 

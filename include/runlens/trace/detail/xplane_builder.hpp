@@ -195,9 +195,8 @@ private:
             throw_past_limit("events_per_trace", most, log_->here());
         }
         add_arguments();
-        append_row(*trace_,
-                   {*span, intern(name), line, lane, kind,
-                    stat_named(event_.stats, "correlation_id").integer.value_or(no_correlation)});
+        append_row(*trace_, {*span, intern(name), line, lane, kind,
+                             stat_named(event_.stats, "correlation_id").integer});
         if (is_device_work(kind)) {
             trace_->device_events.push_back(
                 {.row = row, .device = xplane_device(plane).value_or(0), .stream = stream});
