@@ -67,3 +67,17 @@ def test_a_spreadsheets_csv(runlens, tmp_path):
     assert result["runs"][0]["metrics"] == {"Step": 2, "a;b": 0.25}
     assert result["runs"][0]["dimensions"] == {"note": "done"}
     assert "log.csv:4: " in result["diagnostics"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "message"),
+    [
+        ("step,a\r1,2\r", 2, "end in CR alone"),
+        ("step;a\n1;0,5\n2;1.234\n", 2, "is ambiguous"),
+        ("step,a\n1,#N/A\n2,1\n", 0, "log.csv:3: the column a holds text as well as numbers"),
+        ("a,b\n1,2\n", 2, "needs a header with a `step`"),
+    ],
+)
+def test_a_csv_is_not_misread_in_silence(runlens, tmp_path, text, status, message):
+    (tmp_path / "log.csv").write_text(text, newline="")
+    assert message in runlens("metrics", tmp_path / "log.csv", status=status).stderr

@@ -14,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -61,8 +62,12 @@ struct csv_header {
 };
 
 /// Nothing unless a column holds the step, or else the epoch.
-inline std::optional<csv_header> read_csv_header(std::string_view line) {
+inline std::optional<csv_header> read_csv_header(std::string_view line, location const& where) {
     line.remove_prefix(line.starts_with(utf8_byte_order_mark) ? utf8_byte_order_mark.size() : 0);
+    if (contains(trim(line), "\r")) {
+        throw error{error_code::wrong_format, "its lines end in CR alone; save it with LF or CRLF",
+                    where};
+    }
     std::vector<std::string_view> keys{step_keys.begin(), step_keys.end()};
     keys.emplace_back("epoch");
     for (char const separator : {',', ';', '\t'}) {
@@ -91,13 +96,16 @@ inline metric_run read_csv_log(read_window& input, std::string const& file,
         } while (line && trim(*line).empty());
         return line;
     };
-    auto const header = read_csv_header(next_row().value_or(""));
+    auto const header = read_csv_header(next_row().value_or(""), where);
     if (!header) {
         throw error{error_code::wrong_format,
                     "no metrics: a CSV log needs a header with a `step` or `epoch` column", where};
     }
     run_collector run{options, filter};
     fault_counter faults{diagnostics};
+    bool has_decimal_commas = false;
+    bool has_points = false;
+    std::vector<char> is_mixed(header->names.size());
     while (auto const line = next_row()) {
         auto const fields = split_csv_row(*line, header->separator);
         auto const number = fields.size() == header->names.size()
@@ -110,12 +118,28 @@ inline metric_run read_csv_log(read_window& input, std::string const& file,
         }
         for (std::size_t i = 0; i < fields.size(); ++i) {
             if (auto const value = csv_number(fields[i], header->separator)) {
+                has_decimal_commas = has_decimal_commas || contains(fields[i], ",");
+                has_points = has_points || contains(fields[i], ".");
                 run.add_point(run.tag(header->names[i]),
                               {static_cast<std::int64_t>(*number), *value});
             } else if (!fields[i].empty()) {
                 run.add_dimension(header->names[i], fields[i]);
             }
+            if (auto const& column = run.tag(header->names[i]); column.has_points && column.text &&
+                                                                !fields[i].empty() &&
+                                                                !std::exchange(is_mixed[i], true)) {
+                faults.note("bad_line", where,
+                            "the column " + header->names[i] +
+                                " holds text as well as numbers, such as '" + *column.text +
+                                "'; its text is not counted");
+            }
         }
+    }
+    if (has_decimal_commas && has_points) {
+        throw error{error_code::wrong_format,
+                    "its numbers have both `,` and `.`, so 1.234 is ambiguous; save it without "
+                    "thousands separators",
+                    {.file = file}};
     }
     faults.note_ending(input.fault(), file);
     return run.finish({{file, format_type::csv}}, diagnostics);

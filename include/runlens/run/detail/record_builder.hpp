@@ -200,7 +200,8 @@ private:
             files.push_back(candidate_at(file->path, folder_.is_one_file));
         }
         summary_options options{options_->job, options_->analysis};
-        options.job.read.strict = false; // Until it is known which diagnostics stay.
+        options.job.read.strict = false;      // Until it is known which diagnostics stay.
+        options.analysis.short_names = false; // A record holds both.
         options.job.read.keep_shapes = options.job.read.keep_allocations = false;
         auto const digest = [&](trace& source) {
             trace_context const context{source, options.analysis};
