@@ -109,3 +109,55 @@ def test_names_stay_text_in_markdown_and_on_a_terminal(runlens, tmp_path):
     assert "@" not in sentence
     assert markdown.splitlines()[-1].replace(r"\|", "").count("|") == 4
     assert "\x1b" not in markdown + runlens("diff", tmp_path / "a", tmp_path / "b").stdout
+
+
+def write_log(path, values, first_step=0):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lines = [json.dumps({"step": step, "loss": v}) for step, v in enumerate(values, first_step)]
+    path.write_text("\n".join(lines) + "\n")
+
+
+def wobbling(level, count=100):
+    return [level + 0.01 * (step * step % 7) for step in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("logs", "flags", "status"),
+    [
+        ({"a": [*wobbling(2, 60), 60, *wobbling(6, 39)]}, [], 1),
+        ({"a": [value + step % 2 * 0.3 for step, value in enumerate(wobbling(2))]}, [], 0),
+        ({"a": [*wobbling(2, 50), *[float("nan")] * 50]}, ["--aggregate=average"], 2),
+        ({"a": [*wobbling(2, 50), *["nan"] * 50]}, [], 2),
+        ({"a": wobbling(2, 95), "b": [*wobbling(2, 99), float("nan")]}, [], 2),
+        ({"try9": wobbling(2), "try10": wobbling(9, 80)}, [], 1),
+        ({"adam": wobbling(2), "sgd": wobbling(5)}, [], 2),
+    ],
+    ids=["spike", "noise", "NaN", "NaN as text", "NaN in one log", "rerun", "two logs"],
+)
+def test_a_gate_on_a_troubled_loss(diff, tmp_path, logs, flags, status):
+    write_log(tmp_path / "before/log.jsonl", wobbling(2))
+    for name, values in logs.items():
+        write_log(tmp_path / "after" / name / "log.jsonl", values)
+    diff(tmp_path / "before", tmp_path / "after", "--fail-if", "loss>+0.1", *flags, status=status)
+
+
+def test_the_bend_of_a_short_curve_is_not_noise(diff, tmp_path):
+    write_log(tmp_path / "a.jsonl", [2.0, 0.7, 0.6])
+    write_log(tmp_path / "b.jsonl", [3.0, 1.7, 1.6])
+    diff(tmp_path / "a.jsonl", tmp_path / "b.jsonl", "--fail-if", "loss>+10%", status=1)
+
+
+def test_a_record_that_was_read_with_other_flags_is_not_gated(
+    runlens, diff, simulate_run, tmp_path
+):
+    run = simulate_run("run")
+    runlens("report", run, "--output", tmp_path / "r.json")
+    result = diff(tmp_path / "r.json", run, "--communication=gemm", "--fail-if=idle>+5%", status=2)
+    assert "read with different flags" in result["warnings"][0]
+
+
+def test_markdown_carries_the_diagnostics(runlens, simulate_run):
+    before, after = simulate_run("before"), simulate_run("after")
+    (after / "config.toml").write_text("[parallelism]\ndata_parallel_shard_degree = 64\n")
+    markdown = runlens("diff", before, after, "--format=markdown").stdout
+    assert "- second run: the config is for a world of 64" in markdown

@@ -186,3 +186,53 @@ def test_the_page_for_1024_ranks_is_under_5_mb(runlens, tmp_path):
         write(tmp_path / f"run/rank{rank}.json", events)
     runlens("report", tmp_path / "run", "--html", tmp_path / "page.html", stdout=subprocess.DEVNULL)
     assert 1e6 < (tmp_path / "page.html").stat().st_size < 5e6
+
+
+def test_hugging_faces_trainer_state_is_a_log_and_a_dataset_is_not(record, tmp_path):
+    for step in (50, 100):
+        state = {"train_batch_size": 8, "log_history": [{"step": step, "loss": 100 / step}]}
+        write(tmp_path / f"checkpoint-{step}/trainer_state.json", state)
+    write(tmp_path / "eval_results.json", {"eval_f1": 0.5})
+    write(tmp_path / "dialogs.jsonl", '{"id": 1, "text": "private"}\n' * 2)
+    found = record(tmp_path, "--strict")
+    assert (last_values(found), found["config"]) == ({"eval_f1": 0.5, "loss": 1}, None)
+    assert "private" not in json.dumps(found)
+
+
+def test_secrets_stay_out_of_the_record(record, tmp_path):
+    config = {"wandb": {"key": "SECRET"}, "alerts": "https://hooks.slack.com/services/SECRET"}
+    write(
+        tmp_path / "description.json",
+        {"ludwig_version": "1", "dataset": "s3://a:SECRET@b/c", "config": config},
+    )
+    logged = {"step": 1, "credentials": {"pw": "SECRET"}, "table": "|lr|1|\n|api_key|SECRET|"}
+    write(tmp_path / "metrics.jsonl", logged)
+    found = record(tmp_path)
+    assert "SECRET" not in json.dumps(found)
+    assert "|lr|1|" in found["dimensions"]["table"]
+
+
+def test_a_choice_among_files_is_never_silent(runlens, record, tmp_path):
+    for name, text in {"config.yaml": "", "a.yaml": "x: 1", "b.yaml": "x: 2"}.items():
+        write(tmp_path / "configs" / name, text)
+    found = record(tmp_path / "configs")
+    assert (found["config"], codes(found)) == ({"x": 2}, ["file_skipped", "part_guessed"])
+    for name in ("adam", "sgd"):
+        write(tmp_path / "runs" / name / "hparams.yaml", "x: 1")
+    assert "such as adam and sgd; name one" in runlens("report", tmp_path / "runs", status=2).stderr
+
+
+def test_captures_with_the_same_steps_are_told_apart_by_folder(record, simulate_run, tmp_path):
+    runs = [simulate_run("both/a"), simulate_run("both/b", "seed=2", "loader_stall_us=900")]
+    apart = [step["time_ns"] for run in runs for step in record(run)["profile"]["steps"]]
+    together = [step["time_ns"] for step in record(tmp_path / "both")["profile"]["steps"]]
+    assert sorted(together) == sorted(apart)
+
+
+def test_a_last_step_that_was_cut_short_is_pointed_out(record, tmp_path):
+    steps = [(1, 0, 9000), (2, 9000, 50)]
+    events = [
+        {"ph": "X", "name": f"ProfilerStep#{n}", "ts": ts, "dur": dur} for n, ts, dur in steps
+    ]
+    write(tmp_path / "trace.json", events)
+    assert "short_last_step" in codes(record(tmp_path / "trace.json"))

@@ -108,6 +108,14 @@ inline std::string to_markdown(run_diff const& result, diff_text_options const& 
     for (auto const& section : detail::diff_sections(result, options.top)) {
         out += detail::markdown_table(section);
     }
+    // The reader of a pull request does not see standard error.
+    out += result.diagnostics.empty() ? "" : "\n### Diagnostics\n\n";
+    for (std::size_t i = 0; i < std::min(result.diagnostics.size(), options.top); ++i) {
+        out += "- " + markdown_text(to_string(result.diagnostics[i])) + '\n';
+    }
+    if (result.diagnostics.size() > options.top) {
+        out += fmt::format("- and {} more\n", result.diagnostics.size() - options.top);
+    }
     return out;
 }
 

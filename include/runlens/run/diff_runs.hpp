@@ -21,6 +21,26 @@ inline compared_run compared(run_record const& run) {
             run.profile->simulated};
 }
 
+/// Each says which run it is about.
+inline std::vector<diagnostic> joined_diagnostics(std::vector<diagnostic> const& first,
+                                                  std::vector<diagnostic> const& second) {
+    auto const is_in = [](auto const& list, diagnostic const& found) {
+        return std::find(list.begin(), list.end(), found) != list.end();
+    };
+    std::vector<diagnostic> all;
+    for (auto const& found : first) {
+        all.push_back({found.code,
+                       (is_in(second, found) ? "both runs: " : "first run: ") + found.message,
+                       found.count});
+    }
+    for (auto const& found : second) {
+        if (!is_in(first, found)) {
+            all.push_back({found.code, "second run: " + found.message, found.count});
+        }
+    }
+    return all;
+}
+
 inline bool shows_a_difference(run_diff const& result) {
     auto const times = all_times(result);
     return std::any_of(times.begin(), times.end(),
@@ -38,13 +58,8 @@ inline run_diff diff_runs(run_record const& before, run_record const& after,
     run_diff result{.before = detail::compared(before),
                     .after = detail::compared(after),
                     .aggregate = options.aggregate,
-                    .diagnostics = before.diagnostics};
-    for (auto const& found : after.diagnostics) {
-        if (std::find(before.diagnostics.begin(), before.diagnostics.end(), found) ==
-            before.diagnostics.end()) {
-            result.diagnostics.push_back(found);
-        }
-    }
+                    .diagnostics =
+                        detail::joined_diagnostics(before.diagnostics, after.diagnostics)};
     detail::diff_setup(result, before, after);
     if (before.profile && after.profile) {
         detail::diff_times(result, *before.profile, *after.profile);

@@ -97,6 +97,9 @@ inline bool has_token_prefix(std::string_view word) {
 /// The password, a token in place of the user, and secret query parameters.
 inline std::string redact_url(std::string url) {
     auto const user = url.find("://") + 3;
+    if (constexpr std::string_view hook = "hooks.slack.com/"; url.substr(user).starts_with(hook)) {
+        return url.substr(0, user + hook.size()).append(redacted);
+    }
     // A password may hold a `/`, but then it has a `:` before it and is no port number.
     auto const slash = std::min(url.find_first_of("/?#", user), url.size());
     auto const colon = url.find(':', user);
@@ -213,7 +216,8 @@ private:
     bool inside_command_ = false;
 };
 
-inline void redact_value(boost::json::value& value, bool is_secret, word_redactor& words) {
+inline void redact_value(boost::json::value& value, bool is_secret, word_redactor& words,
+                         std::string_view owner = {}) {
     if (auto* const text = value.if_string()) {
         value = is_secret && may_be_secret(*text) ? std::string{redacted} : words(*text);
     } else if (is_secret && value.is_number()) {
@@ -229,12 +233,36 @@ inline void redact_value(boost::json::value& value, bool is_secret, word_redacto
             name != nullptr && name->is_string() && is_secret_name(name->get_string());
         for (auto& member : *members) {
             word_redactor fresh;
-            redact_value(member.value(),
-                         is_secret || is_secret_name(member.key()) ||
-                             (names_secret && member.key() == "value"),
-                         fresh);
+            redact_value(
+                member.value(),
+                is_secret || is_secret_name(member.key()) ||
+                    (member.key() == "key" && is_secret_name(std::string{owner} + "_key")) ||
+                    (names_secret && member.key() == "value"),
+                fresh, member.key());
         }
     }
+}
+
+/// `name` has a `/` for each level of nesting. The text may be a Markdown table of settings.
+inline std::string redact_logged_text(std::string_view name, std::string text) {
+    for (auto end = name.find('/');; end = name.find('/', end + 1)) {
+        if (is_secret_name(name.substr(0, end)) && may_be_secret(text)) {
+            return std::string{redacted};
+        }
+        if (end == std::string_view::npos) {
+            break;
+        }
+    }
+    for (std::size_t line = 0; line < text.size();
+         line = std::min(text.find('\n', line), text.size()) + 1) {
+        auto const row = std::string_view{text}.substr(line, text.find('\n', line) - line);
+        if (auto const bar = row.find('|', 1); row.starts_with('|') &&
+                                               bar != std::string_view::npos &&
+                                               is_secret_name(row.substr(0, bar))) {
+            text.replace(line + bar + 1, row.size() - bar - 1, std::string{redacted} + '|');
+        }
+    }
+    return word_redactor{}(text);
 }
 
 } // namespace detail

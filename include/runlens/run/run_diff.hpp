@@ -63,6 +63,8 @@ struct metric_change {
     metric_direction direction = metric_direction::up;
     /// Known for names such as `loss` and `accuracy`.
     std::optional<bool> is_better{};
+    std::optional<std::int64_t> before_step{}; ///< The last that was logged.
+    std::optional<std::int64_t> after_step{};
 };
 
 enum class work_change_kind { added, removed, more_calls, fewer_calls, slower, faster };

@@ -83,7 +83,16 @@ struct idle_total {
     std::string name{};
 };
 
+/// The options that change what a profile's figures mean.
+struct trace_reading {
+    std::string step_marker{};
+    std::vector<std::string> communication{};
+    nanoseconds kernel_wait_limit_ns = default_kernel_wait_limit;
+    bool clip_overruns = false;
+};
+
 struct run_profile {
+    trace_reading reading{};
     bool simulated = false;
     std::optional<std::int64_t> world_size{};
     std::vector<device_model> hardware{};

@@ -87,6 +87,10 @@ inline void add_flattened(run_collector& run, boost::json::value const& value,
         }
     } else if (value.is_number()) {
         run.add_point(run.tag(name), {step, value.to_number<double>()});
+    } else if (value.is_string() && is_any_of(to_lower(value.get_string()),
+                                              {"nan", "inf", "-inf", "infinity", "-infinity"})) {
+        run.add_point(run.tag(name),
+                      {step, parse_double(value.get_string())}); // As strict writers spell them.
     } else if (!value.is_null()) {
         run.add_dimension(name, cell_text(value));
     }

@@ -7,6 +7,7 @@
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/run_record.hpp>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -39,25 +40,7 @@ struct remark {
     std::string text;
 };
 
-/// The gravest first.
-inline std::vector<remark> record_remarks(run_record const& run) {
-    std::vector<remark> remarks;
-    for (auto const& found : run.diagnostics) {
-        if (found.code == "parts_disagree") {
-            remarks.push_back({remark_kind::problem, "The parts of this run disagree: " +
-                                                         printable(found.message) + "."});
-        }
-    }
-    for (auto const& metric : run.metrics) {
-        if (!metric.last && remarks.size() < 5) {
-            remarks.push_back({remark_kind::problem,
-                               fit(metric.name, 80) + " ends at a value that is not finite."});
-        }
-    }
-    if (!run.profile) {
-        return remarks;
-    }
-    auto const& profile = *run.profile;
+inline void add_profile_remarks(std::vector<remark>& remarks, run_profile const& profile) {
     if (profile.straggler.rank) {
         remarks.push_back({remark_kind::problem, verdict_text(profile.straggler)});
     }
@@ -82,7 +65,30 @@ inline std::vector<remark> record_remarks(run_record const& run) {
     for (auto const& caveat : profile.caveats) {
         remarks.push_back({remark_kind::caveat, printable(caveat)});
     }
-    return remarks;
 }
 
+/// The gravest first.
+inline std::vector<remark> record_remarks(run_record const& run) {
+    std::vector<remark> remarks;
+    for (auto const& found : run.diagnostics) {
+        if (found.code == "parts_disagree") {
+            remarks.push_back({remark_kind::problem, "The parts of this run disagree: " +
+                                                         printable(found.message) + "."});
+        } else if (is_any_of(found.code, {"short_last_step", "several_runs", "steps_replaced"})) {
+            remarks.push_back({remark_kind::caveat, "Note that " + printable(found.message) + "."});
+        }
+    }
+    for (auto const& metric : run.metrics) {
+        if (!metric.last && remarks.size() < 5) {
+            remarks.push_back({remark_kind::problem,
+                               fit(metric.name, 80) + " ends at a value that is not finite."});
+        }
+    }
+    if (run.profile) {
+        add_profile_remarks(remarks, *run.profile);
+    }
+    std::stable_sort(remarks.begin(), remarks.end(),
+                     [](auto const& a, auto const& b) { return a.kind < b.kind; });
+    return remarks;
+}
 } // namespace runlens::detail

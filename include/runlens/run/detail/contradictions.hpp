@@ -80,6 +80,21 @@ inline void check_hardware(run_record& run) {
     }
 }
 
+/// A profiler that stops just after a step began leaves a stub, which drags the mean down.
+inline void check_last_steps(run_record& run) {
+    for (std::size_t i = 1; run.profile && i < run.profile->steps.size(); ++i) {
+        auto const& steps = run.profile->steps;
+        bool const ends_capture = i + 1 == steps.size() || steps[i + 1].capture != steps[i].capture;
+        if (ends_capture && steps[i].time_ns < steps[i - 1].time_ns / 10) {
+            run.diagnostics.push_back(
+                {"short_last_step", fmt::format("step {} takes {} after one of {}; the profiler "
+                                                "may have cut it short, and it counts in the mean",
+                                                steps[i].step, format_duration(steps[i].time_ns),
+                                                format_duration(steps[i - 1].time_ns))});
+        }
+    }
+}
+
 /// Keys that only one of them has are no contradiction: a description holds the defaults too.
 inline void check_config_file(run_record& run, config const& from_file, std::string const& name) {
     auto changes = diff(config{run.config.value_or(nullptr)}, from_file);

@@ -36,7 +36,7 @@ inline std::optional<bool> is_more_better(std::string_view name) {
 }
 
 inline std::optional<double> figure_of(recorded_metric const* metric, aggregation how) {
-    if (metric == nullptr) {
+    if (metric == nullptr || !metric->last) { // A run that diverged has no average worth comparing.
         return std::nullopt;
     }
     return how == aggregation::last      ? metric->last
@@ -54,7 +54,7 @@ inline std::optional<uncertainty> uncertainty_of(recorded_metric const& metric, 
                                                         : std::numbers::pi / 2 / points;
     // Neighbouring second differences share points, so each is worth about half of a free one.
     return uncertainty{*metric.scatter * *metric.scatter * shrink,
-                       std::max((static_cast<double>(metric.scatter_points) - 2) / 2, 1.0)};
+                       std::max(static_cast<double>(metric.scatter_points) / 2, 2.0)};
 }
 
 /// Either may be null.
@@ -69,6 +69,8 @@ inline metric_change compare_metric(recorded_metric const* before, recorded_metr
         return row;
     }
     row.change = *row.after - *row.before;
+    row.before_step = before->last_step;
+    row.after_step = after->last_step;
     if (double const relative = *row.change / std::abs(*row.before); std::isfinite(relative)) {
         row.relative = relative;
     }

@@ -43,6 +43,12 @@ inline config setup_of(run_record const& run) {
 
 inline void diff_setup(run_diff& result, run_record const& before, run_record const& after) {
     result.setup = diff(setup_of(before), setup_of(after));
+    if (before.profile && after.profile) {
+        for (auto change : diff(config{before.profile->reading}, config{after.profile->reading})) {
+            change.path.insert(0, "trace_reading.");
+            result.setup.push_back(std::move(change));
+        }
+    }
     if (before.config && after.config) {
         result.config = diff(config{*before.config}, config{*after.config});
     }
@@ -67,6 +73,10 @@ inline std::optional<double> share_of_own_operators(run_profile const& run,
 
 inline void warn_of_traces(std::vector<std::string>& warnings, run_profile const& before,
                            run_profile const& after) {
+    if (config{before.reading} != config{after.reading}) {
+        warnings.emplace_back("The traces were read with different flags; a saved record keeps "
+                              "those that it was made with.");
+    }
     if (before.simulated != after.simulated) {
         warnings.emplace_back("One run is simulated, and the other is recorded.");
     }
@@ -128,6 +138,7 @@ inline std::vector<std::string> find_warnings(run_diff const& result, run_record
         }
     };
     only_one(before.config.has_value(), after.config.has_value(), "a config");
+    only_one(!before.metrics.empty(), !after.metrics.empty(), "metrics");
     only_one(before.profile.has_value(), after.profile.has_value(), "traces");
     if (before.profile && after.profile) {
         warn_of_traces(warnings, *before.profile, *after.profile);

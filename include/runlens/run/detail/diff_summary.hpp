@@ -62,7 +62,7 @@ inline std::string cause_sentence(run_diff const& result, nanoseconds change) {
         std::max_element(result.parts.begin(), result.parts.end(),
                          [&](auto const& a, auto const& b) { return along(a) < along(b); });
     auto text = fmt::format("{} of the {} time is {} ({})",
-                            along(*part) > std::abs(change) / 2 ? "Most" : "The greatest part",
+                            along(*part) > std::abs(change) / 3 * 2 ? "Most" : "The greatest part",
                             change > 0 ? "extra" : "saved", with_spaces(part->name),
                             signed_duration(part->change_ns));
     // The parts are in the order of the kernel types, and idle time has none.
@@ -82,7 +82,7 @@ inline std::string cause_sentence(run_diff const& result, nanoseconds change) {
                              kernel->type == kernel_type::computation &&
                              op != result.operators.end();
     auto const& leader = by_operator ? *op : *kernel;
-    return text + fmt::format("; the {} that changed most is {} ({}).",
+    return text + fmt::format("; of that, the {} that changed most is {} ({}).",
                               by_operator ? "operator" : "kernel", fit(leader.short_name, 70),
                               signed_duration(leader.change_ns));
 }
@@ -107,7 +107,12 @@ inline std::string changes_sentence(char const* opening,
 inline std::string metrics_sentence(std::vector<metric_change> const& metrics) {
     constexpr std::size_t most = 3;
     std::vector<std::string> worse;
+    std::int64_t in_both = 0;
     for (auto const& row : metrics) {
+        in_both +=
+            row.direction == metric_direction::added || row.direction == metric_direction::removed
+                ? 0
+                : 1;
         if (row.direction == metric_direction::not_finite && !row.after) {
             worse.insert(worse.begin(), fit(row.name, 50) + " (not finite)");
         } else if (row.is_better == false && row.certainty != certainty::within_noise) {
@@ -116,7 +121,9 @@ inline std::string metrics_sentence(std::vector<metric_change> const& metrics) {
     }
     auto const more = worse.size() > most ? fmt::format(" and {} more", worse.size() - most) : "";
     worse.resize(std::min(worse.size(), most));
-    return counted(std::ssize(metrics), "metric") + " changed" +
+    auto const in_one = std::ssize(metrics) - in_both;
+    return counted(in_both, "metric") + " changed" +
+           (in_one > 0 ? fmt::format(", and only one run has {} more", in_one) : "") +
            (worse.empty() ? "." : "; for the worse: " + joined(worse) + more + ".");
 }
 

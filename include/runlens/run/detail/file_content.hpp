@@ -5,6 +5,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/metrics/detail/source_reader.hpp>
+#include <runlens/run/redact.hpp>
 #include <runlens/run/run_record.hpp>
 
 #include <algorithm>
@@ -21,8 +22,9 @@ enum class file_content {
     config,
     rank_table,
     events,
-    metric_log, ///< JSON Lines or CSV.
-    results,    ///< One JSON object of final figures.
+    metric_log,    ///< JSON Lines or CSV.
+    trainer_state, ///< Hugging Face's, which holds its log.
+    results,       ///< One JSON object of final figures.
     json_trace,
     xplane,
 };
@@ -41,14 +43,24 @@ inline bool has_key(std::string_view json, word_list keys) {
     });
 }
 
+inline bool has_word(std::filesystem::path const& name, word_list wanted) {
+    auto const words = words_of_name(name.stem().string());
+    return std::any_of(words.begin(), words.end(),
+                       [&](auto const& word) { return is_any_of(word, wanted); });
+}
+
+inline bool is_named_as_log(std::filesystem::path const& name) {
+    return has_word(name, {"metric", "metrics", "log", "logs", "result", "results", "events",
+                           "progress", "history"});
+}
+
 /// Datasets are JSON Lines too, so a log must have steps, or be named as one.
 inline bool starts_metric_lines(std::string_view head, std::filesystem::path const& name) {
     auto const first_line = trim(head.substr(0, head.find('\n')));
     bool const is_lines = is_any_of(name.extension().string(), {".jsonl", ".ndjson"}) ||
                           (first_line.ends_with('}') &&
                            (head.size() > first_line.size() || name.extension() != ".json"));
-    return (is_lines &&
-            contains_any_of(name.stem().string(), {"metric", "log", "result", "event"})) ||
+    return (is_lines && is_named_as_log(name)) ||
            (is_lines && std::any_of(step_keys.begin(), step_keys.end(),
                                     [&](auto key) { return has_key(head, {key}); })) ||
            (has_key(first_line, {"metrics"}) && has_key(first_line, {"dimensions"}));
@@ -71,7 +83,10 @@ inline file_content content_of_json(std::string_view head, std::filesystem::path
     if (starts_metric_lines(head, name)) {
         return file_content::metric_log;
     }
-    if (is_any_of(stem, {"test_statistics", "all_results", "results", "metrics"})) {
+    if (stem == "trainer_state" || has_key(head, {"log_history"})) {
+        return file_content::trainer_state;
+    }
+    if (is_any_of(stem, {"test_statistics", "results", "metrics"}) || stem.ends_with("_results")) {
         return file_content::results;
     }
     bool const is_config =
@@ -102,9 +117,7 @@ inline file_content content_of(std::string_view head, std::filesystem::path cons
                                             : file_content::config;
     }
     if (extension == ".csv") {
-        bool const is_log =
-            contains_any_of(name.string(), {"metric", "log", "result", "progress", "history"});
-        return is_log ? file_content::metric_log : file_content::unknown;
+        return is_named_as_log(name) ? file_content::metric_log : file_content::unknown;
     }
     auto const content = text.starts_with('{') || (text.starts_with('[') && extension != ".log") ||
                                  extension == ".jsonl"

@@ -4,6 +4,7 @@
 #include <runlens/run/detail/diff_summary.hpp>
 #include <runlens/run/run_diff.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,23 +19,30 @@ struct gated_figure {
     std::optional<double> relative;
     runlens::certainty certainty;
     std::string obstacle{}; ///< Why there is no change to judge.
+    std::string remark{};
 };
 
 /// The times come first, so that they win over a metric of the same name.
 inline std::vector<gated_figure> gated_figures(run_diff const& result,
                                                std::vector<metric_change> const& metrics) {
     std::vector<gated_figure> figures;
-    if (result.step_time) {
+    bool const read_alike =
+        std::none_of(result.setup.begin(), result.setup.end(),
+                     [](auto const& change) { return change.path.starts_with("trace_reading."); });
+    if (result.step_time && read_alike) {
         for (auto const& time : all_times(result)) {
             figures.push_back({time.name, true, static_cast<double>(time.change_ns), time.relative,
                                time.certainty});
         }
     }
     for (auto const& row : metrics) {
-        figures.push_back({row.name, false, row.change, row.relative, row.certainty,
-                           row.direction == metric_direction::not_finite
-                               ? "its value is not finite"
-                               : "only one of the runs has it"});
+        figures.push_back(
+            {row.name, false, row.change, row.relative, row.certainty,
+             row.direction == metric_direction::not_finite ? "its value is not finite"
+                                                           : "only one of the runs has it",
+             row.before_step && row.after_step && row.before_step != row.after_step
+                 ? fmt::format(" (step {} against step {})", *row.before_step, *row.after_step)
+                 : ""});
     }
     for (char const* name :
          {"step_time", "compute", "exposed_communication", "exposed_memory", "idle"}) {
@@ -43,8 +51,9 @@ inline std::vector<gated_figure> gated_figures(run_diff const& result,
                            {},
                            {},
                            certainty::too_few_steps,
-                           result.step_time ? "a run has no device events"
-                                            : "it needs traces with steps from both runs"});
+                           !read_alike ? "the traces of the two runs were read with different flags"
+                           : result.step_time ? "a run has no device events"
+                                              : "it needs traces with steps from both runs"});
     }
     return figures;
 }
@@ -70,10 +79,11 @@ inline gate_result judge_figure(gate const& rule, gated_figure const& figure, bo
         return unjudged("it was 0, so its change has no percentage; give an absolute limit");
     }
     double const change = in_percent ? figure.relative.value_or(0) * 100 : *figure.change;
-    auto const shown =
-        "the change is " + (in_percent       ? signed_percent(figure.relative.value_or(0))
-                            : figure.is_time ? (change > 0 ? "+" : "") + format_duration(change)
-                                             : fmt::format("{:+.6g}", change));
+    auto const shown = "the change is " +
+                       (in_percent       ? signed_percent(figure.relative.value_or(0))
+                        : figure.is_time ? (change > 0 ? "+" : "") + format_duration(change)
+                                         : fmt::format("{:+.6g}", change)) +
+                       figure.remark;
     if (rule.above ? change <= rule.limit : change >= rule.limit) {
         return {rule.text, gate_verdict::passed, shown};
     }
@@ -89,6 +99,15 @@ inline gate_result judge_figure(gate const& rule, gated_figure const& figure, bo
 
 inline gate_result judge_gate(gate const& rule, std::vector<gated_figure> const& figures,
                               bool ignore_noise) {
+    for (auto const& figure : figures) {
+        if (figure.name.starts_with(rule.name + '@') &&
+            std::none_of(figures.begin(), figures.end(), [&](auto const& other) {
+                return other.name == rule.name && other.change;
+            })) {
+            return {rule.text, gate_verdict::not_judged,
+                    "several logs of one run have that name, such as " + figure.name};
+        }
+    }
     std::vector<std::string_view> names;
     for (auto const& figure : figures) {
         if (figure.name == rule.name) {

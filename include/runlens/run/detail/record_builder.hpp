@@ -92,7 +92,8 @@ private:
             {.limits = bounds()}, name);
     }
 
-    /// Of several files for one part, the nearest with the most usual name that can be read.
+    /// Of several files for one part, the nearest with the most usual name that can be read; and of
+    /// those, the last.
     template <class Read>
     void read_first(file_content content, Read read) {
         auto const remoteness = [](run_file const* file) {
@@ -102,12 +103,20 @@ private:
                               plain_name(file->path).extension() == ".json"};
         };
         auto files = folder_.holding({content});
+        std::sort(files.begin(), files.end(),
+                  [](auto* a, auto* b) { return natural_order{}(b->relative, a->relative); });
         std::stable_sort(files.begin(), files.end(),
                          [&](auto* a, auto* b) { return remoteness(a) < remoteness(b); });
         run_file const* used = nullptr;
         for (auto* const file : files) {
             if (used != nullptr) {
                 file->skipped = used->relative.string() + " is used in its place";
+                if (content != file_content::trainer_state &&
+                    remoteness(file) == remoteness(used)) {
+                    note({{"part_guessed", file->relative.string() +
+                                               " could be the run's as well as " +
+                                               used->relative.string() + ", which is used"}});
+                }
                 continue;
             }
             folder_.try_reading(*file, [&] { read(*file); });
@@ -127,8 +136,14 @@ private:
         if (auto const settings = std::exchange(description.config, std::nullopt)) {
             record_.config = storable(*settings, "config");
         }
-        if (description.command) { // Ludwig stores it as it was typed.
-            description.command = redact_arguments({*description.command}).front();
+        // Ludwig stores these as they were typed.
+        for (auto* const text :
+             {&description.command, &description.dataset, &description.training_set,
+              &description.validation_set, &description.test_set}) {
+            *text = *text ? std::optional{redact_arguments({**text}).front()} : std::nullopt;
+        }
+        for (auto* const tree : {&description.training_set_metadata, &description.extra}) {
+            *tree = *tree ? std::optional{redact_tree(**tree)} : std::nullopt;
         }
         record_.description = std::move(description);
     }
@@ -136,6 +151,10 @@ private:
     void add_config(run_file const& file) {
         auto const settings = load(file);
         note(settings.diagnostics());
+        if (settings.size() == 0) {
+            throw error{
+                error_code::wrong_format, "it holds no settings", {.file = file.path.string()}};
+        }
         auto stored = storable(settings.value(), "config");
         if (!record_.config) {
             record_.config = std::move(stored);
@@ -157,7 +176,7 @@ private:
     void read_metrics() {
         metrics_options const options{.keep_series = true, .limits = bounds()};
         tag_filter const all_tags;
-        std::map<std::filesystem::path, std::vector<run_file*>> by_origin;
+        std::map<std::filesystem::path, std::vector<run_file*>, natural_order> by_origin;
         for (auto* const file : folder_.holding({file_content::events, file_content::metric_log})) {
             by_origin[file->content == file_content::events ? file->relative.parent_path()
                                                             : file->relative]
@@ -174,17 +193,30 @@ private:
                              runs.size() > 1 ? fmt::format("run_{}/", i) : "");
             }
         }
+        read_first(file_content::trainer_state, [&](run_file const& file) {
+            add_document_log(file, load(file).get<boost::json::array>("log_history"));
+        });
         for (auto* const file : folder_.holding({file_content::results})) {
             folder_.try_reading(*file, [&] {
-                metrics_options const single_values;
-                run_collector figures{single_values, all_tags};
-                add_flattened(figures, load(*file).value(), {}, 0);
-                auto run = figures.finish({{file->path.string()}}, folder_.diagnostics);
-                run.dimensions.clear(); // Confusion matrices and the like.
-                metrics_.add(file->relative, std::move(run),
-                             plain_name(file->path).stem() == "test_statistics" ? "test/" : "");
+                add_document_log(*file, boost::json::array(1, load(*file).value()));
             });
         }
+    }
+
+    /// Metrics that are part of a JSON document: an entry for each step, or one of final results.
+    void add_document_log(run_file const& file, boost::json::array const& entries) {
+        metrics_options const options{.keep_series = true};
+        tag_filter const all_tags;
+        run_collector log{options, all_tags};
+        for (auto const& entry : entries) {
+            add_flattened(log, entry, {},
+                          entry.is_object() ? step_on_line(entry.get_object()).value_or(0) : 0);
+        }
+        auto run = log.finish({{file.path.string()}}, folder_.diagnostics);
+        run.dimensions.clear(); // Confusion matrices and the like.
+        metrics_.add(file.relative, std::move(run),
+                     plain_name(file.path).stem() == "test_statistics" ? "test/" : "",
+                     file.content == file_content::results);
     }
 
     struct trace_digest {
@@ -254,6 +286,9 @@ private:
         }
         note(summary_->diagnostics);
         record_.profile = profile_builder{*summary_, profiles}.build();
+        record_.profile->reading = {
+            options.analysis.step_marker, options.analysis.rules.communication,
+            options.analysis.kernel_wait_limit, options.job.read.clip_overruns};
     }
 
     /// A table or a layout for another world would put the straggler in the wrong place.
@@ -286,12 +321,12 @@ private:
                         {.file = record_.source}};
         }
         record_.metrics = metrics_.finish();
-        auto const dimensions = redact_tree(runlens::to_value(metrics_.dimensions));
-        for (auto const& [name, text] : dimensions.get_object()) {
-            record_.dimensions[name] = fit(text.get_string(), longest_dimension);
+        for (auto const& [name, text] : metrics_.dimensions) {
+            record_.dimensions[name] = fit(redact_logged_text(name, text), longest_dimension);
         }
         settle_world(record_);
         check_hardware(record_);
+        check_last_steps(record_);
         if (summary_) {
             place_stragglers();
         }

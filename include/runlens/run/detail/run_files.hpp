@@ -5,6 +5,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/io/list_files.hpp>
 #include <runlens/run/detail/file_content.hpp>
+#include <runlens/run/detail/natural_order.hpp>
 #include <runlens/run/run_record.hpp>
 
 #include <algorithm>
@@ -64,36 +65,53 @@ struct run_folder {
     }
 };
 
-/// Lightning and Ludwig number their runs within one folder. Mixing them would make a run that
-/// never was, so the last is read.
-inline void keep_one_run(run_folder& folder) {
-    std::map<std::filesystem::path, std::set<std::pair<std::size_t, std::string>>> runs_by_parent;
-    for (auto const* const file :
-         folder.holding({file_content::description, file_content::config})) {
-        if (auto const own = file->relative.parent_path();
-            file->content == file_content::description ||
-            plain_name(file->path) == "hparams.yaml") {
-            if (own.empty()) {
-                return;
-            }
-            runs_by_parent[own.parent_path()].emplace(own.string().size(),
-                                                      own.string()); // 9 before 10.
+using run_names = std::set<std::filesystem::path, natural_order>;
+
+/// The folders that are each a run, by the folder that holds them. None, if the top is a run
+/// itself.
+inline std::map<std::filesystem::path, run_names> find_inner_runs(run_folder const& folder) {
+    std::map<std::filesystem::path, run_names> runs;
+    for (auto const& file : folder.files) {
+        auto const own = file.relative.parent_path();
+        bool const marks_a_run =
+            file.content == file_content::description || plain_name(file.path) == "hparams.yaml";
+        if (marks_a_run && own.empty()) {
+            return {};
+        }
+        if (marks_a_run || without_digits(own.filename()) == "version_") {
+            runs[own.parent_path()].insert(own);
         }
     }
-    for (auto const& [parent, runs] : runs_by_parent) {
-        std::set<std::filesystem::path> others;
-        std::for_each(runs.begin(), std::prev(runs.end()),
-                      [&](auto const& run) { others.insert(run.second); });
-        for (auto& file : folder.files) {
-            for (auto up = file.relative.parent_path(); !up.empty(); up = up.parent_path()) {
-                file.skipped = others.contains(up) ? "of another run" : file.skipped;
+    return runs;
+}
+
+/// Lightning and Ludwig number their runs within one folder. Mixing them would make a run that
+/// never was, so the last is read. Runs that are not numbered have no last.
+inline void keep_one_run(run_folder& folder, std::filesystem::path const& root) {
+    auto const series_of = [](std::filesystem::path const& run) {
+        auto const text = without_digits(run);
+        return text.substr(0, text.find_last_not_of("_-") + 1);
+    };
+    for (auto [parent, runs] : find_inner_runs(folder)) {
+        auto const holds = "the folder holds " + std::to_string(runs.size()) + " runs";
+        auto const last = runs.extract(std::prev(runs.end())).value();
+        for (auto const& other : runs) {
+            if (series_of(other) != series_of(last)) {
+                throw error{error_code::invalid_argument,
+                            holds + ", such as " + other.string() + " and " + last.string() +
+                                "; name one",
+                            {.file = root.string()}};
             }
         }
-        if (!others.empty()) {
+        for (auto& file : folder.files) {
+            for (auto up = file.relative.parent_path(); !up.empty(); up = up.parent_path()) {
+                file.skipped = runs.contains(up) ? "of another run" : file.skipped;
+            }
+        }
+        if (!runs.empty()) {
             folder.diagnostics.push_back(
-                {"several_runs", "the folder holds " + std::to_string(runs.size()) +
-                                     " runs; only " + runs.rbegin()->second +
-                                     " is read, so name another to read that"});
+                {"several_runs",
+                 holds + "; only " + last.string() + " is read, so name another to read that"});
         }
     }
 }
@@ -136,7 +154,7 @@ inline run_folder find_run_files(std::filesystem::path const& given, decoder dec
             file.skipped = "no part of a run record";
         }
     }
-    keep_one_run(folder);
+    keep_one_run(folder, root);
     skip_json_twins(folder);
     return folder;
 }
@@ -151,6 +169,7 @@ inline file_role role_of(run_file const& file) {
         return file_role::rank_table;
     case file_content::events:
     case file_content::metric_log:
+    case file_content::trainer_state:
     case file_content::results:
         return file_role::metrics;
     case file_content::json_trace:
