@@ -19,15 +19,16 @@ int main() { return runlens::load_config("train.yaml").as<training>().steps; }
 NEED_MORE = {"cuda.hpp", "mpi.hpp"}
 
 
-def cost_against_floor(source: str, flags: list[str], runs: int) -> list[str]:
+def seconds(sources: dict[str, tuple[str, list[str]]], runs: int) -> dict[str, float]:
+    """Each is a text and its flags. They are compiled in turn."""
     with tempfile.TemporaryDirectory() as scratch:
         commands: dict[str, Command] = {}
-        for name, text in (("floor", FLOOR), ("ours", source)):
-            file = Path(scratch, f"{name}.cpp")
+        for index, (name, (text, flags)) in enumerate(sources.items()):
+            file = Path(scratch, f"{index}.cpp")
             file.write_text(text)
             commands[name] = ["g++", *FLAGS, *flags, "-c", file, "-o", file.with_suffix(".o")]
-        floor, ours = (cost.cpu_seconds for cost in compare(commands, runs, warm_up=False).values())
-    return [f"{ours:.1f}", f"{ours / floor:.1f}"]
+        costs = compare(commands, runs, warm_up=False)
+    return {name: cost.cpu_seconds for name, cost in costs.items()}
 
 
 def main() -> None:
@@ -41,17 +42,23 @@ def main() -> None:
     ]
 
     linked = subprocess.check_output(["pkg-config", "--cflags", "tomlplusplus"], text=True).split()
-    rows = [
-        [
-            "loads a config; toml++ linked, as by Meson",
-            *cost_against_floor(LOADS_A_CONFIG, linked, 5),
-        ],
-        ["loads a config; toml++ header-only", *cost_against_floor(LOADS_A_CONFIG, [], 5)],
-    ]
-    for header in headers:
-        source = f"#include <runlens/{header}>\n"
-        rows.append([f"`{header}`", *cost_against_floor(source, linked, arguments.runs)])
+    loading = {
+        "only Boost.JSON": (FLOOR, []),
+        "loads a config; toml++ linked, as by Meson": (LOADS_A_CONFIG, linked),
+        "loads a config; toml++ header-only": (LOADS_A_CONFIG, []),
+    }
+    times = seconds(loading, runs=5)
+    floor = times["only Boost.JSON"]
+    rows = [[name, f"{time:.1f}", f"{time / floor:.1f}"] for name, time in times.items()]
     print_table(["file", "CPU s", "of Boost.JSON"], rows)
+
+    folders: dict[str, list[str]] = {}
+    sources = {header: (f"#include <runlens/{header}>\n", linked) for header in headers}
+    for header, time in sorted(seconds(sources, arguments.runs).items(), key=lambda item: item[1]):
+        folder, name = header.removesuffix(".hpp").split("/")
+        folders.setdefault(folder, []).append(f"{name} {time / floor:.1f}")
+    rows = [[f"`{folder}`", ", ".join(costs)] for folder, costs in folders.items()]
+    print_table(["folder", "each header, of Boost.JSON"], rows)
 
 
 if __name__ == "__main__":

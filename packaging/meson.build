@@ -6,11 +6,16 @@ foreach name, part : parts
   foreach other : part['after']
     earlier += 'runlens-' + other
   endforeach
+  # `-isystem /usr/include` would break the standard library's own includes.
+  libraries = []
+  foreach library : part['uses']
+    libraries += library.as_system('non-system')
+  endforeach
   import('pkgconfig').generate(
     name: name == 'all' ? 'runlens' : 'runlens-' + name,
     description: 'What a training run was, where it ran, what it scored and where its GPU time went',
     requires: earlier,
-    libraries: part['uses'],
+    libraries: libraries,
     extra_cflags: part['flags'],
   )
 endforeach

@@ -67,11 +67,11 @@ def compile_errors(build):
         "-Wconversion",
         "-Wshadow",
         "-Werror",
-        "-fsyntax-only",
     ]
 
     def check(source, *more):
-        command = [*flags, *more, "-x", "c++", "-"]
+        """Without `source`, the flags name the file."""
+        command = [*flags, *more, *(["-fsyntax-only", "-x", "c++", "-"] if source else [])]
         return subprocess.run(
             command, input=source, cwd=build, capture_output=True, text=True, check=False
         ).stderr

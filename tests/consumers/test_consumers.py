@@ -122,9 +122,7 @@ def test_only_configs_with_the_other_dependencies_hidden(project, repository):
         recipe("dependency('runlens-trace')").replace("-trace", "-config")
     )
 
-    program = build_with_meson(
-        project, CPPFLAGS=f"-I{hidden}", PKG_CONFIG_LIBDIR=hidden, CMAKE="false"
-    )
+    program = build_with_meson(project, CPPFLAGS=f"-I{hidden}", PKG_CONFIG_LIBDIR=hidden)
     describes_a_config(program, project / "c.yaml", "lr: 0.5")
     assert re.search(r"runlens-trace *: NO", (project / "b/meson-logs/meson-log.txt").read_text())
     assert not re.search("libz|libre2|libcurl", shell(f"readelf -d {program}", project))
