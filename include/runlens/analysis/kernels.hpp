@@ -7,13 +7,17 @@
 #include <runlens/core/reflect.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/short_name.hpp>
+#include <runlens/trace/symbol_table.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -37,26 +41,52 @@ enum class kernel_grouping { name, short_name, type };
 
 namespace detail {
 
+/// A row in the making.
+struct kernel_tally {
+    std::string name{};
+    kernel_type type = kernel_type::computation;
+    duration_tally durations{};
+};
+
 /// Greatest total first, ties by name.
-inline std::vector<kernel_statistics> ranked(std::vector<kernel_statistics> rows) {
+inline std::vector<kernel_statistics> ranked(std::vector<kernel_tally> tallies) {
     nanoseconds total = 0;
-    for (auto const& row : rows) {
-        total = saturating_add(total, row.total_ns);
+    for (auto const& tally : tallies) {
+        total = saturating_add(total, tally.durations.total);
     }
-    for (auto& row : rows) {
-        row.share = ratio(row.total_ns, total);
-    }
-    std::sort(rows.begin(), rows.end(), [](auto const& a, auto const& b) {
-        return std::tie(b.total_ns, a.name, a.type) < std::tie(a.total_ns, b.name, b.type);
+    std::sort(tallies.begin(), tallies.end(), [](auto const& a, auto const& b) {
+        return std::tie(b.durations.total, a.name, a.type) <
+               std::tie(a.durations.total, b.name, b.type);
     });
+    std::vector<kernel_statistics> rows;
+    rows.reserve(tallies.size());
+    for (auto& [name, type, durations] : tallies) {
+        rows.push_back({std::move(name), type, durations.count, durations.total, mean(durations),
+                        deviation(durations), durations.least, durations.greatest,
+                        ratio(durations.total, total)});
+    }
     return rows;
 }
 
-inline kernel_statistics statistics_of(std::string name, kernel_type type,
-                                       duration_tally const& tally) {
-    return {std::move(name),  type,        tally.count,   tally.total, mean(tally),
-            deviation(tally), tally.least, tally.greatest};
-}
+/// Merges tallies of one name and type. They stay in the order first seen, so that sums of doubles
+/// do not depend on the hash.
+class kernel_groups {
+public:
+    void add(std::string_view name, kernel_type type, duration_tally const& durations) {
+        auto const [entry, is_new] =
+            index_.try_emplace({names_.intern(name), type}, tallies.size());
+        if (is_new) {
+            tallies.push_back({std::string{name}, type});
+        }
+        merge(tallies[entry->second].durations, durations);
+    }
+
+    std::vector<kernel_tally> tallies;
+
+private:
+    symbol_table names_;
+    boost::unordered_flat_map<std::pair<symbol, kernel_type>, std::size_t> index_;
+};
 
 inline duration_tally tally_of(kernel_statistics const& row) {
     double const spread = row.stddev_ns.value_or(0);
@@ -70,44 +100,37 @@ inline duration_tally tally_of(kernel_statistics const& row) {
 inline std::vector<kernel_statistics> kernel_table(trace_context const& context) {
     auto const& shared = context.indices();
     auto const& source = shared.source;
-    std::map<symbol, std::pair<kernel_type, detail::duration_tally>> by_name;
+    std::vector<detail::kernel_tally> tallies;
+    boost::unordered_flat_map<symbol, std::size_t> index;
     for (auto const& work : shared.events) {
-        auto& [type, tally] = by_name[source.events.name[work.row]];
-        type = shared.type_of(work.row);
-        add(tally, source.events.duration[work.row]);
+        auto const [entry, is_new] =
+            index.try_emplace(source.events.name[work.row], tallies.size());
+        if (is_new) {
+            tallies.push_back({std::string{name_at(source, work.row)}});
+        }
+        auto& tally = tallies[entry->second];
+        tally.type = shared.type_of(work.row);
+        add(tally.durations, source.events.duration[work.row]);
     }
-    std::vector<kernel_statistics> rows;
-    rows.reserve(by_name.size());
-    for (auto const& [name, entry] : by_name) {
-        rows.push_back(
-            detail::statistics_of(std::string{source.symbols[name]}, entry.first, entry.second));
-    }
-    return detail::ranked(std::move(rows));
+    return detail::ranked(std::move(tallies));
 }
 
 /// Merges rows, of one table or of many ranks' tables joined, into a table in the same order. The
 /// statistics are those of the underlying events. Rows of different types stay apart.
 template <class Rows>
 std::vector<kernel_statistics> group_kernels(Rows&& rows, kernel_grouping grouping) {
-    using tallies = std::map<std::pair<std::string, kernel_type>, detail::duration_tally>;
-    tallies by_name; // First by full name, so that each is shortened once.
+    detail::kernel_groups groups;
     for (kernel_statistics const& row : rows) {
-        merge(by_name[{row.name, row.type}], detail::tally_of(row));
+        auto const label = grouping == kernel_grouping::type ? enum_name(row.type).value_or("")
+                                                             : std::string_view{row.name};
+        groups.add(label, row.type, detail::tally_of(row));
     }
-    tallies groups;
-    for (auto const& [key, tally] : by_name) {
-        auto const& [name, type] = key;
-        auto label = grouping == kernel_grouping::type ? std::string{enum_name(type).value_or("")}
-                     : grouping == kernel_grouping::short_name ? short_name(name)
-                                                               : name;
-        merge(groups[{std::move(label), type}], tally);
+    if (grouping == kernel_grouping::short_name) { // After merging, so that each is shortened once.
+        for (auto const& tally : std::exchange(groups, {}).tallies) {
+            groups.add(short_name(tally.name), tally.type, tally.durations);
+        }
     }
-    std::vector<kernel_statistics> merged;
-    merged.reserve(groups.size());
-    for (auto const& [key, tally] : groups) {
-        merged.push_back(detail::statistics_of(key.first, key.second, tally));
-    }
-    return detail::ranked(std::move(merged));
+    return detail::ranked(std::move(groups.tallies));
 }
 
 } // namespace runlens

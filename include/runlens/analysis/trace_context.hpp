@@ -10,10 +10,10 @@
 
 #include <algorithm>
 #include <iterator>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -91,7 +91,7 @@ struct shared_indices {
     device_events_view events{source.device_events}; ///< Those in scope, by device and start.
     std::shared_ptr<std::vector<device_event>> selection{}; ///< Holds them, if they are not all.
     mutable std::optional<host_timeline> host_cache{};
-    mutable std::map<symbol, std::string> short_name_cache{};
+    mutable std::unordered_map<symbol, std::string> short_name_cache{};
 
     /// The gaps before the events in scope, in their order.
     template <class Visit>

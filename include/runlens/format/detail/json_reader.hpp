@@ -1,7 +1,8 @@
 #pragma once
 
-// JSON as Python writes it, by way of Boost.JSON's event parser. `boost::json::parse` would not do:
-// it gives no places, drops duplicate keys in silence, and misrounds one double in ten.
+// JSON as Python writes it. Boost.JSON checks the text and decodes escapes, but its tree would not
+// do: it has no places, drops duplicate keys in silence, and misrounds one double in ten. Its event
+// parser would, but is a template that costs every includer over a second of compiling.
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
@@ -10,11 +11,13 @@
 #include <runlens/format/detail/number_text.hpp>
 #include <runlens/format/detail/source_text.hpp>
 
-#include <boost/json/basic_parser_impl.hpp>
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/parse.hpp>
+#include <boost/json/parser.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -61,67 +64,20 @@ inline std::string mask_extensions(std::string_view text, bool allow_comments) {
     return masked;
 }
 
-/// The parser tells no places, so the builder keeps step with it through the text.
+/// Builds the tree of a text that is known to be valid.
 class json_builder {
 public:
-    using text = boost::json::string_view;
-    using status = boost::system::error_code;
+    json_builder(source_text const& source, std::vector<diagnostic>& diagnostics)
+        : text_{source.text}, lines_{source}, diagnostics_{&diagnostics} {}
 
-    static constexpr std::size_t max_object_size = boost::json::object::max_size();
-    static constexpr std::size_t max_array_size = boost::json::array::max_size();
-    static constexpr std::size_t max_key_size = boost::json::string::max_size();
-    static constexpr std::size_t max_string_size = boost::json::string::max_size();
-
-    explicit json_builder(source_text const& source) : text_{source.text}, lines_{source} {}
-
-    document result;
-    std::vector<diagnostic> diagnostics;
-
-    static bool on_document_begin(status&) { return true; }
-    static bool on_document_end(status&) { return true; }
-    static bool on_number_part(text, status&) { return true; }
-    static bool on_comment_part(text, status&) { return true; }
-    static bool on_comment(text, status&) { return true; }
-
-    bool on_object_begin(status&) { return open(boost::json::object{}); }
-    bool on_array_begin(status&) { return open(boost::json::array{}); }
-    bool on_object_end(std::size_t, status&) { return close(); }
-    bool on_array_end(std::size_t, status&) { return close(); }
-
-    bool on_key_part(text part, std::size_t, status&) { return collect(part); }
-    bool on_string_part(text part, std::size_t, status&) { return collect(part); }
-
-    bool on_key(text part, std::size_t, status&) {
-        open_.back().key_place = next_token();
-        open_.back().key = std::exchange(pending_, {}).append(part);
-        return true;
-    }
-
-    bool on_string(text part, std::size_t, status&) {
-        return add({string_value(std::exchange(pending_, {}).append(part)), next_token()});
-    }
-
-    bool on_int64(std::int64_t number, text, status&) { return add({number, next_token()}); }
-    bool on_uint64(std::uint64_t number, text, status&) { return add({number, next_token()}); }
-    bool on_bool(bool truth, status&) { return add({truth, next_token()}); }
-    bool on_null(status&) { return add({nullptr, next_token()}); }
-
-    bool on_double(double, text, status&) {
-        auto place = next_token();
-        if (token_.find_first_not_of("-0123456789") == std::string_view::npos) {
-            diagnostics.push_back(integer_rounded(place));
-        }
-        return add({parse_double(token_), std::move(place)});
+    document build() {
+        advance();
+        return read_value();
     }
 
 private:
-    struct open_container {
-        document node;
-        std::string key{};
-        annotation key_place{};
-    };
-
-    annotation next_token() {
+    /// Moves `token_` on, past commas, colons and comments.
+    void advance() {
         while (at_ < text_.size() &&
                (is_space(text_[at_]) || contains(",:/", text_.substr(at_, 1)))) {
             at_ = json_lexeme_end(text_, at_);
@@ -131,69 +87,88 @@ private:
         at_ = is_bare ? std::min(text_.find_first_of(" \t\r\n,]}/", at_), text_.size())
                       : json_lexeme_end(text_, at_);
         token_ = text_.substr(begin, at_ - begin);
-        return lines_.at(begin);
     }
 
-    bool collect(text part) {
-        pending_.append(part);
-        return true;
-    }
+    annotation place() { return lines_.at(at_ - token_.size()); }
 
-    bool open(boost::json::value empty) {
-        open_.push_back({{std::move(empty), next_token()}});
-        return true;
-    }
-
-    bool close() {
-        next_token();
-        auto finished = std::move(open_.back().node);
-        open_.pop_back();
-        return add(std::move(finished));
-    }
-
-    bool add(document node) {
-        if (open_.empty()) {
-            result = std::move(node);
-            return true;
+    document read_value() {
+        document node{{}, place()};
+        if (token_ == "[") {
+            node.value.emplace_array();
+            for (advance(); token_ != "]"; advance()) {
+                add_child(node, {}, read_value(), *diagnostics_);
+            }
+        } else if (token_ == "{") {
+            node.value.emplace_object();
+            for (advance(); token_ != "}"; advance()) {
+                read_member(node);
+            }
+        } else {
+            node.value = scalar(node.notes);
         }
-        auto& parent = open_.back();
-        if (parent.node.value.is_object()) {
-            node.notes.line = parent.key_place.line;
-            node.notes.column = parent.key_place.column;
+        return node;
+    }
+
+    void read_member(document& object) {
+        auto const key_place = place();
+        auto const key = scalar(key_place);
+        advance();
+        auto member = read_value();
+        member.notes.line = key_place.line;
+        member.notes.column = key_place.column;
+        add_child(object, key.get_string(), std::move(member), *diagnostics_);
+    }
+
+    boost::json::value scalar(annotation const& where) {
+        if (token_.starts_with('"')) {
+            return contains(token_, "\\") ? boost::json::parse(token_)
+                                          : string_value(token_.substr(1, token_.size() - 2));
         }
-        add_child(parent.node, parent.key, std::move(node), diagnostics);
-        return true;
+        if (token_ == "null") {
+            return nullptr;
+        }
+        if (token_ == "true" || token_ == "false") {
+            return token_ == "true";
+        }
+        if (token_.find_first_not_of("-0123456789") == std::string_view::npos) {
+            if (auto const number = parse_integer<std::int64_t>(token_)) {
+                return *number;
+            }
+            if (auto const number = parse_integer<std::uint64_t>(token_)) {
+                return *number;
+            }
+            diagnostics_->push_back(integer_rounded(where));
+        }
+        return parse_double(token_);
     }
 
     std::string_view text_;
     line_counter lines_;
+    std::vector<diagnostic>* diagnostics_;
     std::size_t at_ = 0;
     std::string_view token_;
-    std::string pending_;
-    std::vector<open_container> open_;
 };
 
-struct json_attempt {
+struct json_fault {
     boost::system::error_code failure;
     annotation place;
-    document result;
-    std::vector<diagnostic> diagnostics;
 };
 
-inline json_attempt try_json(source_text const& source, limits const& bounds, bool lenient) {
+/// `lenient` allows comments and trailing commas.
+inline std::optional<json_fault> find_json_fault(source_text const& source, limits const& bounds,
+                                                 bool lenient) {
     boost::json::parse_options options;
     options.max_depth = bounds.nesting_depth;
     options.allow_trailing_commas = lenient;
-    boost::json::basic_parser<json_builder> parser{options, source};
+    boost::json::monotonic_resource discarded;
+    boost::json::parser parser{{}, options};
+    parser.reset(&discarded);
 
     auto const masked = mask_extensions(source.text, lenient);
     boost::system::error_code failure;
-    auto const used = parser.write_some(false, masked.data(), masked.size(), failure);
-    if (!failure && used < masked.size()) {
-        failure = boost::json::error::extra_data;
-    }
-    return {failure, failure ? line_counter{source}.at(used) : annotation{},
-            std::move(parser.handler().result), std::move(parser.handler().diagnostics)};
+    auto const used = parser.write(masked.data(), masked.size(), failure);
+    return failure ? std::optional{json_fault{failure, line_counter{source}.at(used)}}
+                   : std::nullopt;
 }
 
 /// Comments and trailing commas, which DeepSpeed allows, are accepted with a diagnostic.
@@ -202,22 +177,19 @@ inline document read_json(source_text const& source, limits const& bounds,
     if (trim(source.text).empty()) {
         return {boost::json::object{}, {.file = source.file}};
     }
-    auto attempt = try_json(source, bounds, false);
-    if (attempt.failure == boost::json::error::too_deep) {
-        throw_past_limit("nesting_depth", bounds.nesting_depth, location_of(&attempt.place, {}));
-    }
-    if (attempt.failure) {
-        auto const first_fault = attempt.place;
-        attempt = try_json(source, bounds, true);
-        if (attempt.failure) {
-            throw_syntax(source, attempt.place, "not valid JSON: " + attempt.failure.message());
+    if (auto const fault = find_json_fault(source, bounds, false)) {
+        auto const where = location_of(&fault->place, {});
+        if (fault->failure == boost::json::error::too_deep) {
+            throw_past_limit("nesting_depth", bounds.nesting_depth, where);
+        }
+        if (auto const grave = find_json_fault(source, bounds, true)) {
+            throw_syntax(source, grave->place, "not valid JSON: " + grave->failure.message());
         }
         diagnostics.push_back(
-            {"lenient_json", located(location_of(&first_fault, {}),
-                                     "JSON allows no comment or trailing comma; passed over")});
+            {"lenient_json",
+             located(where, "JSON allows no comment or trailing comma; passed over")});
     }
-    diagnostics.insert(diagnostics.end(), attempt.diagnostics.begin(), attempt.diagnostics.end());
-    return std::move(attempt.result);
+    return json_builder{source, diagnostics}.build();
 }
 
 } // namespace runlens::detail

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <locale>
+#include <map>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -74,7 +75,13 @@ inline document toml_scalar(toml::node const& node, annotation place) {
     }
     std::ostringstream date;
     date.imbue(std::locale::classic());
-    date << toml::node_view<toml::node const>{node};
+    if (auto const* const day = node.as_date()) {
+        date << day->get();
+    } else if (auto const* const time = node.as_time()) {
+        date << time->get();
+    } else if (auto const* const both = node.as_date_time()) {
+        date << both->get();
+    }
     place.spelled = spelling_kind::toml_date;
     place.spelling = date.str();
     return {string_value(place.spelling), place};
@@ -94,17 +101,14 @@ inline document toml_tree(toml::node const& node, toml::source_position at,
         return toml_scalar(node, std::move(place));
     }
     // toml++ sorts keys by name, so their order is recovered from their places.
-    std::vector<std::pair<toml::key const*, toml::node const*>> members;
-    for (auto const& [key, member] : *node.as_table()) {
-        members.emplace_back(&key, &member);
+    std::multimap<toml::source_position, toml::table::const_iterator> members;
+    for (auto member = node.as_table()->begin(); member != node.as_table()->end(); ++member) {
+        members.insert({member->first.source().begin, member});
     }
-    std::sort(members.begin(), members.end(), [](auto const& a, auto const& b) {
-        return a.first->source().begin < b.first->source().begin;
-    });
     document table{boost::json::object{}, place};
-    for (auto const& [key, member] : members) {
-        put_child(table.value, table.notes, key->str(),
-                  toml_tree(*member, key->source().begin, source));
+    for (auto const& [position, member] : members) {
+        put_child(table.value, table.notes, member->first.str(),
+                  toml_tree(member->second, position, source));
     }
     return table;
 }

@@ -150,14 +150,18 @@ private:
     }
 
     void read_line(std::string_view text) {
-        auto const parsed = try_json({text, nullptr}, options_->limits, false);
-        if (parsed.failure || !parsed.result.value.is_object()) {
-            note_bad_line((parsed.failure ? "not valid JSON: " + parsed.failure.message()
-                                          : "not a JSON object") +
-                          "; the line is skipped");
+        source_text const source{text, nullptr};
+        if (auto const fault = find_json_fault(source, options_->limits, false)) {
+            note_bad_line("not valid JSON: " + fault->failure.message() + "; the line is skipped");
             return;
         }
-        auto const& line = parsed.result.value.get_object();
+        std::vector<diagnostic> ignored;
+        auto const parsed = json_builder{source, ignored}.build().value;
+        if (!parsed.is_object()) {
+            note_bad_line("not a JSON object; the line is skipped");
+            return;
+        }
+        auto const& line = parsed.get_object();
         if (sound_lines_++ == 0) {
             content_.has_run_per_line = is_run_line(line);
         }
@@ -168,7 +172,7 @@ private:
         // A line with no step of its own, such as an evaluation, belongs to the latest one.
         auto const own_step = step_on_line(line);
         latest_step_ = own_step ? own_step : latest_step_;
-        add_flattened(steps_, parsed.result.value, {}, latest_step_.value_or(sound_lines_ - 1));
+        add_flattened(steps_, parsed, {}, latest_step_.value_or(sound_lines_ - 1));
     }
 
     void add_run(boost::json::object const& line) {
