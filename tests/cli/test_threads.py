@@ -24,3 +24,13 @@ def test_output_is_the_same_for_any_thread_count(runlens, damaged_run, command):
 def test_so_is_the_error(runlens, damaged_run):
     command = ["trace", damaged_run / "traces", "--strict", "--threads"]
     assert len({runlens(*command, count, status=2).stderr for count in (1, 2, 7)}) == 1
+
+
+@pytest.mark.parametrize("kept", [1, 0.9])
+def test_so_is_one_file_that_a_second_thread_inflates(runlens, simulate_run, kept):
+    trace = simulate_run("run", "ranks=1", "steps=40") / "traces/rank-0.json.gz"
+    trace.write_bytes(trace.read_bytes()[: int(trace.stat().st_size * kept)])
+    assert trace.stat().st_size > 256 << 10
+    one, two = (runlens("trace", trace, "--format=json", "--threads", n) for n in (1, 2))
+    assert (one.stdout, one.stderr) == (two.stdout, two.stderr)
+    assert ("truncated" in two.stderr) == (kept < 1)

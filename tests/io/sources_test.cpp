@@ -2,6 +2,7 @@
 #include "support/files.hpp"
 
 #include <runlens/io/decoded_source.hpp>
+#include <runlens/io/detail/read_ahead_source.hpp>
 #include <runlens/io/detail/zlib_decoder.hpp>
 #include <runlens/io/list_files.hpp>
 
@@ -51,6 +52,41 @@ std::string counting_text(int lines) {
 }
 
 } // namespace
+
+TEST_CASE("reading ahead gives the same bytes, and the same fault after them") {
+    auto const whole = test::gzip(counting_text(100'000));
+    for (auto const& bytes : {whole, whole.substr(0, whole.size() / 2), whole + "more"}) {
+        runlens::memory_source raw{bytes};
+        runlens::decoded_source decoded{raw, "case"};
+        runlens::detail::read_ahead_source ahead{decoded};
+        CHECK(drain(ahead) == decode(bytes));
+    }
+}
+
+TEST_CASE("reading ahead passes an error on, and may be given up early") {
+    struct failing_source : runlens::byte_source {
+        int reads_left = 10;
+        std::size_t read(std::span<char> buffer) override {
+            if (reads_left-- == 0) {
+                throw runlens::error{runlens::error_code::io, "worn out"};
+            }
+            buffer[0] = 'x';
+            return 1;
+        }
+    };
+    failing_source source;
+    runlens::detail::read_ahead_source ahead{source};
+    std::string buffer(8, ' ');
+    SUBCASE("to the end") {
+        for (int i = 0; i < 10; ++i) {
+            CHECK(ahead.read(buffer) == 1);
+        }
+        CHECK_THROWS_WITH(ahead.read(buffer), "worn out");
+    }
+    SUBCASE("given up") {
+        CHECK(ahead.read(buffer) == 1);
+    }
+}
 
 TEST_CASE("plain bytes pass through") {
     for (std::string const text : {"", "{", "\x1F", "plain text"}) {

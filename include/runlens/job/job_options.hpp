@@ -18,7 +18,8 @@ struct job_progress {
 
 struct job_options {
     read_options read{};
-    /// Files read at once. 0 chooses by `worker_count`. The result does not depend on it.
+    /// Files read at once; with two threads for each, one inflates while the other scans. 0 chooses
+    /// by `worker_count`. The result does not depend on it.
     std::size_t threads = 0;
     /// Called from the workers, one call at a time.
     std::function<void(job_progress const&)> on_progress{};

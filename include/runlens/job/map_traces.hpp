@@ -2,10 +2,13 @@
 
 // Runs any analysis over the trace files of a job, several at once.
 
+#include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
+#include <runlens/core/resources.hpp>
 #include <runlens/core/worker_pool.hpp>
 #include <runlens/io/decoded_source.hpp>
+#include <runlens/io/detail/read_ahead_source.hpp>
 #include <runlens/job/detail/progress_meter.hpp>
 #include <runlens/job/detail/rank_roster.hpp>
 #include <runlens/job/detail/trace_files.hpp>
@@ -18,6 +21,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -105,12 +109,33 @@ job_result<Result> gather(std::vector<file_outcome<Result>> outcomes,
     return job;
 }
 
+/// Whether inflating the file on a second thread would save time. A pipe has no size, so it is
+/// never chosen.
+inline bool is_worth_reading_ahead(candidate_file const& file) {
+    constexpr std::uint64_t least_bytes = std::uint64_t{256} << 10U;
+    auto const extension = to_lower(file.path.extension().string());
+    return file.bytes >= least_bytes && (extension == ".gz" || extension == ".zst");
+}
+
+inline trace read_on_two_threads(byte_source& text, std::string const& name,
+                                 read_options const& options) {
+    std::optional<read_ahead_source> ahead;
+    try {
+        ahead.emplace(text);
+    } catch (std::system_error const&) { // The system has no more threads to give.
+        return read_decoded_trace(text, name, options);
+    }
+    return read_decoded_trace(*ahead, name, options);
+}
+
 template <class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
 std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& files,
                                              Analyse const& analyse, job_options const& options,
                                              decoder decode) {
     std::vector<file_outcome<Result>> outcomes(files.size());
     progress_meter meter{files, options};
+    bool const has_spare_threads =
+        2 * files.size() <= (options.threads > 0 ? options.threads : usable_resources().cores);
 
     auto const process = [&](std::size_t index) {
         auto const& file = files[index];
@@ -120,7 +145,10 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
         try {
             metered_file bytes{file.path, meter, unreported};
             auto const text = decode(bytes, input_name(file.path), options.read.limits);
-            source = read_decoded_trace(*text, input_name(file.path), options.read);
+            auto const read = has_spare_threads && is_worth_reading_ahead(file)
+                                  ? read_on_two_threads
+                                  : read_decoded_trace;
+            source = read(*text, input_name(file.path), options.read);
         } catch (error const& failure) {
             if (file.was_named || failure.code() == error_code::strict) {
                 throw;
