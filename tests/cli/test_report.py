@@ -83,6 +83,35 @@ def test_of_lightnings_versions_the_last_is_read(record, tmp_path):
     assert len(paths_by_role(found)["skipped", "of another run"]) == 2
 
 
+def test_one_process_that_profiled_several_times_is_one_rank(record, simulate_run, tmp_path):
+    source = simulate_run("source", "ranks=1", "steps=1") / "traces/rank-0.json.gz"
+    trace = json.loads(gzip.decompress(source.read_bytes()))
+    del trace["distributedInfo"]
+    out = tmp_path / "out"
+    for stage, step in (("training", 2), ("training", 7), ("validation", 2), ("test", 3)):
+        path = out / f"fit-[Strategy]SingleDeviceStrategy.{stage}_step.{step}.pt.trace.json"
+        write(path, json.dumps(trace).replace("ProfilerStep#1", f"ProfilerStep#{step}"))
+    found = record(out, "--strict")
+    assert [rank["rank"] for rank in found["profile"]["ranks"]] == [0]
+    assert [step["step"] for step in found["profile"]["steps"]] == [2, 7]
+    assert len(paths_by_role(found)["skipped", "not of training; name it to read it"]) == 2
+
+    shutil.copy(next(out.glob("*training_step.2*")), out / "other.pt.trace.json")
+    assert len(record(out)["profile"]["ranks"]) > 1
+
+
+def test_arguments_logged_as_json_are_compared_key_by_key(runlens, record, tmp_path):
+    for name, rate in (("a", 0.1), ("b", 0.2)):
+        arguments = {"notes": "x" * 600, "optim": {"lr": rate}, "hub_token": name, "tags": [1]}
+        line = {"metrics": {"loss": 1}, "dimensions": {"args": json.dumps(arguments)}}
+        write(tmp_path / name / "metrics.jsonl", line)
+    settings = record(tmp_path / "a")["dimensions"]
+    assert (settings["args/hub_token"], settings["args/tags"]) == ("REDACTED", "[1]")
+    result = json.loads(runlens("diff", tmp_path / "a", tmp_path / "b", "--format=json").stdout)
+    assert [(row["before"], row["after"]) for row in result["dimensions"]] == [("0.1", "0.2")]
+    assert "args/optim/lr" in result["summary"][0]
+
+
 def test_ludwigs_splits_keep_their_names(record, tmp_path):
     description = {"ludwig_version": "0.10", "command": "ludwig --token abc", "config": {"a": 1}}
     write(tmp_path / "description.json", description)

@@ -28,7 +28,7 @@ def test_so_is_the_error(runlens, damaged_run):
 
 @pytest.mark.parametrize("kept", [1, 0.9])
 def test_so_is_one_file_that_a_second_thread_inflates(runlens, simulate_run, kept):
-    trace = simulate_run("run", "ranks=1", "steps=40") / "traces/rank-0.json.gz"
+    trace = simulate_run("run", "ranks=1", "steps=150") / "traces/rank-0.json.gz"
     trace.write_bytes(trace.read_bytes()[: int(trace.stat().st_size * kept)])
     assert trace.stat().st_size > 256 << 10
     one, two = (runlens("trace", trace, "--format=json", "--threads", n) for n in (1, 2))

@@ -53,6 +53,10 @@ inline void diff_setup(run_diff& result, run_record const& before, run_record co
         result.config = diff(config{*before.config}, config{*after.config});
     }
     result.dimensions = diff(config{before.dimensions}, config{after.dimensions});
+    std::erase_if(result.dimensions, [&](auto const& logged) { // Lightning logs its config too.
+        return std::any_of(result.config.begin(), result.config.end(),
+                           [&](auto const& change) { return change.path == logged.path; });
+    });
 }
 
 /// The share of a run's device time in operators that the other run never calls.

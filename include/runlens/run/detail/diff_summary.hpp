@@ -142,6 +142,9 @@ inline std::vector<std::string> summarize_diff(run_diff const& result) {
     if (!result.config.empty()) {
         sentences.push_back(changes_sentence("The config changed ", result.config));
     }
+    if (!result.dimensions.empty()) {
+        sentences.push_back(changes_sentence("The logged settings changed ", result.dimensions));
+    }
     auto setup = result.setup; // Less what is merely not known of one run.
     std::erase_if(setup, [](auto const& change) { return change.kind != change_kind::changed; });
     if (!setup.empty()) {

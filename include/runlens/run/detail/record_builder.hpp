@@ -9,6 +9,7 @@
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/run/describe_run.hpp>
 #include <runlens/run/detail/contradictions.hpp>
+#include <runlens/run/detail/logged_settings.hpp>
 #include <runlens/run/detail/metric_joiner.hpp>
 #include <runlens/run/detail/profile_builder.hpp>
 #include <runlens/run/detail/run_files.hpp>
@@ -225,6 +226,27 @@ private:
         metric_run figures;
     };
 
+    /// The ranks of a job record the same steps. Files with no rank and no step in common are
+    /// therefore from one process, whose profiler ran several times.
+    static void join_captures_of_one_process(std::vector<file_outcome<trace_digest>>& outcomes) {
+        std::set<std::int64_t> steps;
+        for (auto const& outcome : outcomes) {
+            if (!outcome.result) {
+                continue;
+            }
+            auto const& own = outcome.result->rank.summary.steps;
+            if (outcome.claim.origin != rank_origin::order || own.empty() ||
+                !std::all_of(own.begin(), own.end(),
+                             [&](auto const& step) { return steps.insert(step.step).second; })) {
+                return;
+            }
+        }
+        for (auto& outcome : outcomes) {
+            outcome.claim.rank = 0;
+            outcome.claim.origin = rank_origin::path;
+        }
+    }
+
     void read_traces() {
         auto const found = folder_.holding({file_content::json_trace, file_content::xplane});
         std::vector<candidate_file> files;
@@ -251,6 +273,7 @@ private:
         }
         if (std::any_of(outcomes.begin(), outcomes.end(),
                         [](auto const& outcome) { return outcome.result.has_value(); })) {
+            join_captures_of_one_process(outcomes);
             add_profile(gather(std::move(outcomes), {}, {path_}), options);
         }
     }
@@ -309,7 +332,6 @@ private:
     }
 
     run_record finish() {
-        constexpr std::size_t longest_dimension = 500;
         record_.source = path_.string();
         record_.files = group_files(folder_);
         if (record_.files.empty() || record_.files.front().role == file_role::skipped) {
@@ -321,9 +343,7 @@ private:
                         {.file = record_.source}};
         }
         record_.metrics = metrics_.finish();
-        for (auto const& [name, text] : metrics_.dimensions) {
-            record_.dimensions[name] = fit(redact_logged_text(name, text), longest_dimension);
-        }
+        record_.dimensions = logged_settings(metrics_.dimensions, bounds());
         settle_world(record_);
         check_hardware(record_);
         check_last_steps(record_);

@@ -129,6 +129,22 @@ inline void skip_json_twins(run_folder& folder) {
     }
 }
 
+/// Lightning writes a trace for each stage. Their steps are not alike, so training's are kept.
+inline void skip_evaluation_traces(run_folder& folder) {
+    auto const is_evaluation = [](run_file const* file) {
+        return contains_any_of(plain_name(file->path).string(),
+                               {"validation_step.", "test_step.", "predict_step."});
+    };
+    auto const traces = folder.holding({file_content::json_trace});
+    if (!std::all_of(traces.begin(), traces.end(), is_evaluation)) {
+        for (auto* const file : traces) {
+            if (is_evaluation(file)) {
+                file->skipped = "not of training; name it to read it";
+            }
+        }
+    }
+}
+
 inline run_folder find_run_files(std::filesystem::path const& given, decoder decode) {
     auto const root = expand_home(given);
     std::error_code ignored; // Opening the file will report it.
@@ -156,6 +172,7 @@ inline run_folder find_run_files(std::filesystem::path const& given, decoder dec
     }
     keep_one_run(folder, root);
     skip_json_twins(folder);
+    skip_evaluation_traces(folder);
     return folder;
 }
 

@@ -1,0 +1,49 @@
+#pragma once
+
+// The text that a run logged, as a record keeps it.
+
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/format/json.hpp>
+#include <runlens/run/redact.hpp>
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+using settings_map = std::map<std::string, std::string>;
+
+inline void add_setting(settings_map& settings, std::string const& name,
+                        boost::json::value const& value) {
+    constexpr std::size_t longest = 500;
+    if (value.is_object() && !value.get_object().empty()) {
+        for (auto const& member : value.get_object()) {
+            add_setting(settings, name + '/' + std::string{member.key()}, member.value());
+        }
+    } else {
+        auto text =
+            value.is_string() ? std::string{value.get_string()} : to_json(value, {.indent = 0});
+        settings[name] = fit(redact_logged_text(name, std::move(text)), longest);
+    }
+}
+
+/// Redacted and cut short. Hugging Face logs all of its arguments as one JSON text, which becomes a
+/// setting for each key, so that a diff can name what changed.
+inline settings_map logged_settings(settings_map const& dimensions, limits const& bounds) {
+    settings_map settings;
+    for (auto const& [name, text] : dimensions) {
+        source_text const source{text, nullptr};
+        std::vector<diagnostic> ignored;
+        add_setting(settings, name,
+                    text.starts_with('{') && !find_json_fault(source, bounds, false)
+                        ? redact_tree(json_builder{source, ignored}.build().value)
+                        : string_value(text));
+    }
+    return settings;
+}
+
+} // namespace runlens::detail
