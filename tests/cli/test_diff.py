@@ -161,3 +161,13 @@ def test_markdown_carries_the_diagnostics(runlens, simulate_run):
     (after / "config.toml").write_text("[parallelism]\ndata_parallel_shard_degree = 64\n")
     markdown = runlens("diff", before, after, "--format=markdown").stdout
     assert "- second run: the config is for a world of 64" in markdown
+
+
+def test_long_values_are_shown_from_where_they_differ(runlens, tmp_path):
+    for name in "ab":
+        words = ["--flag"] * 20
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.yaml").write_text(f"x: {' '.join([*words, name * 5, *words])}")
+    text = runlens("diff", tmp_path / "a", tmp_path / "b").stdout
+    assert "… aaaaa --flag" in text
+    assert "… bbbbb --flag" in text

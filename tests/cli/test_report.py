@@ -52,8 +52,11 @@ def test_torchtitan_has_a_capture_for_each_iteration_and_a_log_for_each_start(
     write_events(out / "tb/20260102-1000", "loss", [3, 2], first_step=2)
     write(out / "llama.toml", "[parallelism]\ndata_parallel_shard_degree = -1\n")
     write(out / "checkpoint/step-10/__0_0.distcp", "weights")
+    event = {"step": 1, "pid": 7, "log_type_name": "step_end"}
+    write(out / "structured_logs/training.global_rank_0.20260101-090000-AB12CD.jsonl", event)
 
     found = record(out, "--strict")
+    assert last_values(found) == {"loss": 2}
     assert [step["step"] for step in found["profile"]["steps"]] == [10, 20, 30]
     assert [len(rank["cells"]) for rank in found["profile"]["ranks"]] == [3, 3]
     assert found["metrics"][0]["curve"] == [[0, 5], [1, 4], [2, 3], [3, 2]]
@@ -110,6 +113,12 @@ def test_arguments_logged_as_json_are_compared_key_by_key(runlens, record, tmp_p
     result = json.loads(runlens("diff", tmp_path / "a", tmp_path / "b", "--format=json").stdout)
     assert [(row["before"], row["after"]) for row in result["dimensions"]] == [("0.1", "0.2")]
     assert "args/optim/lr" in result["summary"][0]
+
+
+def test_a_short_list_of_metrics_starts_with_those_that_matter(runlens, tmp_path):
+    details = {f"class_{number}": {"recall": 1, "count": 2} for number in range(20)}
+    write(tmp_path / "results.json", details | {"val_loss": 3})
+    assert runlens("report", tmp_path).stdout.splitlines()[3].startswith("val_loss")
 
 
 def test_ludwigs_splits_keep_their_names(record, tmp_path):

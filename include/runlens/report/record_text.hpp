@@ -4,6 +4,7 @@
 
 #include <runlens/format/table.hpp>
 #include <runlens/format/text_table.hpp>
+#include <runlens/report/detail/headline_metrics.hpp>
 #include <runlens/report/detail/record_sentences.hpp>
 #include <runlens/report/detail/text_parts.hpp>
 #include <runlens/run/detail/diff_setup.hpp>
@@ -34,8 +35,9 @@ inline std::string parts_text(run_profile const& profile) {
     return '\n' + align_columns(lines, ">><<");
 }
 
-inline std::string recorded_metrics_text(std::vector<recorded_metric> const& metrics) {
+inline std::string recorded_metrics_text(std::vector<recorded_metric> const& all) {
     constexpr std::size_t most = 12;
+    auto const metrics = headline_metrics_first(all, most);
     std::vector<text_row> lines{{"metric", "last", "at step"}};
     for (std::size_t i = 0; i < std::min(metrics.size(), most); ++i) {
         auto const& metric = metrics[i];

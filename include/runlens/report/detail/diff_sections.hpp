@@ -3,6 +3,7 @@
 // The tables of a comparison, as cells that both text and Markdown show.
 
 #include <runlens/format/text_table.hpp>
+#include <runlens/report/detail/headline_metrics.hpp>
 #include <runlens/run/detail/diff_summary.hpp>
 #include <runlens/run/run_diff.hpp>
 
@@ -76,11 +77,11 @@ inline diff_section work_section(char const* title, std::vector<work_change> con
 }
 
 /// Those that passed the noise come first.
-inline diff_section metrics_section(run_diff const& result) {
+inline diff_section metrics_section(run_diff const& result, std::size_t most_rows) {
     diff_section section{fmt::format("Metrics ({})", enum_name(result.aggregate).value_or("")),
                          "n>>>><",
                          {{"name", "before", "after", "change", "", ""}}};
-    auto rows = result.metrics;
+    auto rows = headline_metrics_first(result.metrics, most_rows);
     std::stable_partition(rows.begin(), rows.end(),
                           [](auto const& row) { return row.certainty != certainty::within_noise; });
     auto const number = [](std::optional<double> value, bool with_sign = false) {
@@ -103,6 +104,18 @@ inline diff_section metrics_section(run_diff const& result) {
     return section;
 }
 
+/// Long texts are cut to fit, so they are made to start at the word in which they first differ.
+inline void drop_common_start(std::string& a, std::string& b) {
+    constexpr std::size_t always_fits = 48;
+    auto const common = std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+    auto const cut = a.substr(0, static_cast<std::size_t>(common)).find_last_of(" ,/");
+    if (std::max(a.size(), b.size()) > always_fits && cut != std::string::npos &&
+        cut > always_fits / 3) {
+        a.replace(0, cut, "…");
+        b.replace(0, cut, "…");
+    }
+}
+
 inline diff_section changes_section(char const* title, std::vector<config_change> const& changes) {
     diff_section section{title, "nnn", {{"name", "before", "after"}}};
     for (auto const& change : changes) {
@@ -114,6 +127,7 @@ inline diff_section changes_section(char const* title, std::vector<config_change
         if (row[1] == row[2]) { // As with 1 and "1".
             row = {change.path, describe_value(change.before), describe_value(change.after)};
         }
+        drop_common_start(row[1], row[2]);
         section.rows.push_back(std::move(row));
     }
     return section;
@@ -125,7 +139,7 @@ inline std::vector<diff_section> diff_sections(run_diff const& result, std::size
         times_section(result),
         work_section("Kernels, per device", result.kernels, most_rows),
         work_section("Operators' own time, per device", result.operators, most_rows),
-        metrics_section(result),
+        metrics_section(result, most_rows),
         changes_section("Setup", result.setup),
         changes_section("Config", result.config),
         changes_section("Logged settings", result.dimensions)};

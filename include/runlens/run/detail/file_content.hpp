@@ -80,6 +80,9 @@ inline file_content content_of_json(std::string_view head, std::filesystem::path
         contains_any_of(stem, {"hccl", "rank_table", "ranktable"})) {
         return file_content::rank_table;
     }
+    if (has_key(head, {"log_type_name"})) { // torchtitan's log of events has steps, but no metrics.
+        return file_content::unknown;
+    }
     if (starts_metric_lines(head, name)) {
         return file_content::metric_log;
     }
