@@ -62,7 +62,7 @@ def test_torchtitan_has_a_capture_for_each_iteration_and_a_log_for_each_start(
     assert found["metrics"][0]["curve"] == [[0, 5], [1, 4], [2, 3], [3, 2]]
     assert (found["world_size"], found["layout"]["dp"]) == (2, 2)
     skipped = paths_by_role(found)["skipped", "no part of a run record"]
-    assert skipped == ["checkpoint/step-10/__0_0.distcp"]
+    assert [path.split("/")[0] for path in skipped] == ["checkpoint", "structured_logs"]
 
 
 def test_maxtext_logs_one_metric_twice_under_a_folder_named_for_the_run(record, tmp_path):

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 namespace runlens::detail {
@@ -14,7 +14,9 @@ namespace runlens::detail {
 template <class Row>
 std::vector<Row> headline_metrics_first(std::vector<Row> rows, std::size_t shown) {
     auto const obscurity = [](Row const& row) {
-        return std::pair{!is_more_better(row.name).has_value(), words_of_name(row.name).size()};
+        return std::tuple{!is_more_better(row.name).has_value(),
+                          std::count(row.name.begin(), row.name.end(), '/'),
+                          words_of_name(row.name).size()};
     };
     if (rows.size() > shown) {
         std::stable_sort(rows.begin(), rows.end(),

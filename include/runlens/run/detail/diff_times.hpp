@@ -66,9 +66,8 @@ inline time_change compare_times(std::string name, std::pair<nanoseconds, nanose
             means.second,
             change,
             ratio(change, means.first),
-            margin
-                ? std::optional<nanoseconds>{std::llround(std::min(*margin, double{1ULL << 62U}))}
-                : std::nullopt,
+            margin ? std::optional<nanoseconds>{std::llround(std::min(*margin, 0x1p62))}
+                   : std::nullopt,
             basis == time_basis::step ? certainty_of(static_cast<double>(change), margin)
                                       : certainty::no_steps};
 }
