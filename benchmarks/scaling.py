@@ -81,20 +81,21 @@ def tenfold(scratch: Path, runs: int) -> None:
 
 
 def threads(scratch: Path, runs: int) -> None:
-    """Two processes of `gzip -t` against one show what the second core is worth."""
-    subprocess.run([SIMULATE, scratch / "job", "ranks=32", "steps=100"], check=True)
-    rows = []
-    testing = f"find {scratch}/job/traces -type f | xargs -n 4 -P $0 gzip -t"
-    programs: dict[str, Callable[[int], Command]] = {
-        "runlens": lambda count: [RUNLENS, "trace", scratch / "job/traces", f"--threads={count}"],
-        "`gzip -t`": lambda count: ["sh", "-c", testing, str(count)],
+    """Two processes that each take half of the files show what the second core is worth."""
+    subprocess.run([SIMULATE, scratch, "ranks=32", "steps=100"], check=True)
+    in_halves = f'find {scratch}/traces -type f | xargs -n 16 -P 2 "$@"'
+    commands: dict[str, Command] = {
+        "one thread": [RUNLENS, "trace", scratch / "traces", "--threads=1"],
+        "two threads": [RUNLENS, "trace", scratch / "traces", "--threads=2"],
+        "two processes": ["sh", "-c", in_halves, "sh", RUNLENS, "trace", "--threads=1"],
     }
-    for name, command in programs.items():
-        one, two = (
-            cost.wall_seconds for cost in compare({"1": command(1), "2": command(2)}, runs).values()
-        )
-        rows.append([name, f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}"])
-    print_table(["32 files", "wall s, one thread", "two threads", "times as fast"], rows)
+    costs = compare(commands, 3 * runs)
+    alone = costs["one thread"].wall_seconds
+    rows = [
+        [name, f"{cost.wall_seconds:.2f}", f"{alone / cost.wall_seconds:.2f}"]
+        for name, cost in costs.items()
+    ]
+    print_table(["32 files", "wall s", "times as fast"], rows)
 
 
 def large(scratch: Path, _runs: int) -> None:

@@ -17,7 +17,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -54,10 +53,13 @@ inline std::vector<kernel_statistics> ranked(std::vector<kernel_tally> tallies) 
     for (auto const& tally : tallies) {
         total = saturating_add(total, tally.durations.total);
     }
-    std::sort(tallies.begin(), tallies.end(), [](auto const& a, auto const& b) {
+    auto const comes_first = [](kernel_tally const& a, kernel_tally const& b) {
         return std::tie(b.durations.total, a.name, a.type) <
                std::tie(a.durations.total, b.name, b.type);
-    });
+    };
+    if (!std::is_sorted(tallies.begin(), tallies.end(), comes_first)) { // Regrouped, it often is.
+        std::sort(tallies.begin(), tallies.end(), comes_first);
+    }
     std::vector<kernel_statistics> rows;
     rows.reserve(tallies.size());
     for (auto& [name, type, durations] : tallies) {
@@ -67,26 +69,6 @@ inline std::vector<kernel_statistics> ranked(std::vector<kernel_tally> tallies) 
     }
     return rows;
 }
-
-/// Merges tallies of one name and type. They stay in the order first seen, so that sums of doubles
-/// do not depend on the hash.
-class kernel_groups {
-public:
-    void add(std::string_view name, kernel_type type, duration_tally const& durations) {
-        auto const [entry, is_new] =
-            index_.try_emplace({names_.intern(name), type}, tallies.size());
-        if (is_new) {
-            tallies.push_back({std::string{name}, type});
-        }
-        merge(tallies[entry->second].durations, durations);
-    }
-
-    std::vector<kernel_tally> tallies;
-
-private:
-    symbol_table names_;
-    boost::unordered_flat_map<std::pair<symbol, kernel_type>, std::size_t> index_;
-};
 
 inline duration_tally tally_of(kernel_statistics const& row) {
     double const spread = row.stddev_ns.value_or(0);
@@ -119,18 +101,20 @@ inline std::vector<kernel_statistics> kernel_table(trace_context const& context)
 /// statistics are those of the underlying events. Rows of different types stay apart.
 template <class Rows>
 std::vector<kernel_statistics> group_kernels(Rows&& rows, kernel_grouping grouping) {
-    detail::kernel_groups groups;
+    std::vector<detail::kernel_tally> groups;
+    boost::unordered_flat_map<std::pair<std::string, kernel_type>, std::size_t> index;
     for (kernel_statistics const& row : rows) {
-        auto const label = grouping == kernel_grouping::type ? enum_name(row.type).value_or("")
-                                                             : std::string_view{row.name};
-        groups.add(label, row.type, detail::tally_of(row));
-    }
-    if (grouping == kernel_grouping::short_name) { // After merging, so that each is shortened once.
-        for (auto const& tally : std::exchange(groups, {}).tallies) {
-            groups.add(short_name(tally.name), tally.type, tally.durations);
+        auto label = grouping == kernel_grouping::type
+                         ? std::string{enum_name(row.type).value_or("")}
+                     : grouping == kernel_grouping::short_name ? short_name(row.name)
+                                                               : row.name;
+        auto const [entry, is_new] = index.try_emplace({label, row.type}, groups.size());
+        if (is_new) {
+            groups.push_back({std::move(label), row.type});
         }
+        merge(groups[entry->second].durations, detail::tally_of(row));
     }
-    return detail::ranked(std::move(groups.tallies));
+    return detail::ranked(std::move(groups));
 }
 
 } // namespace runlens
