@@ -206,6 +206,26 @@ def test_a_trainers_json_lines(metrics, tmp_path):
     assert [found["message"].split(":")[1] for found in result["diagnostics"][:2]] == ["4", "7"]
 
 
+@pytest.mark.parametrize(
+    ("losses", "scores", "last_loss"),
+    [
+        ([3, 2, None, None], [1, 1, 1, 1], None),  # Diverged.
+        ([3, 2, None, None], [None, None, None, 1], None),  # Diverged, then evaluated.
+        ([3, 2, 1, None], [None, None, None, 1], 1),  # A closing row of other columns.
+        ([3, None, 2, None], [None, 1, None, 1], 2),  # Rows of two kinds in turn.
+        ([3, None, None, None], [1, 1, 1, 1], 3),  # Logged once.
+    ],
+)
+def test_a_series_that_turns_null_ends_at_nan(metrics, tmp_path, losses, scores, last_loss):
+    rows = enumerate(zip(losses, scores, strict=True))
+    lines = [json.dumps({"step": step, "loss": row[0], "score": row[1]}) for step, row in rows]
+    (tmp_path / "log").write_text("\n".join(lines))
+    result = metrics(tmp_path / "log")
+    assert values(result)[0].get("loss") == last_loss
+    codes = [found["code"] for found in result["diagnostics"]]
+    assert ("metric_left_out" in codes) == (last_loss is None)
+
+
 def test_what_holds_no_metrics_is_refused(runlens, tmp_path):
     for text in (
         "",

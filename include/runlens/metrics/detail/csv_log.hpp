@@ -125,8 +125,8 @@ inline metric_run read_csv_log(read_window& input, std::string const& file,
             } else if (!fields[i].empty()) {
                 run.add_dimension(header->names[i], fields[i]);
             }
-            if (auto const& column = run.tag(header->names[i]); column.has_points && column.text &&
-                                                                !fields[i].empty() &&
+            if (auto const& column = run.tag(header->names[i]); column.point_count > 0 &&
+                                                                column.text && !fields[i].empty() &&
                                                                 !std::exchange(is_mixed[i], true)) {
                 faults.note("bad_line", where,
                             "the column " + header->names[i] +

@@ -91,7 +91,9 @@ inline void add_flattened(run_collector& run, boost::json::value const& value,
                                               {"nan", "inf", "-inf", "infinity", "-infinity"})) {
         run.add_point(run.tag(name),
                       {step, parse_double(value.get_string())}); // As strict writers spell them.
-    } else if (!value.is_null()) {
+    } else if (value.is_null()) {
+        run.add_null(name, step);
+    } else {
         run.add_dimension(name, cell_text(value));
     }
 }

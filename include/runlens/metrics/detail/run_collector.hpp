@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -73,7 +74,9 @@ public:
 
     struct tag_state {
         bool admitted = false;
-        bool has_points = false;
+        std::int64_t point_count = 0;
+        std::int64_t latest_step = 0;
+        std::optional<std::int64_t> first_null_step{};
         std::string plugin{}; ///< TensorBoard's writers may give it only with a tag's first value.
         series_reducer reducer{};
         std::vector<metric_point> points{};
@@ -94,7 +97,8 @@ public:
         if (!state.admitted) {
             return;
         }
-        state.has_points = true;
+        newest_metric_step_ = state.point_count++ == 0 ? point.step : newest_metric_step_;
+        state.latest_step = point.step;
         bool const replaces = options_->resume == resume_policy::replace;
         while (replaces && !state.points.empty() && state.points.back().step >= point.step) {
             state.points.pop_back();
@@ -107,6 +111,12 @@ public:
         } else {
             state.reducer.add(point, options_->aggregate);
         }
+    }
+
+    /// A null is no point, unless the series ends in nulls: see `turned_null`.
+    void add_null(std::string_view name, std::int64_t step) {
+        auto& first = tag(name).first_null_step;
+        first = first.value_or(step);
     }
 
     /// The last one wins.
@@ -124,7 +134,11 @@ public:
             if (state.text) {
                 run.dimensions[name] = *state.text;
             }
-            if (state.has_points) {
+            if (turned_null(state)) {
+                add_point(state,
+                          {*state.first_null_step, std::numeric_limits<double>::quiet_NaN()});
+            }
+            if (state.point_count > 0) {
                 finish_metric(run, name, state, diagnostics);
             }
         }
@@ -132,6 +146,13 @@ public:
     }
 
 private:
+    /// Strict JSON writers put null for NaN, and table writers for a column that a row lacks. It is
+    /// NaN if an unbroken series turns null for good, unless at a row that brings new metrics.
+    [[nodiscard]] bool turned_null(tag_state const& state) const {
+        return state.point_count >= 2 && state.first_null_step > state.latest_step &&
+               state.first_null_step != newest_metric_step_;
+    }
+
     void finish_metric(metric_run& run, std::string const& name, tag_state& state,
                        std::vector<diagnostic>& diagnostics) const {
         for (auto const& point : state.points) {
@@ -166,6 +187,7 @@ private:
     tag_filter const* filter_;
     symbol_table names_;
     std::vector<tag_state> tags_; // By symbol.
+    std::int64_t newest_metric_step_ = 0;
 };
 
 /// One diagnostic for each kind of fault in a file, at the place of the first.
