@@ -115,6 +115,16 @@ def test_arguments_logged_as_json_are_compared_key_by_key(runlens, record, tmp_p
     assert "args/optim/lr" in result["summary"][0]
 
 
+def test_a_change_in_the_middle_of_long_logged_text_is_seen(runlens, tmp_path):
+    for name in ("a", "b"):
+        prompt = "x" * 1000 + name + "x" * 1000
+        write(tmp_path / name / "metrics.jsonl", {"metrics": {}, "dimensions": {"prompt": prompt}})
+    result = json.loads(runlens("diff", tmp_path / "a", tmp_path / "b", "--format=json").stdout)
+    (change,) = result["dimensions"]
+    assert change["path"] == "prompt"
+    assert len(change["after"]) < 520
+
+
 def test_a_short_list_of_metrics_starts_with_those_that_matter(runlens, tmp_path):
     details = {f"class_{number}": {"recall": 1, "count": 2} for number in range(20)}
     write(tmp_path / "results.json", details | {"val_loss": 3})

@@ -2,24 +2,33 @@
 
 // The text that a run logged, as a record keeps it.
 
+#include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/json_reader.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
+#include <runlens/io/detail/crc32c.hpp>
 #include <runlens/run/redact.hpp>
 
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace runlens::detail {
 
 using settings_map = std::map<std::string, std::string>;
 
+/// Text that is cut ends in a checksum of the whole, so that a diff sees a change in what was cut.
+inline std::string shortened_setting(std::string_view text) {
+    constexpr std::size_t longest = 500;
+    auto const shown = fit(text, longest);
+    return shown == printable(text) ? shown : fmt::format("{} #{:08x}", shown, crc32c(text));
+}
+
 inline void add_setting(settings_map& settings, std::string const& name,
                         boost::json::value const& value) {
-    constexpr std::size_t longest = 500;
     if (value.is_object() && !value.get_object().empty()) {
         for (auto const& member : value.get_object()) {
             add_setting(settings, name + '/' + std::string{member.key()}, member.value());
@@ -27,7 +36,7 @@ inline void add_setting(settings_map& settings, std::string const& name,
     } else {
         auto text =
             value.is_string() ? std::string{value.get_string()} : to_json(value, {.indent = 0});
-        settings[name] = fit(redact_logged_text(name, std::move(text)), longest);
+        settings[name] = shortened_setting(redact_logged_text(name, std::move(text)));
     }
 }
 
