@@ -46,7 +46,7 @@ drained decode_with_zlib(std::string_view bytes, std::size_t chunk = 1 << 20) {
 std::string counting_text(int lines) {
     std::string text;
     for (int i = 0; i < lines; ++i) {
-        text += "line " + std::to_string(i * i) + '\n';
+        text += "line " + std::to_string(std::int64_t{i} * i) + '\n';
     }
     return text;
 }
