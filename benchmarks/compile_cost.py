@@ -46,6 +46,7 @@ def main() -> None:
         "only Boost.JSON": (FLOOR, []),
         "loads a config; toml++ linked, as by Meson": (LOADS_A_CONFIG, linked),
         "loads a config; toml++ header-only": (LOADS_A_CONFIG, []),
+        "the same without YAML, as by bare g++": (LOADS_A_CONFIG, ["-URUNLENS_WITH_YAML"]),
     }
     times = seconds(loading, runs=5)
     floor = times["only Boost.JSON"]

@@ -17,13 +17,9 @@ HEADER += ", times less CPU, times less memory, difference"
 
 
 def difference_from_hta(folder: Path) -> float | None:
-    """The relative difference in busy time; nothing if HTA fails.
-
-    HTA's rounding is turned off. It means to drop the last step, but keeps it where a device track
-    repeats the step markers, so runlens is run both ways and the nearer is taken.
-    """
+    """In the whole trace's busy time, with HTA's rounding off; nothing if HTA fails."""
     finished = subprocess.run(
-        [sys.executable, RUN_HTA, folder],
+        [sys.executable, RUN_HTA, folder, "--whole"],
         env=os.environ | {"HTA_DISABLE_NS_ROUNDING": "1"},
         capture_output=True,
         check=False,
@@ -32,16 +28,9 @@ def difference_from_hta(folder: Path) -> float | None:
         return None
     theirs = json.loads(finished.stdout.splitlines()[-1])
     command: list[str | Path] = [RUNLENS, "trace", *folder.iterdir(), "--format=json"]
-    steps = [
-        row["step"] for row in json.loads(subprocess.check_output(command))["ranks"][0]["steps"]
-    ]
-    scopes = [[], [f"--steps={steps[0]}-{steps[-2]}"]] if len(steps) > 1 else [[]]
+    (ours,) = json.loads(subprocess.check_output(command))["ranks"][0]["devices"]
     their_busy = theirs["kernel_time(us)"] - theirs["idle_time(us)"]
-    differences = []
-    for scope in scopes:
-        (ours,) = json.loads(subprocess.check_output([*command, *scope]))["ranks"][0]["devices"]
-        differences.append(float(abs(ours["busy_ns"] / 1000 / their_busy - 1)))
-    return min(differences)
+    return float(abs(ours["busy_ns"] / 1000 / their_busy - 1))
 
 
 def measure(trace: Path, label: str, runs: int, peer_runs: int) -> tuple[list[str], bool]:
