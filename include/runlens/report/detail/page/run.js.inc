@@ -266,10 +266,13 @@ function collectivesSection() {
 
 function timelineSection() {
   const { step, lanes, lanes_left_out: leftOut } = profile.timeline;
+  const shown = known(step)
+    ? `step ${step}, which is of median length, up to the end of the work that it launched`
+    : "the whole trace";
   return (
     lanes.length > 0 && [
       note(
-        `Rank ${profile.timeline_rank}, ${known(step) ? `step ${step}, which is of median length` : "the whole trace"}.` +
+        `Rank ${profile.timeline_rank}, ${shown}.` +
           (leftOut > 0 ? ` The ${leftOut} least busy lanes are left out.` : ""),
       ),
       timeline(profile.timeline),
