@@ -117,17 +117,18 @@ inline metric_run read_csv_log(read_window& input, std::string const& file,
             continue;
         }
         for (std::size_t i = 0; i < fields.size(); ++i) {
+            auto& column = run.tag(header->names[i]);
+            if (fields[i].empty()) {
+                continue;
+            }
             if (auto const value = csv_number(fields[i], header->separator)) {
                 has_decimal_commas = has_decimal_commas || contains(fields[i], ",");
                 has_points = has_points || contains(fields[i], ".");
-                run.add_point(run.tag(header->names[i]),
-                              {static_cast<std::int64_t>(*number), *value});
-            } else if (!fields[i].empty()) {
+                run.add_point(column, {static_cast<std::int64_t>(*number), *value});
+            } else {
                 run.add_dimension(header->names[i], fields[i]);
             }
-            if (auto const& column = run.tag(header->names[i]); column.point_count > 0 &&
-                                                                column.text && !fields[i].empty() &&
-                                                                !std::exchange(is_mixed[i], true)) {
+            if (column.point_count > 0 && column.text && !std::exchange(is_mixed[i], true)) {
                 faults.note("bad_line", where,
                             "the column " + header->names[i] +
                                 " holds text as well as numbers, such as '" + *column.text +

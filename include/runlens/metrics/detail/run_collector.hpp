@@ -83,7 +83,7 @@ public:
         std::optional<std::string> text{};
     };
 
-    /// Valid until the next call.
+    /// Valid until a new name is met.
     tag_state& tag(std::string_view name) {
         auto const id = names_.intern(name);
         while (tags_.size() <= id) {
@@ -97,7 +97,10 @@ public:
         if (!state.admitted) {
             return;
         }
-        newest_metric_step_ = state.point_count++ == 0 ? point.step : newest_metric_step_;
+        if (state.point_count == 0) {
+            newest_metric_step_ = point.step;
+        }
+        ++state.point_count;
         state.latest_step = point.step;
         bool const replaces = options_->resume == resume_policy::replace;
         while (replaces && !state.points.empty() && state.points.back().step >= point.step) {
@@ -186,8 +189,8 @@ private:
     metrics_options const* options_;
     tag_filter const* filter_;
     symbol_table names_;
-    std::vector<tag_state> tags_; // By symbol.
-    std::int64_t newest_metric_step_ = 0;
+    std::vector<tag_state> tags_;         // By symbol.
+    std::int64_t newest_metric_step_ = 0; // Where the last metric to appear had its first point.
 };
 
 /// One diagnostic for each kind of fault in a file, at the place of the first.
