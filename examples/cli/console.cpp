@@ -79,7 +79,9 @@ void report(std::vector<runlens::diagnostic> const& diagnostics,
 }
 
 void print_error(std::string_view message) {
-    write_to_standard_error("error: " + runlens::detail::defuse_controls(message, U"\n") + '\n');
+    write_to_standard_error(
+        "error: " +
+        runlens::detail::defuse_controls(runlens::detail::redact_message(message), U"\n") + '\n');
 }
 
 void throw_usage(std::string const& message) {

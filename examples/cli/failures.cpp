@@ -1,7 +1,7 @@
 #include "failures.hpp"
 
+#include <runlens/core/detail/redaction/arguments.hpp>
 #include <runlens/core/resources.hpp>
-#include <runlens/format/detail/redaction/redact_text.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/io/byte_source.hpp>
 

@@ -51,6 +51,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/core/path.hpp>
+#include <runlens/core/redacted_string.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/core/resources.hpp>
 #include <runlens/core/version.hpp>

@@ -320,6 +320,19 @@ def test_csv_with_a_total_row_or_bare_carriage_returns_or_no_start(runlens, summ
         "gemm(int, float)"
     ]
     path.write_text(text.replace("\n", "\r"))
-    assert "carriage return" in runlens("trace", path, status=2).stderr
-    path.write_text(text.replace("Start_Timestamp", "Begin"))
-    assert "column start_timestamp" in runlens("trace", path, status=2).stderr
+    assert summary(path)["ranks"][0]["kernels"][0]["total_ns"] == 5000
+    for column in ["Start_Timestamp", "End_Timestamp", "Kernel_Name", "Agent_Id"]:
+        path.write_text(text.replace(column, "Other"))
+        assert f"no column {column.lower()}" in runlens("trace", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("field", "name"),
+    [("a\n\n b", "a\n\n b"), ('f<""x"">, g', 'f<"x">, g'), ('load "x"', 'load "x"')],
+)
+def test_a_quoted_field_of_csv(summary, tmp_path, field, name):
+    path = tmp_path / "a_kernel_trace.csv"
+    path.write_text(ROCPROF_CSV["kernel_trace"].replace("gemm(int, float)", field))
+    result = summary(path)
+    assert [(k["name"], k["total_ns"]) for k in result["ranks"][0]["kernels"]] == [(name, 5000)]
+    assert result["diagnostics"] == []

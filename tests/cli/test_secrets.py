@@ -38,6 +38,15 @@ train '+db.password=«s3cr3t s3cr3t»' 'token=«${oc.env:HF_TOKEN,s3cr3t}»' 'to
 git clone https://«s3cr3ts3cr3ts3cr3ts3cr3t»@git.example/x
 wandb login «local-s3cr3ts3cr3ts3cr3ts3cr3t»
 train '+db={user:me,password:«s3cr3t»}' 'credentials=«{user: me, key: s3cr3t}»'
+git clone https://«s3cr3t»@h/a git+https://«s3cr3t»:x-oauth-basic@h/a redis://«s3cr3t»@db:6379
+aws configure set aws_secret_access_key «s3cr3t» --profile work
+git config --global user.password «s3cr3t»
+npm config set //registry.example/:_authToken «s3cr3t»
+train WANDB_API_KEY «s3cr3t» --opts LR 1 DB.PASSWORD «s3cr3t» STEPS 2
+/usr/bin/redis-cli -p 6379 -a «s3cr3t» ping
+bash -c 'mongosh -u me -p «s3cr3t» && sqlcmd -P «s3cr3t» && wandb login --relogin «s3cr3t»'
+helm registry login host -u me -p «s3cr3t»
+train --api-keys «s3cr3t» «s3cr3t» --lr 1 tokens.hub=«s3cr3t» 'api_keys[0]=«s3cr3t»'
 """.strip().splitlines()
 
 ORDINARY = r"""
@@ -49,6 +58,9 @@ train task:recall@10 model:org/name@main db@package=mysql ssh://git@host:22/x gi
 srun -p gpu -w login -u http://host:80/a@b --user me --no-auth data.csv --use_auth_token --lr 1
 train out/sk-learn-baseline-with-a-long-name hf_model_with_a_rather_long_plain_name
 train 'a=1,max_tokens=2;b=3' 'token=${oc.env:HF_TOKEN}' '{"token": null, "pad_token": "x"}'
+train --tokens 4096 tokens=1.5B 'tokens=[1,2]' --special_tokens a b --tokenizer.path x
+docker run -e HF_TOKEN image ls -a data postgres://me@db/d abfss://box@store.example/a
+train --db mysql -p 3306 sample_token data.csv https://git@host/a secrets.yaml:3
 bash -c 'HF_TOKEN= train --token "$(cat key)" --lr 1' 0123456789abcdef0123456789abcdef01234567
 """.strip().splitlines()
 
@@ -140,3 +152,106 @@ def test_an_error_does_not_repeat_a_secret_argument(runlens):
     message = runlens("describe", "train.py", "--hf-token", SECRET, status=2).stderr
     assert "REDACTED" in message
     assert SECRET not in message
+
+
+@pytest.mark.parametrize(
+    "override",
+    [
+        "+hf_token=x",
+        "~hf_token=x",
+        "hf_token.a=x",
+        "+tokens.hub=x",
+        "api_keys[0].a=x",
+        "+url=x",
+        f"hf_token=[{SECRET}",
+    ],
+)
+def test_a_failed_override_does_not_show_a_secret(runlens, tmp_path, override):
+    url = f"https://me:{SECRET}{'x' * 60}@host"
+    tree = {"hf_token": SECRET, "tokens": {"hub": SECRET}, "api_keys": [SECRET], "url": url}
+    (tmp_path / "c.json").write_text(json.dumps(tree))
+    message = runlens("config", tmp_path / "c.json", "--set", override, status=2).stderr
+    assert "REDACTED" in message
+    assert SECRET not in message
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("c.yaml", f"tokens:\n  hub: {SECRET}: x\n"),
+        ("c.yaml", f"password: *{SECRET}\n"),
+        ("c.yaml", f"password: !!int {SECRET}\n"),
+        ("c.json", f'{{"credentials": {{\n "s3": {SECRET}\n}}}}'),
+        ("c.toml", f'[credentials]\ns3 = "{SECRET}" x\n'),
+    ],
+)
+def test_a_faulty_line_under_a_secret_key(runlens, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    message = runlens("config", tmp_path / name, status=2).stderr
+    assert "******" in message
+    assert SECRET not in message
+
+
+def test_a_config_that_is_written_back_keeps_its_values(runlens, tmp_path):
+    (tmp_path / "c.yaml").write_text(f"hf_token: {SECRET}\nlr: 1\n")
+    written = runlens("config", tmp_path / "c.yaml", "--set", "lr=2").stdout
+    assert written == f"hf_token: {SECRET}\nlr: 2\n"
+
+
+def test_what_lies_under_a_secret_key_and_secrets_as_keys(runlens, tmp_path):
+    config = {
+        "tokens": {"hub": SECRET, "spare": [SECRET], f"{SECRET}-{SECRET}-{SECRET}": "me"},
+        "data": {"tokens": 4096, "special_tokens": ["a"], "tokenizer": "gpt2"},
+        "mirrors": {f"https://me:{SECRET}1@h": 1, f"https://me:{SECRET}2@h": 2},
+    }
+    (tmp_path / "c.json").write_text(json.dumps(config))
+    run = json.loads(runlens("describe", "--format=json", "--config", tmp_path / "c.json").stdout)
+    assert run["config"] == {
+        "tokens": {"hub": "REDACTED", "spare": ["REDACTED"], "REDACTED": "REDACTED"},
+        "data": config["data"],
+        "mirrors": {"https://me:REDACTED@h": 1, "https://me:REDACTED@h (2)": 2},
+    }
+
+
+def test_a_record_of_a_description_that_kept_its_secrets(runlens, tmp_path):
+    flags = ["--keep-secrets", "--framework", f"x=git+https://me:{SECRET}@host/x"]
+    runlens("describe", *flags, "--output", tmp_path / "description.json")
+    record = json.loads(runlens("report", tmp_path, "--format=json").stdout)
+    assert record["description"]["frameworks"] == {"x": "git+https://me:REDACTED@host/x"}
+
+
+def test_a_series_of_numbers_is_no_secret(runlens, tmp_path):
+    (tmp_path / "m.csv").write_text("step,pass,auth,tokens,password\n1,1,7,8,1234\n2,1,9,8,1234\n")
+    (run,) = json.loads(runlens("metrics", tmp_path / "m.csv", "--format=json").stdout)["runs"]
+    assert run["metrics"] == {"pass": 1, "auth": 9, "tokens": 8}
+    assert run["dimensions"] == {"password": "REDACTED"}
+
+
+def test_the_names_of_a_trace(runlens, tmp_path):
+    names = [
+        "load https://me:«s3cr3t»@host/data",
+        "fetch --token «s3cr3t»",
+        "password: «s3cr3t»",
+        "forward pass: layer1",
+        "sample_token: decode",
+        "prefill tokens=512",
+        "void ns::token::pass<auth, 1>(Token, char const*)",
+    ]
+    event = {"ph": "X", "cat": "kernel", "pid": 0, "tid": 7, "dur": 1}
+    events = [event | {"name": plain(name), "ts": 10 + i} for i, name in enumerate(names)]
+    events[0]["args"] = {"api_key": SECRET, "tokens": 4096}
+    events.append(event | {"ph": "M", "name": "thread_name", "args": {"name": plain(names[0])}})
+    run, out = tmp_path / "run", tmp_path / "out"
+    run.mkdir()
+    out.mkdir()
+    (run / "t.json").write_text(json.dumps({"hf_token": SECRET, "traceEvents": events}))
+
+    result = json.loads(runlens("trace", run, "--format=json").stdout)
+    assert {k["name"] for k in result["ranks"][0]["kernels"]} == set(map(hidden, names))
+    runlens("trace", run / "t.json", "--export", out / "one.json")
+    runlens("trace", run, "--export", out / "all.json")
+    runlens("report", run, "--output", out / "r.json", "--html", out / "r.html")
+    assert not [file.name for file in out.iterdir() if SECRET in file.read_text()]
+    exported = json.loads((out / "one.json").read_text())["traceEvents"]
+    assert [e["name"] for e in exported[: len(names)]] == list(map(hidden, names))
+    assert exported[0]["args"] == {"api_key": "REDACTED", "tokens": 4096}

@@ -55,6 +55,15 @@ private:
     rlimit before_{};
 };
 
+TEST_CASE("the ranks of a job do not mix their points") {
+    test::scratch_folder folder;
+    for (int const rank : {0, 1}) {
+        runlens::metric_log{folder.path(), {.rank = rank}}.add(1, "loss", rank + 0.5);
+    }
+    CHECK(test::read_file(folder.path() / "metrics.jsonl") == "{\"step\":1,\"loss\":0.5}\n");
+    CHECK(test::read_file(folder.path() / "rank-1/metrics.jsonl") == "{\"step\":1,\"loss\":1.5}\n");
+}
+
 TEST_CASE("a step's points share a line, and a later run appends") {
     test::scratch_folder folder;
     folder.write("metrics.jsonl", R"({"step":0,"lo)");

@@ -132,6 +132,26 @@ TEST_CASE("secrets are redacted in arguments") {
           "https://me:REDACTED@host/a.csv");
 }
 
+TEST_CASE("no error or diagnostic holds a secret") {
+    runlens::error const failure{runlens::error_code::io, "no answer", {.file = "https://me:fake@h/a"}};
+    CHECK(std::string{failure.what()} == "https://me:REDACTED@h/a: no answer");
+    CHECK(failure.where().file == "https://me:REDACTED@h/a");
+
+    runlens::diagnostic found{"code", R"(c.yaml:2:3: tokens.hub: expected a list, found "fake")"};
+    CHECK(found.message == "c.yaml:2:3: tokens.hub: expected a list, found REDACTED");
+    found.message = "secrets: cannot open: it is a folder";
+    CHECK(found.message == "secrets: cannot open: it is a folder");
+
+    try {
+        runlens::from_value<std::map<std::string, int>>({{"lr", "fast"}, {"password", "fake"}});
+        FAIL("it was bound");
+    } catch (runlens::binding_error const& faults) {
+        CHECK(faults.faults().at(0).message.ends_with(R"(found "fast")"));
+        CHECK(faults.faults().at(1).message.ends_with("found REDACTED"));
+        CHECK(std::string{faults.what()}.ends_with("found REDACTED"));
+    }
+}
+
 TEST_CASE("secrets are redacted in trees") {
     auto const tree = test::yaml(
         "{use_auth_token: true, password: 1234, credentials: {s3: [s]}, env: [{name: HF_TOKEN, "

@@ -4,6 +4,7 @@
 /// Diagnostics report faults in input that did not stop the work.
 
 #include <runlens/core/error.hpp>
+#include <runlens/core/redacted_string.hpp>
 
 #include <cstdint>
 #include <string>
@@ -13,9 +14,9 @@ namespace runlens {
 
 /// Something that was skipped, repaired or guessed in input that could still be used.
 struct diagnostic {
-    std::string code{};     ///< Stable, for programs; listed in docs/diagnostics.md.
-    std::string message{};  ///< For people; names the file and the first place.
-    std::int64_t count = 1; ///< The fault occurred this many times.
+    std::string code{};        ///< Stable, for programs; listed in docs/diagnostics.md.
+    redacted_string message{}; ///< For people; names the file and the first place.
+    std::int64_t count = 1;    ///< The fault occurred this many times.
 
     /// The counts must match as well as the code and the message.
     friend bool operator==(diagnostic const&, diagnostic const&) = default;
@@ -23,8 +24,7 @@ struct diagnostic {
 
 /// The message, followed by the count if it is more than one.
 inline std::string to_string(diagnostic const& found) {
-    return found.count == 1 ? found.message
-                            : found.message + " (" + std::to_string(found.count) + " times)";
+    return found.message + (found.count == 1 ? "" : " (" + std::to_string(found.count) + " times)");
 }
 
 /// Strict mode: throws the first diagnostic, if there is one, as an `error`.

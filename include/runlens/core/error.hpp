@@ -3,6 +3,7 @@
 /// @file
 /// Every failure is an `error`, with a code and a place.
 
+#include <runlens/core/detail/redaction/messages.hpp>
 #include <runlens/core/version.hpp>
 
 #include <cstdint>
@@ -49,6 +50,16 @@ inline std::string located(location const& where, std::string const& message) {
     return place.empty() ? message : place + ": " + message;
 }
 
+namespace detail {
+
+inline location redact_location(location where) {
+    where.file = redact_text(where.file, text_kind::label);
+    where.key_path = redact_text(where.key_path, text_kind::label);
+    return where;
+}
+
+} // namespace detail
+
 /// It lets a program tell failures apart without reading their messages.
 enum class error_code {
     io,               ///< A file could not be opened, read or written.
@@ -70,13 +81,14 @@ enum class error_code {
     strict,           ///< A diagnostic, in strict mode.
 };
 
-/// The root of every exception that runlens throws. `what()` includes the location.
+/// The root of every exception that runlens throws. `what()` includes the location, and no
+/// secret.
 class error : public std::runtime_error {
 public:
     /// `message` should leave out the place, which is put before it.
     error(error_code code, std::string const& message, location where = {})
-        : std::runtime_error{located(where, message)}, code_{code},
-          where_{std::make_shared<location const>(std::move(where))} {}
+        : std::runtime_error{detail::redact_message(located(where, message))}, code_{code},
+          where_{std::make_shared<location const>(detail::redact_location(std::move(where)))} {}
 
     /// Branch on this, and not on the wording of `what()`.
     [[nodiscard]] error_code code() const noexcept { return code_; }

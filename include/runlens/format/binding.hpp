@@ -5,6 +5,7 @@
 
 #include <runlens/core/error.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -31,12 +32,23 @@ public:
     /// `faults` must not be empty.
     explicit binding_error(std::vector<binding_fault> faults)
         : error{error_code::wrong_type, describe(faults), faults.front().where},
-          faults_{std::make_shared<std::vector<binding_fault> const>(std::move(faults))} {}
+          faults_{std::make_shared<std::vector<binding_fault> const>(
+              without_secrets(std::move(faults)))} {}
 
     /// Gives them all, even those that `what()` leaves out.
     [[nodiscard]] std::vector<binding_fault> const& faults() const noexcept { return *faults_; }
 
 private:
+    static std::vector<binding_fault> without_secrets(std::vector<binding_fault> faults) {
+        for (auto& fault : faults) {
+            auto const lead = detail::redact_message(fault.where.key_path + ": ");
+            auto const whole = detail::redact_message(fault.where.key_path + ": " + fault.message);
+            fault = {detail::redact_location(fault.where),
+                     whole.substr(std::min(lead.size(), whole.size()))};
+        }
+        return faults;
+    }
+
     static std::string describe(std::vector<binding_fault> const& faults) {
         constexpr std::size_t most_lines = 50;
         auto text = faults.front().message;

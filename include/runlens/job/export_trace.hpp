@@ -99,9 +99,9 @@ inline std::vector<diagnostic> export_processes(std::vector<trace> const& traces
 
 inline namespace RUNLENS_DETAIL_CODECS {
 
-/// Writes every event of `input`, repaired and with all its arguments, and adds tracks for queue
-/// depth, copy bandwidth and `marks`. Times start at 0. `input` is read more than once, so it must
-/// be a file; it is never overwritten. Returns the diagnostics of reading it.
+/// Writes every event of `input`, repaired, with its arguments and without secrets, and adds tracks
+/// for queue depth, copy bandwidth and `marks`. Times start at 0. `input` is read more than once,
+/// so it must be a file; it is never overwritten. Returns the diagnostics of reading it.
 inline std::vector<diagnostic> export_trace(std::filesystem::path const& input,
                                             std::filesystem::path const& output,
                                             read_options const& options = {},

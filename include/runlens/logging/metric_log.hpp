@@ -5,6 +5,7 @@
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/device/launcher.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/to_value.hpp>
 #include <runlens/logging/detail/event_records.hpp>
@@ -29,6 +30,9 @@ struct metric_log_options {
     bool json_lines = true;  ///< `metrics.jsonl`, with a line for each step.
     /// A call of `add` flushes if this long has passed since the last flush.
     std::chrono::milliseconds flush_interval{1000};
+    /// Any rank but 0 writes into the subfolder `rank-N`, so that the processes of a job never mix
+    /// their points. By default it is the launcher's, or else 0.
+    std::optional<std::int64_t> rank{};
 };
 
 /// Writes into one folder, after whatever an earlier run left there. Any thread may call it. A disk
@@ -38,11 +42,13 @@ public:
     /// Throws an `error` if the folder cannot be written to.
     explicit metric_log(std::filesystem::path const& folder, metric_log_options options = {})
         : flush_interval_{options.flush_interval} {
+        auto const rank = options.rank ? *options.rank : detect_launch().rank.value_or(0);
+        auto const own = rank == 0 ? folder : folder / ("rank-" + std::to_string(rank));
         if (options.tensorboard) {
-            events_.emplace(folder / detail::new_event_file_name()).add(detail::version_record());
+            events_.emplace(own / detail::new_event_file_name()).add(detail::version_record());
         }
         if (options.json_lines) {
-            auto const path = detail::expand_home(folder) / "metrics.jsonl";
+            auto const path = detail::expand_home(own) / "metrics.jsonl";
             lines_.emplace(path).add(detail::ends_in_mid_line(path) ? "\n" : "");
         }
         flush();

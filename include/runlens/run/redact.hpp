@@ -4,7 +4,7 @@
 /// Keeps what is plainly a secret out of records that get shared. It goes by names and well-known
 /// prefixes, so it cannot find a secret under an innocent name.
 
-#include <runlens/format/detail/redaction/logged_text.hpp>
+#include <runlens/format/detail/logged_text.hpp>
 
 #include <boost/json/value.hpp>
 
@@ -21,7 +21,7 @@ inline std::vector<std::string> redact_arguments(std::vector<std::string> words)
     return words;
 }
 
-/// Replaces all that lies under a secret key, and treats every other string as an argument.
+/// Replaces all that lies under a secret key, and the secrets in every other string and key.
 inline boost::json::value redact_tree(boost::json::value tree) {
     detail::redact_value(tree);
     return tree;

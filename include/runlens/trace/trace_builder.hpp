@@ -3,6 +3,7 @@
 /// @file
 /// Makes a trace from events, in any order. Every reader fills one of these.
 
+#include <runlens/core/detail/redaction/trees.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/trace/detail/device_index.hpp>
@@ -18,7 +19,7 @@
 
 namespace runlens {
 
-/// The builder copies the text.
+/// The builder copies the text, less any secret in it.
 struct new_event {
     std::string_view name{}; ///< The name of device work decides its `kernel_type`.
     interval span{};         ///< Any origin will do, if all the trace's events share it.
@@ -104,6 +105,7 @@ public:
         auto& store = draft_.store;
         draft_.log.move_to(std::nullopt);
         detail::index_device_events(store, draft_.options.clip_overruns, draft_.log);
+        detail::redact_members(store.metadata, {.kind = detail::text_kind::label});
         auto const& noted = draft_.log.diagnostics();
         store.diagnostics.insert(store.diagnostics.end(), noted.begin(), noted.end());
         if (draft_.options.strict) {

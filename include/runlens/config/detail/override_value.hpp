@@ -22,7 +22,8 @@ namespace runlens::detail {
 
 class override_parser {
 public:
-    explicit override_parser(std::string_view text) : text_{text}, rest_{trim(text)} {}
+    explicit override_parser(std::string_view text, std::string key = {})
+        : text_{text}, rest_{trim(text)}, key_{std::move(key)} {}
 
     document parse() && {
         auto node = value({}, 0);
@@ -34,7 +35,9 @@ private:
     void expect(bool found, std::string const& what) const {
         if (!found) {
             throw error{error_code::syntax,
-                        "cannot read the value '" + std::string{text_} + "': expected " + what};
+                        "cannot read the value " + describe_value(boost::json::string(text_)) +
+                            ": expected " + what,
+                        {.key_path = key_}};
         }
     }
 
@@ -119,6 +122,7 @@ private:
 
     std::string_view text_;
     std::string_view rest_;
+    std::string key_;
 };
 
 /// Hydra's `+`, `++` or `~` at the start of an override; else nothing.
@@ -148,7 +152,7 @@ inline parsed_override parse_override(std::string_view text) {
     if (parser.rest().empty()) {
         return {prefix, std::move(path), std::nullopt};
     }
-    auto content = override_parser{parser.rest().substr(1)}.parse();
+    auto content = override_parser{parser.rest().substr(1), path_text(path)}.parse();
     content.notes.file = std::make_shared<std::string const>("override");
     return {prefix, std::move(path), std::move(content)};
 }

@@ -170,9 +170,10 @@ inline std::string describe_value(boost::json::value const& value) {
         return value.is_object() ? "a mapping" : "a list of " + std::to_string(child_count(value));
     }
     if (value.is_string()) {
+        auto const whole = redact_text(value.get_string()); // Half a login would not be found.
         std::string text;
-        append_quoted(text, value.get_string().subview(0, longest));
-        return value.get_string().size() > longest ? text + "..." : text;
+        append_quoted(text, std::string_view{whole}.substr(0, longest));
+        return whole.size() > longest ? text + "..." : text;
     }
     return value.is_null() ? "null" : scalar_text(value);
 }

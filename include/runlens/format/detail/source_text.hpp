@@ -2,18 +2,19 @@
 
 // The text of a document that people edit: its encoding, its lines, and errors that show them.
 
+#include <runlens/core/detail/redaction/redact_text.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/detail/utf16.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
-#include <runlens/format/detail/redaction/redact_text.hpp>
 #include <runlens/format/escape.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -62,23 +63,62 @@ private:
     std::uint32_t column_ = 1;
 };
 
-/// A star for each character of a secret, so that columns stay where they are.
-inline std::string with_secrets_starred(std::string_view line) {
-    return replace_secrets(line, find_secrets(line), [](found_secret const& secret) {
-        return std::string(count_characters(secret.text), '*');
+/// A star for each character of a secret, so that lines and columns stay where they are.
+inline std::string with_secrets_starred(std::string_view text) {
+    return replace_secrets(text, find_secrets(text), [](found_secret const& secret) {
+        std::string stars;
+        for_each_character(secret.text,
+                           [&](decoded_character c) { stars += c.code == '\n' ? '\n' : '*'; });
+        return stars;
     });
 }
 
-/// A line, or the part of a long one around `column`, with a caret under that column.
-inline std::string excerpt(std::string_view text, std::size_t line, std::size_t column) {
-    constexpr std::size_t context = 60;
-    for (std::size_t passed = 1; passed < line && contains(text, "\n"); ++passed) {
-        text.remove_prefix(text.find('\n') + 1);
+/// `text` as far as the end of that line, without the line break.
+inline std::string_view first_lines(std::string_view text, std::size_t count) {
+    std::size_t start = 0;
+    for (std::size_t line = 1; line < count && contains(text.substr(start), "\n"); ++line) {
+        start = text.find('\n', start) + 1;
     }
+    return text.substr(0, text.find_first_of("\r\n", start));
+}
+
+inline std::string_view last_line(std::string_view text) {
+    return text.substr(text.rfind('\n') + 1);
+}
+
+inline std::set<std::string_view> long_words_of(std::string_view text) {
+    constexpr std::size_t shortest = 4;
+    std::set<std::string_view> words;
+    while (!text.empty()) {
+        auto const word = leading_name(text);
+        if (word.size() >= shortest) {
+            words.insert(word);
+        }
+        text.remove_prefix(std::max<std::size_t>(word.size(), 1));
+    }
+    return words;
+}
+
+/// A parser's `message`, less the words of `line` that were starred in `shown`.
+inline std::string without_starred_words(std::string_view message, std::string_view line,
+                                         std::string_view shown) {
+    auto const all = long_words_of(line);
+    auto const kept = long_words_of(shown);
+    std::string out;
+    while (!message.empty()) {
+        auto const word = message.substr(0, std::max<std::size_t>(leading_name(message).size(), 1));
+        out += all.contains(word) && !kept.contains(word) ? redacted : word;
+        message.remove_prefix(word.size());
+    }
+    return out;
+}
+
+/// A line, or the part of a long one around `column`, with a caret under that column.
+inline std::string excerpt(std::string_view shown, std::size_t line, std::size_t column) {
+    constexpr std::size_t context = 60;
     std::string before;
     std::string after;
     std::size_t at = 0;
-    auto const shown = with_secrets_starred(text.substr(0, text.find_first_of("\r\n")));
     for_each_character(shown, [&](decoded_character c) {
         ++at;
         if (at + context < column || at > column + context) {
@@ -95,7 +135,12 @@ inline std::string excerpt(std::string_view text, std::size_t line, std::size_t 
 
 [[noreturn]] inline void throw_syntax(source_text const& source, annotation const& place,
                                       std::string const& message) {
-    throw error{error_code::syntax, message + '\n' + excerpt(source.text, place.line, place.column),
+    // The line is read under the keys above it, and alone too, as a stray quote above may mislead.
+    auto const text = first_lines(source.text, place.line);
+    auto const shown = with_secrets_starred(last_line(with_secrets_starred(text)));
+    throw error{error_code::syntax,
+                without_starred_words(message, last_line(text), shown) + '\n' +
+                    excerpt(shown, place.line, place.column),
                 location_of(&place, {})};
 }
 

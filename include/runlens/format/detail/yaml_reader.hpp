@@ -162,9 +162,11 @@ private:
         if (auto type = plain_type_of(item.tag)) {
             return std::move(*type);
         }
+        // A tag that stands alone may be a password that starts with `!`.
+        bool const is_alone = item.type == YAML_SCALAR_EVENT && item.text.empty();
         current_.diagnostics.push_back(
             {"unknown_tag", located(location_of(&item.place, {}),
-                                    "the tag " + short_tag(item.tag) +
+                                    (is_alone ? "the tag" : "the tag " + short_tag(item.tag)) +
                                         " is not known; the value is read without it")});
         return {};
     }

@@ -6,6 +6,7 @@
 #include <runlens/analysis/launches.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/path.hpp>
+#include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/job/detail/export_times.hpp>
@@ -48,6 +49,17 @@ copy_rate_changes(trace_context const& context, device_events_view events) {
     return changes;
 }
 
+/// An event that holds a secret is redacted as a tree, so that it stays JSON.
+inline std::string redact_event(std::string_view event) {
+    auto const secrets = find_secrets(event, text_kind::label);
+    auto tree = secrets.empty() ? std::nullopt : json_document_in(event);
+    if (!tree) {
+        return redact_secrets(event, secrets);
+    }
+    redact_value(*tree, {.kind = text_kind::label});
+    return to_json(*tree, {.indent = 0, .non_finite_as_null = true});
+}
+
 class trace_writer {
 public:
     /// Times are written less `origin`, which `baseTimeNanoseconds` gains.
@@ -64,7 +76,7 @@ public:
 
     void add_event(raw_event const& event) {
         compact(counted_from(origin_, event), scratch_);
-        write(is_valid_utf8(scratch_) ? scratch_ : printable(scratch_));
+        write(redact_event(is_valid_utf8(scratch_) ? scratch_ : printable(scratch_)));
     }
 
     /// From the store, `shift` later. Its processes get new pids, and names that start with

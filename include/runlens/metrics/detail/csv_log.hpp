@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/unicode.hpp>
-#include <runlens/format/detail/redaction/logged_text.hpp>
+#include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/csv_form.hpp>

@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/json_head.hpp>
-#include <runlens/format/detail/redaction/secret_names.hpp>
+#include <runlens/core/detail/redaction/secret_names.hpp>
 #include <runlens/io/detail/sqlite_magic.hpp>
 #include <runlens/metrics/detail/counter_names.hpp>
 #include <runlens/metrics/detail/csv_form.hpp>

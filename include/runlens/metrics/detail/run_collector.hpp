@@ -5,7 +5,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/format/detail/redaction/logged_text.hpp>
+#include <runlens/format/detail/logged_text.hpp>
 #include <runlens/metrics/detail/series_reducer.hpp>
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>
@@ -41,7 +41,8 @@ public:
     struct tag_state {
         bool admitted = false;
         bool has_restarted = false;
-        bool text_has_changed = false; ///< It has spelt two numbers, so it is no setting.
+        bool text_has_changed = false;      ///< It has spelt two numbers, so it is no setting.
+        std::optional<double> only_value{}; ///< Set while every point has had this value.
         std::int64_t point_count = 0;
         std::int64_t first_step = 0;
         std::int64_t latest_step = 0;
@@ -86,6 +87,8 @@ public:
                 state.reducer.begin_pass();
             }
         }
+        bool const is_constant = state.point_count == 0 || state.only_value == point.value;
+        state.only_value = is_constant ? std::optional{point.value} : std::nullopt;
         ++state.point_count;
         state.latest_step = point.step;
         bool const replaces = options_->resume == resume_policy::replace;
@@ -143,13 +146,14 @@ public:
 
     metric_run finish(std::vector<metric_source> sources, std::vector<diagnostic>& diagnostics) {
         metric_run run{.sources = std::move(sources)};
+        name_redactor shown_names;
         for (symbol id = 0; id < tags_.size(); ++id) {
             auto& state = tags_[id];
-            std::string const name{names_[id]};
+            auto const name = shown_names(names_[id]);
             if (state.text) {
                 run.dimensions[name] = redact_logged_text(name, *state.text);
             }
-            if (state.point_count > 0 && is_secret_number(name)) {
+            if (state.only_value && is_secret_number(name, *state.only_value)) {
                 run.dimensions[name] = redacted;
                 continue;
             }
@@ -166,8 +170,9 @@ public:
 
 private:
     /// No token is a number, but many metrics are about tokens.
-    static bool is_secret_number(std::string const& name) {
-        return is_secret_name(name) && !to_lower(name).ends_with("token");
+    static bool is_secret_number(std::string const& name, double value) {
+        return is_secret_name(name) && !contains(to_lower(name), "token") &&
+               is_secret_at(name, shortest_text(value));
     }
 
     /// Strict JSON writers put null for NaN, and table writers for a column that a row lacks. It is

@@ -3,6 +3,7 @@
 // A trace while it is being filled. `trace_builder` is its public face; the Chrome reader, which
 // must add millions of events a second, works on it directly with symbols that it has cached.
 
+#include <runlens/core/detail/redaction/redact_text.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
@@ -46,12 +47,16 @@ inline void count_record(trace_draft& draft) {
     check_record_count(draft);
 }
 
+/// Every text of a trace comes through here, so no result can show a secret in a name.
 [[gnu::noinline]] inline symbol intern_checked(trace_draft& draft, std::string_view text) {
     if (auto const most = draft.options.limits.string_bytes; text.size() > most) {
         throw_past_limit("string_bytes", most, draft.log.here());
     }
+    if (auto const known = draft.store.symbols.find(text)) {
+        return *known;
+    }
     auto const next_id = draft.store.symbols.size();
-    auto const id = draft.store.symbols.intern(text);
+    auto const id = draft.store.symbols.intern(redact_text(text, text_kind::label));
     if (id == next_id && !is_valid_utf8(text)) {
         draft.log.note(trace_fault::invalid_utf8);
     }

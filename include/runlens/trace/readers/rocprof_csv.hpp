@@ -138,9 +138,19 @@ private:
     std::map<std::int64_t, std::int64_t> gpu_numbers_; // By agent.
 };
 
+/// A file that lacks one of the telling columns still counts, so that the error can name that.
 inline bool is_rocprof_kernel_trace(trace_file const& file) {
-    return !file.head.starts_with('{') && !file.head.starts_with('[') &&
-           !header_with(file.head, {"kernel_name", "agent_id", "kind"}).empty();
+    if (file.head.starts_with('{') || file.head.starts_with('[')) {
+        return false;
+    }
+    word_list const telling{"kernel_name", "agent_id", "kind"};
+    auto const header = header_with(file.head, telling, 2);
+    bool const is_of_dispatches =
+        count_columns(header, {"dispatch_id", "kernel_id", "kernel_name"}) > 0 ||
+        contains(file.name, rocprof_main_part);
+    return count_columns(header, telling) == telling.size() ||
+           (is_of_dispatches && count_columns(header, {"start_timestamp"}) == 1 &&
+            count_columns(header, {"counter_name"}) == 0);
 }
 
 inline bool is_other_rocprof_part(trace_file const& file) {
@@ -158,7 +168,10 @@ inline std::vector<trace> read_rocprof_csv(trace_file const& file, byte_source& 
     auto& process = processes.at(0, 0);
     rocprof_csv_parts parts{process};
     auto const read = [&](byte_source& text, std::string const& name, std::string_view part) {
-        csv_table table{text, name, part == "agent_info" ? "agent_type" : "start_timestamp",
+        csv_table table{text,
+                        name,
+                        {part == "agent_info" ? "agent_type" : "start_timestamp", "end_timestamp",
+                         "kernel_name", "function", "direction", "node_id", "product_name"},
                         options.limits};
         if (part == "agent_info") {
             parts.read_agents(table);

@@ -3,6 +3,7 @@
 // Reads what a run was given: its description, its config and its rank table.
 
 #include <runlens/device/rank_table.hpp>
+#include <runlens/format/from_value.hpp>
 #include <runlens/run/describe_run.hpp>
 #include <runlens/run/detail/record/contradictions.hpp>
 #include <runlens/run/detail/record/run_reading.hpp>
@@ -26,19 +27,9 @@ inline void add_description(run_reading& run, run_file const& file) {
     if (auto const settings = std::exchange(description.config, std::nullopt)) {
         run.record.config = storable_config(run, *settings);
     }
-    // Ludwig stores these as they were typed, secrets and all.
-    for (auto* const text : {&description.command, &description.dataset, &description.training_set,
-                             &description.validation_set, &description.test_set}) {
-        if (*text) {
-            *text = redact_arguments({**text}).front();
-        }
-    }
-    for (auto* const tree : {&description.training_set_metadata, &description.extra}) {
-        if (*tree) {
-            *tree = redact_tree(**tree);
-        }
-    }
-    run.record.description = std::move(description);
+    // Ludwig, and `describe --keep-secrets`, store everything as it was typed.
+    run.record.description =
+        from_value<run_description>(redact_tree(runlens::to_value(description)));
 }
 
 /// wandb's config.yaml has each setting as `{value: ...}`, beside some entries of its own.

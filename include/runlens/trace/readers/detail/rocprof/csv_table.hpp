@@ -3,11 +3,8 @@
 // One of rocprofv3's CSV files, read by the names of its columns.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/unicode.hpp>
-#include <runlens/io/detail/next_line.hpp>
 #include <runlens/trace/interval.hpp>
-
-#include <boost/tokenizer.hpp>
+#include <runlens/trace/readers/detail/rocprof/csv_records.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -19,42 +16,45 @@
 
 namespace runlens::detail {
 
-/// The line of `head` that names these columns, in small letters; empty if none does. A spreadsheet
+/// How many of `columns` the line names, in any letter case.
+inline std::size_t count_columns(std::string_view line, word_list columns) {
+    auto const lower = to_lower(line);
+    return static_cast<std::size_t>(std::ranges::count_if(
+        columns, [&](std::string_view name) { return contains(lower, name); }));
+}
+
+/// The first line of `head` that names `least` of these columns; empty if none does. A spreadsheet
 /// may have put a title above it.
-inline std::string header_with(std::string_view head, word_list columns) {
-    constexpr int most_lines = 20;
+inline std::string_view header_with(std::string_view head, word_list columns, std::size_t least) {
+    constexpr int most_lines = 40;
     for (int count = 0; count < most_lines && !head.empty(); ++count) {
-        auto const end = std::min(head.find('\n'), head.size());
-        auto line = to_lower(head.substr(0, end));
-        if (std::all_of(columns.begin(), columns.end(),
-                        [&](auto name) { return contains(line, name); })) {
+        auto const line = head.substr(0, head.find_first_of("\r\n"));
+        if (count_columns(line, columns) >= least) {
             return line;
         }
-        head.remove_prefix(std::min(end + 1, head.size()));
+        head.remove_prefix(std::min(line.size() + 1, head.size()));
     }
     return {};
 }
 
 class csv_table {
 public:
-    /// `key_column` tells the header from what may stand above it. Names are in small letters.
-    csv_table(byte_source& bytes, std::string file, std::string_view key_column,
-              limits const& bounds)
-        : input_{bytes, window_bytes}, bounds_{bounds}, where_{.file = std::move(file)} {
-        while (auto const line = next_line(input_, bounds_, where_)) {
-            if (auto const header = to_lower(without_byte_order_mark(*line));
-                contains(header, key_column)) {
-                if (contains(trim(header), "\r")) {
-                    refuse("its lines end in a bare carriage return; save it with line feeds");
-                }
-                separator_ =
-                    header.substr(std::min(header.find_first_of(",;\t|"), header.size()), 1);
-                split(header);
-                names_ = fields_;
+    /// Two of `known_columns` tell the header from what may stand above it. Names are in small
+    /// letters.
+    csv_table(byte_source& bytes, std::string file, word_list known_columns, limits const& bounds)
+        : rows_{bytes, std::move(file), bounds} {
+        while (auto const line = rows_.peek_line()) {
+            bool const is_header = count_columns(*line, known_columns) >= 2;
+            auto const first = line->find_first_of(",;\t|");
+            rows_.use_separator(first == std::string_view::npos ? ',' : (*line)[first]);
+            rows_.read(names_);
+            if (is_header) {
+                std::ranges::transform(names_, names_.begin(),
+                                       [](std::string const& name) { return to_lower(name); });
                 return;
             }
         }
-        refuse("it has no header with the column " + std::string{key_column});
+        refuse("it has no header with the column " + std::string{*known_columns.begin()});
     }
 
     /// Its place; past the last column if there is none of that name.
@@ -71,8 +71,7 @@ public:
 
     /// Moves to the next row that has something in it, and is no repeated header.
     bool next() {
-        while (auto const line = next_line(input_, bounds_, where_)) {
-            split(*line);
+        while (rows_.read(fields_)) {
             if (!std::ranges::all_of(fields_, &std::string::empty) &&
                 !std::ranges::equal(fields_, names_, {},
                                     [](std::string const& field) { return to_lower(field); })) {
@@ -106,25 +105,11 @@ public:
     }
 
     [[noreturn]] void refuse(std::string const& why) const {
-        throw error{error_code::wrong_format, why, where_};
+        throw error{error_code::wrong_format, why, rows_.where()};
     }
 
 private:
-    static constexpr std::size_t window_bytes = std::size_t{256} << 10U;
-
-    void split(std::string_view line) {
-        using separator = boost::escaped_list_separator<char>;
-        fields_.clear();
-        for (auto const& field : boost::tokenizer<separator, std::string_view::const_iterator>{
-                 line, separator{"", separator_, "\""}}) {
-            fields_.emplace_back(trim(field));
-        }
-    }
-
-    read_window input_;
-    limits bounds_;
-    location where_;
-    std::string separator_;
+    csv_records rows_;
     std::vector<std::string> names_;
     std::vector<std::string> fields_;
 };

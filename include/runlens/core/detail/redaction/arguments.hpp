@@ -1,10 +1,9 @@
 #pragma once
 
-// Replaces the secrets in a text, or in the arguments of a command.
+// Replaces the secrets in the arguments of a command.
 
-#include <runlens/format/detail/redaction/find_secrets.hpp>
+#include <runlens/core/detail/redaction/redact_text.hpp>
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,45 +11,30 @@
 
 namespace runlens::detail {
 
-/// `text`, with `replacement(secret)` in place of each of `secrets`, which were found in it.
-template <class Replacement>
-std::string replace_secrets(std::string_view text, std::vector<found_secret> const& secrets,
-                            Replacement replacement) {
-    std::string out;
-    for (auto const& secret : secrets) {
-        auto const at = static_cast<std::size_t>(secret.text.data() - text.data());
-        out.append(text.substr(0, at)).append(replacement(secret));
-        text.remove_prefix(at + secret.text.size());
-    }
-    return out.append(text);
-}
-
-inline std::string redact_secrets(std::string_view text, std::vector<found_secret> const& secrets) {
-    return replace_secrets(text, secrets, [](found_secret const& secret) {
-        return std::string{secret.quote}.append(redacted).append(secret.quote);
-    });
-}
-
-inline std::string redact_text(std::string_view text) {
-    return redact_secrets(text, find_secrets(text));
-}
-
 /// Takes the arguments of one command in order, since a flag makes the next one a secret.
 class argument_redactor {
 public:
+    /// A mere list of texts may name a secret and go on to something else, unlike a command.
+    explicit argument_redactor(bool is_command = true) : is_command_{is_command} {}
+
     std::string operator()(std::string_view argument) {
         return redact_secrets(argument, secrets_in_next(argument));
     }
 
     std::vector<found_secret> secrets_in_next(std::string_view argument) {
+        if (takes_list_ && !argument.starts_with('-') && !contains(argument, "=")) {
+            expected_ = value_kind::ordinary;
+            return secret_if(is_secret_value(secret_level_of(previous_), argument), argument);
+        }
         auto const flag = std::exchange(previous_, std::string{argument});
+        takes_list_ = false;
         auto const kind = std::exchange(expected_, value_kind::ordinary);
         if (kind == value_kind::secret && is_authorization_scheme(argument)) {
             expected_ = kind;
             return {};
         }
         if (kind == value_kind::secret && !argument.starts_with("--")) {
-            return secret_if(is_secret_value(flag, argument), argument);
+            return secret_if(is_secret_value(secret_level_of(flag), argument), argument);
         }
         auto const secret =
             kind == value_kind::login ? password_of_login(argument) : flags_.secret_in(argument);
@@ -58,14 +42,27 @@ public:
             argument.ends_with(':') && leading_name(argument).size() == argument.size() - 1;
         expected_ =
             is_header && is_secret_name(argument) ? value_kind::secret : flags_.read(argument);
+        takes_list_ = expected_ == value_kind::secret && argument.starts_with("--") &&
+                      (argument.ends_with("tokens") || argument.ends_with("keys"));
+        if (is_command_ && !flag.starts_with('-') && is_bare_setting(argument)) {
+            expected_ = value_kind::secret;
+        }
         return secret.empty() ? find_secrets(argument) : secret_if(!is_reference(secret), secret);
     }
 
 private:
+    /// The name in `train.py WANDB_API_KEY VALUE`. One word alone may be a subcommand.
+    static bool is_bare_setting(std::string_view argument) {
+        return leading_name(argument) == argument && contains_any_of(argument, {"_", "."}) &&
+               is_secret_name(argument) && !is_everyday_name(argument);
+    }
+
     static std::vector<found_secret> secret_if(bool is_secret, std::string_view text) {
         return is_secret ? std::vector{found_secret{text}} : std::vector<found_secret>{};
     }
 
+    bool is_command_;
+    bool takes_list_ = false; ///< As in `--api-keys A B`, whose flag stays in `previous_`.
     flag_reader flags_;
     std::string previous_;
     value_kind expected_ = value_kind::ordinary;

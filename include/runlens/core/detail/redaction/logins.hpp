@@ -4,8 +4,8 @@
 // its argument, which is empty if there is no secret.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/format/detail/redaction/secret_values.hpp>
-#include <runlens/format/detail/redaction/value_extent.hpp>
+#include <runlens/core/detail/redaction/secret_values.hpp>
+#include <runlens/core/detail/redaction/value_extent.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -60,6 +60,21 @@ inline std::string_view login_of_url(std::string_view address) {
     }
     bool const is_image_digest = at != npos && address.substr(at).starts_with("@sha256:");
     return address.substr(0, at == npos || is_image_digest ? 0 : at);
+}
+
+/// Whether the user of a URL's `login` is itself the secret. Web services take a token there, with
+/// no password or a stand-in for one, whereas `ssh://` and databases name an account.
+inline bool is_token_user(std::string_view scheme, std::string_view login) {
+    auto const user = login.substr(0, login.find(':'));
+    if (looks_like_token(user) || looks_like_hex_key(user)) {
+        return true;
+    }
+    if (!is_any_of(login.substr(user.size()), {"", ":", ":x-oauth-basic"}) ||
+        user.find_first_of(",\"'") != std::string_view::npos) {
+        return false;
+    }
+    bool const takes_tokens = starts_with_any_of(to_lower(scheme), {"http", "ws", "redis", "nats"});
+    return has_random_stretch(user) || (takes_tokens && user != "git");
 }
 
 /// Whoever knows the path of a Slack or Discord webhook may post to it.

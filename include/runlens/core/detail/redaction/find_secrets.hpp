@@ -4,11 +4,11 @@
 // a Markdown table. All of them put a name before a value, so none needs to be well formed.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/format/detail/redaction/flag_reader.hpp>
-#include <runlens/format/detail/redaction/logins.hpp>
-#include <runlens/format/detail/redaction/secret_names.hpp>
-#include <runlens/format/detail/redaction/secret_values.hpp>
-#include <runlens/format/detail/redaction/value_extent.hpp>
+#include <runlens/core/detail/redaction/flag_reader.hpp>
+#include <runlens/core/detail/redaction/logins.hpp>
+#include <runlens/core/detail/redaction/secret_names.hpp>
+#include <runlens/core/detail/redaction/secret_values.hpp>
+#include <runlens/core/detail/redaction/value_extent.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -23,17 +23,25 @@ struct found_secret {
     std::string_view quote{}; ///< What its replacement needs on both sides, for JSON to stay JSON.
 };
 
+/// It decides whether `name: word` is a setting.
+enum class text_kind {
+    settings, ///< A command or a document, in which it always is.
+    label,    ///< The name of a range or a metric, in which `forward pass: layer1` is none.
+    message,  ///< A sentence of runlens' own, which has settings only where it quotes them.
+};
+
 /// Time is linear, because a value whose end has been sought is then passed over.
 class secret_finder {
 public:
-    secret_finder(std::string_view text, std::vector<found_secret>& found)
-        : text_{text}, rest_{text}, found_{&found} {}
+    secret_finder(std::string_view text, text_kind kind, std::vector<found_secret>& found)
+        : text_{text}, rest_{text}, kind_{kind}, found_{&found} {}
 
     void run() && {
         bool follows_word = false; // A mark there is an apostrophe, and opens no quotation.
         while (!rest_.empty()) {
             auto const word = leading_name(rest_);
-            auto const quoted = follows_word ? quotation{} : leading_quotation(rest_);
+            bool const may_quote = !follows_word && starts_with_mark(rest_);
+            auto const quoted = may_quote ? leading_quotation(rest_) : quotation{};
             if (!word.empty()) {
                 read_word(word);
             } else if (quoted.size != 0) {
@@ -41,7 +49,7 @@ public:
             } else if (rest_.starts_with('|') && starts_line(rest_)) {
                 read_table_row();
             } else {
-                rest_.remove_prefix(first_unit(rest_).size);
+                rest_.remove_prefix(starts_with_mark(rest_) ? first_unit(rest_).size : 1);
             }
             follows_word = !word.empty();
         }
@@ -85,32 +93,55 @@ private:
         pass(word);
         if (rest_.starts_with("://")) {
             pass(rest_.substr(0, 3));
-            read_url(leading_address(rest_));
+            read_url(word, leading_address(rest_));
         } else if (looks_like_token(word)) {
             hide(word);
+        } else if (auto const leaf = word.substr(word.rfind('.') + 1); looks_like_token(leaf)) {
+            hide(leaf);
         } else if (word == "-----BEGIN" &&
                    contains(rest_.substr(0, longest_key_label), "PRIVATE KEY")) {
             hide(text_.substr(before(word).size()));
         } else if (auto const secret = flags_.secret_in(word); !secret.empty()) {
             flags_.read(word);
             hide(leading_value(text_.substr(before(secret).size()), value_end::at_space));
-        } else if (!before(word).ends_with('$') && !before(word).ends_with("${")) {
+        } else if (is_secret_section(word)) {
+            hide(trim(rest_.substr(1, rest_.find("\n[") - 1)));
+        } else if (!is_in_signature() && !is_variable(word)) {
             read_what_follows(word, {});
         }
     }
 
+    /// Most words of a kernel's name end thus, and no value can follow them.
+    [[nodiscard]] bool is_in_signature() const {
+        char const next = rest_.empty() ? ' ' : rest_.front();
+        return next == '<' || next == '>' || next == ',' || next == '(' || next == ')' ||
+               next == '*' || rest_.starts_with("::");
+    }
+
+    /// `$TOKEN` and `${TOKEN}` of a shell, or `%token` of a compiler.
+    [[nodiscard]] bool is_variable(std::string_view word) const {
+        return before(word).ends_with('$') || before(word).ends_with("${") ||
+               (before(word).ends_with('%') && is_letter(word.front()));
+    }
+
+    /// `[credentials]`, on a line of its own in TOML or INI.
+    [[nodiscard]] bool is_secret_section(std::string_view word) const {
+        return starts_with_any_of(rest_, {"]\n", "]\r"}) && before(word).ends_with('[') &&
+               starts_line(text_.substr(before(word).size() - 1)) && !secret_level_of(word).empty();
+    }
+
     void read_quotation(quotation const& quoted) {
         rest_.remove_prefix(quoted.size);
-        secret_finder{quoted.inside, *found_}.run();
+        auto const kind = kind_ == text_kind::message ? text_kind::label : kind_;
+        secret_finder{quoted.inside, kind, *found_}.run();
         read_what_follows(quoted.inside, quoted.quote);
     }
 
     /// The query is left to be read as settings.
-    void read_url(std::string_view address) {
+    void read_url(std::string_view scheme, std::string_view address) {
         auto const login = login_of_url(address);
         auto const user = login.substr(0, login.find(':'));
-        bool const is_lone_token = user == login && has_random_stretch(user);
-        if (is_lone_token || looks_like_token(user) || looks_like_hex_key(user)) {
+        if (is_token_user(scheme, login)) {
             hide(user);
         }
         hide(login.substr(std::min(user.size() + 1, login.size())));
@@ -133,7 +164,11 @@ private:
 
     /// `quote` is the mark that `name` stands in, if any.
     void read_what_follows(std::string_view name, std::string_view quote) {
+        if (kind_ == text_kind::message) {
+            flags_ = {};
+        }
         auto const kind = flags_.read(name);
+        rest_ = after_index(rest_);
         auto const next = after_any(rest_, quote.empty() ? blanks : white_space);
         if (starts_with_any_of(next, {"==", "::"})) {
             return;
@@ -161,7 +196,7 @@ private:
         if (kind == value_kind::login) {
             read_login(start);
         } else if (!content.starts_with("--") && !is_key) {
-            hide_value(flag, leading_value(start, end), quote);
+            hide_value(secret_level_of(flag), leading_value(start, end), quote);
         }
     }
 
@@ -189,12 +224,17 @@ private:
         bool const may_be_address = !is_equals && is_tight && !is_spaced && quote.empty();
         bool const is_in_query = before(name).ends_with('?') || before(name).ends_with('&');
         bool const is_in_path = may_be_address && before(name).ends_with('/');
-        if ((is_secret_name(name) && !is_in_path) || (is_in_query && is_secret_parameter(name))) {
+        // In `secrets.yaml:3`, the dot is a file's.
+        auto const level = is_equals || !quote.empty() || is_secret_name(name)
+                               ? secret_level_of(name)
+                               : std::string_view{};
+        if ((!level.empty() && !is_in_path && (is_equals || is_setting(name, start))) ||
+            (is_in_query && is_secret_parameter(name))) {
             auto const scheme = leading_name(start);
             if (is_authorization_scheme(scheme) && start.substr(scheme.size()).starts_with(' ')) {
                 start = after_any(start.substr(scheme.size()), blanks);
             }
-            hide_value(name, value_of_setting(name, is_equals, start), quote);
+            hide_value(level, value_of_setting(name, is_equals, start), quote);
         } else if (is_equals && is_login_name(name)) {
             read_login(start);
         } else if (may_be_address && name.starts_with("-u")) { // curl's `-ume:password`.
@@ -202,6 +242,17 @@ private:
         } else if (may_be_address) {
             hide(password_before_host(name, start));
         }
+    }
+
+    /// Whether a colon gives `name` the value at `start`, and is no punctuation.
+    [[nodiscard]] bool is_setting(std::string_view name, std::string_view start) const {
+        constexpr std::size_t shortest_token = 16;
+        if (kind_ == text_kind::settings || starts_with_mark(start)) {
+            return true;
+        }
+        bool const is_long_token =
+            to_lower(name).ends_with("token") && leading_name(start).size() >= shortest_token;
+        return kind_ == text_kind::label && (!is_everyday_name(name) || is_long_token);
     }
 
     /// Most values end at a space, but three places let one hold spaces without quotes.
@@ -219,8 +270,9 @@ private:
         if (is_in_connection_string) {
             return longer_of(value, leading_connection_value(start));
         }
-        if (!is_equals && starts_line(name) && !value.empty()) { // YAML, or a header.
-            return longer_of(value, start.substr(0, start.find_first_of("\r\n")));
+        if (!is_equals && starts_line(name)) { // YAML, or a header.
+            auto const indent = before(name).size() - (before(name).rfind('\n') + 1);
+            return longer_of(value, trim(leading_block(start, indent)));
         }
         bool const is_whole_argument =
             is_equals && is_first &&
@@ -234,14 +286,16 @@ private:
 
     std::string_view text_;
     std::string_view rest_;
+    text_kind kind_;
     std::vector<found_secret>* found_;
     flag_reader flags_;
 };
 
 /// In order, and without overlaps.
-inline std::vector<found_secret> find_secrets(std::string_view text) {
+inline std::vector<found_secret> find_secrets(std::string_view text,
+                                              text_kind kind = text_kind::settings) {
     std::vector<found_secret> found;
-    secret_finder{text, found}.run();
+    secret_finder{text, kind, found}.run();
     return found;
 }
 

@@ -3,6 +3,7 @@
 // Which values are secret whatever their name, and which are harmless even under a secret's name.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/redaction/secret_names.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -46,14 +47,32 @@ inline bool is_model_value(std::string_view value) {
     return is_marker || is_index || (contains(value, ".") && consists_of(value, "0123456789.eE+-"));
 }
 
+/// What a model's settings hold under `tokens`: a path, or counts such as `4096`, `3e9`, `1.5B`,
+/// `12/512` and `[1, 2]`.
+inline bool is_about_text_amounts(std::string_view value) {
+    auto const items = value.substr(std::min(value.find_first_not_of("[( "), value.size()));
+    auto const first = items.substr(0, items.find_first_of("/|,;:)] "));
+    auto const number = first.substr(0, first.find_last_not_of("kKMBGT") + 1);
+    return (consists_of(number, "0123456789._eE+-") && std::ranges::count(number, '-') < 2) ||
+           is_model_value(first) || starts_with_any_of(value, {"/", "./", "~/"});
+}
+
 /// Whether `value` must be hidden, given that `name` stands for a secret.
 inline bool is_secret_value(std::string_view name, std::string_view value) {
     auto const lower = to_lower(name);
-    bool const may_be_of_model = lower.ends_with("token") || lower == "pass" || lower == "--pass";
+    bool const may_be_of_model = lower.ends_with("token") || lower.ends_with("tokens") ||
+                                 lower == "pass" || lower == "--pass";
     bool const is_working_folder = name == "PWD" && value.starts_with('/');
-    return !is_reference(value) && !is_working_folder &&
+    return !is_reference(value) && !is_working_folder && !consists_of(value, "*") &&
+           !(lower.ends_with("tokens") && is_about_text_amounts(value)) &&
            !(may_be_of_model && is_model_value(value)) &&
            !is_any_of(to_lower(value), {"", "true", "false", "none", "null", "{}", "[]"});
+}
+
+/// Whether `value` must be hidden, as it lies at `path`.
+inline bool is_secret_at(std::string_view path, std::string_view value) {
+    auto const level = secret_level_of(path);
+    return !level.empty() && is_secret_value(level, value);
 }
 
 /// Whether `word` has more letters and digits in a row than a name that a person would give.
@@ -70,9 +89,14 @@ inline bool has_random_stretch(std::string_view word) {
 inline bool looks_like_token(std::string_view word) {
     constexpr std::size_t shortest = 30;
     bool const is_json_web_token = word.starts_with("eyJ") && contains(word, ".eyJ");
+    constexpr std::size_t shortest_of_gitlab = 26;
+    if (word.size() >= shortest_of_gitlab && word.starts_with("glpat-")) {
+        return true;
+    }
     return word.size() >= shortest &&
            (is_json_web_token ||
-            (starts_with_any_of(word, {"hf_", "sk-"}) && has_random_stretch(word)) ||
+            (starts_with_any_of(word, {"hf_", "sk-", "nvapi-", "gsk_"}) &&
+             has_random_stretch(word)) ||
             starts_with_any_of(word, {"ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "xoxb-",
                                       "xoxp-", "wandb_v1_", "ya29.", "AIza"}));
 }

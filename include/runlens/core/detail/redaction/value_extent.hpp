@@ -15,13 +15,24 @@ constexpr bool is_name_char(char c) {
 }
 
 inline std::string_view leading_name(std::string_view text) {
-    auto const end = std::find_if_not(text.begin(), text.end(), is_name_char);
+    auto const end = std::find_if_not(text.begin(), text.end(), [](char c) { return is_name_char(c); });
     return text.substr(0, static_cast<std::size_t>(end - text.begin()));
 }
 
 /// `text` from its first character that is none of `skipped`.
 inline std::string_view after_any(std::string_view text, std::string_view skipped) {
     return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
+}
+
+/// `text` less a leading `[0]`.
+inline std::string_view after_index(std::string_view text) {
+    auto const digits = text.starts_with('[') ? leading_digits(text.substr(1)).size() : 0;
+    return digits > 0 && text.substr(digits + 1).starts_with(']') ? text.substr(digits + 2) : text;
+}
+
+/// Whether `text` starts with a quotation mark, or with a backslash that may escape one.
+inline bool starts_with_mark(std::string_view text) {
+    return text.starts_with('"') || text.starts_with('\'') || text.starts_with('\\');
 }
 
 /// One character, with the backslashes that escape it.
@@ -128,6 +139,22 @@ inline std::string_view leading_value(std::string_view text, value_end end) {
         at += std::max(quoted.size, first_unit(rest).size);
     }
     return text.substr(0, at);
+}
+
+/// The rest of a line of YAML, with the lines that lie under its key, which is at `indent`.
+inline std::string_view leading_block(std::string_view text, std::size_t indent) {
+    auto end = text.find('\n');
+    while (end != std::string_view::npos) {
+        auto const next = text.substr(end + 1);
+        auto const content = after_any(next, " \t");
+        auto const depth = next.size() - content.size();
+        bool const is_under = depth > indent || (depth == indent && content.starts_with("- "));
+        if (!is_under && !starts_with_any_of(content, {"\n", "\r", "#"})) {
+            break;
+        }
+        end = text.find('\n', end + 1);
+    }
+    return text.substr(0, end);
 }
 
 /// A value of an ODBC or ADO.NET connection string. It may hold spaces; in quotes or braces it may

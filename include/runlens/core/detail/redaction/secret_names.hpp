@@ -4,6 +4,8 @@
 
 #include <runlens/core/detail/ascii.hpp>
 
+#include <algorithm>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +55,13 @@ inline bool is_about_accounts(std::string_view word) {
                             "registry", "docker",   "user", "admin", "root", "login",    "auth"});
 }
 
+/// Whether `word` before `tokens` makes them secrets, unlike `max_tokens` or `special_tokens`.
+inline bool is_about_services(std::string_view word) {
+    return is_about_secret_keys(word) || is_about_accounts(word) ||
+           is_any_of(word, {"hub", "huggingface", "github", "gh", "gitlab", "git", "slack", "bot",
+                            "service", "oauth", "bearer", "refresh", "session", "security"});
+}
+
 /// Whether `word` only tells one secret from its like, as in `HF_TOKEN_WRITE` or `password_prod`.
 inline bool is_qualifier(std::string_view word) {
     return is_any_of(word, {"read", "write", "readonly", "ro", "rw", "prod", "production",
@@ -85,6 +94,9 @@ inline bool is_secret_name(std::string_view name) {
     if (last == "token") {
         return !detail::is_about_text_tokens(before);
     }
+    if (last == "tokens") {
+        return before.empty() || detail::is_about_services(before);
+    }
     if (last == "key" || last == "keys") {
         // The owner may stand before a dot, as in `wandb.key`.
         auto path = detail::without_qualifiers(detail::words_of_name(name));
@@ -107,10 +119,35 @@ inline bool is_secret_name(std::string_view name) {
                             "credential", "credentials", "creds",      "auth",      "authorization",
                             "bearer",     "jwt",         "cookie",     "authtoken", "accesstoken",
                             "apitoken",   "hftoken",     "secretkey",  "accesskey", "accountkey",
-                            "privatekey"});
+                            "privatekey", "apikeys",     "auths",      "cookies",   "passphrases",
+                            "requirepass"});
 }
 
 namespace detail {
+
+/// Whether a secret's name is also a term of the trade, as in `forward pass` and `sample_token`.
+inline bool is_everyday_name(std::string_view name) {
+    auto const words = words_of_name(name);
+    return !words.empty() && is_any_of(words.back(), {"token", "tokens", "pass", "auth"}) &&
+           (words.size() == 1 || !is_about_services(words[words.size() - 2]));
+}
+
+/// The innermost level of a path such as `tokens.hub` or `wandb/key` that stands for a secret, if
+/// any. All that lies under such a level is secret.
+inline std::string_view secret_level_of(std::string_view path) {
+    std::string_view innermost;
+    std::size_t owner = 0; // A level is read with the one before it, as in `wandb/key`.
+    for (std::size_t level = 0; level < path.size();) {
+        auto const end = std::min(path.find_first_of("/.[", level), path.size());
+        if (end > level && !is_digit(path[level]) &&
+            is_secret_name(path.substr(owner, end - owner))) {
+            innermost = path.substr(level, end - level);
+        }
+        owner = level;
+        level = end + 1;
+    }
+    return innermost;
+}
 
 /// Names that are secret only in the query of a URL.
 inline bool is_secret_parameter(std::string_view name) {

@@ -2,34 +2,17 @@
 
 // Replaces the secrets in the text that a run logged under a name.
 
+#include <runlens/core/detail/redaction/trees.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/json_value_parser.hpp>
-#include <runlens/format/detail/redaction/trees.hpp>
 #include <runlens/format/json.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 
 namespace runlens::detail {
-
-/// Whether one of the levels of `name`, which `/` separates, makes `text` a secret.
-inline bool is_under_secret_name(std::string_view name, std::string_view text) {
-    std::string_view innermost;
-    std::size_t owner = 0; // A level is read with the one before it, as in `wandb/key`.
-    for (std::size_t level = 0; level < name.size();) {
-        auto const end = std::min(name.find('/', level), name.size());
-        if (is_secret_name(name.substr(owner, end - owner))) {
-            innermost = name.substr(level, end - level);
-        }
-        owner = level;
-        level = end + 1;
-    }
-    return !innermost.empty() && is_secret_value(innermost, text);
-}
 
 inline std::optional<boost::json::value> json_document_in(std::string_view text) {
     if (!starts_with_any_of(trim(text), {"{", "["})) {
@@ -43,7 +26,7 @@ inline std::optional<boost::json::value> json_document_in(std::string_view text)
 /// A text that is a JSON document is redacted as a tree, and keeps its spelling where redacting it
 /// as text comes to the same. Redacting the result again changes nothing.
 inline std::string redact_logged_text(std::string_view name, std::string text) {
-    if (is_under_secret_name(name, text)) {
+    if (is_secret_at(name, text)) {
         return std::string{redacted};
     }
     auto tree = json_document_in(text);
