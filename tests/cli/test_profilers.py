@@ -245,6 +245,11 @@ def test_csv_as_a_spreadsheet_saves_it(runlens, summary, tmp_path):
     header = "\ufeffMy run;;;;\r\n\r\nKIND;AGENT_ID;KERNEL_NAME;START_TIMESTAMP;END_TIMESTAMP\r\n"
     path.write_text(header + "K;2;gemm(int, float);300;5300\r\n;;;;\r\n")
     assert summary(path)["ranks"][0]["kernels"][0]["total_ns"] == 5000
+    path.write_text(header.replace("_", " ") + "K;2;a\u00a0b;300.0;5.301E+3\r\n")
+    (kernel,) = summary(path)["ranks"][0]["kernels"]
+    assert (kernel["name"], kernel["total_ns"]) == ("a b", 5001)
+    path.write_text(header + "K;2;gemm;3.0E+2;5.3E+3\r\n")
+    assert "a spreadsheet rounds" in runlens("trace", path, status=2).stderr
     path.write_text(header + "K;2;gemm;3,42331E+14;3,42331E+14\r\n")
     assert (
         "kernels.csv:4: start_timestamp is '3,42331E+14'" in runlens("trace", path, status=2).stderr

@@ -38,7 +38,7 @@ train '+db.password=«s3cr3t s3cr3t»' 'token=«${oc.env:HF_TOKEN,s3cr3t}»' 'to
 git clone https://«s3cr3ts3cr3ts3cr3ts3cr3t»@git.example/x
 wandb login «local-s3cr3ts3cr3ts3cr3ts3cr3t»
 train '+db={user:me,password:«s3cr3t»}' 'credentials=«{user: me, key: s3cr3t}»'
-git clone https://«s3cr3t»@h/a git+https://«s3cr3t»:x-oauth-basic@h/a redis://«s3cr3t»@db:6379
+git clone https://«s3cr3t»@h/a git+https://«s3cr3t»:«x-oauth-basic»@h/a redis://«s3cr3t»@db:6379
 aws configure set aws_secret_access_key «s3cr3t» --profile work
 git config --global user.password «s3cr3t»
 npm config set //registry.example/:_authToken «s3cr3t»
@@ -61,6 +61,7 @@ train 'a=1,max_tokens=2;b=3' 'token=${oc.env:HF_TOKEN}' '{"token": null, "pad_to
 train --tokens 4096 tokens=1.5B 'tokens=[1,2]' --special_tokens a b --tokenizer.path x
 docker run -e HF_TOKEN image ls -a data postgres://me@db/d abfss://box@store.example/a
 train --db mysql -p 3306 sample_token data.csv https://git@host/a secrets.yaml:3
+bash -c 'export HF_TOKEN && train'
 bash -c 'HF_TOKEN= train --token "$(cat key)" --lr 1' 0123456789abcdef0123456789abcdef01234567
 """.strip().splitlines()
 
@@ -223,7 +224,7 @@ def test_a_record_of_a_description_that_kept_its_secrets(runlens, tmp_path):
 def test_a_series_of_numbers_is_no_secret(runlens, tmp_path):
     (tmp_path / "m.csv").write_text("step,pass,auth,tokens,password\n1,1,7,8,1234\n2,1,9,8,1234\n")
     (run,) = json.loads(runlens("metrics", tmp_path / "m.csv", "--format=json").stdout)["runs"]
-    assert run["metrics"] == {"pass": 1, "auth": 9, "tokens": 8}
+    assert run["metrics"] == {"step": 2, "pass": 1, "auth": 9, "tokens": 8}
     assert run["dimensions"] == {"password": "REDACTED"}
 
 

@@ -133,7 +133,8 @@ TEST_CASE("secrets are redacted in arguments") {
 }
 
 TEST_CASE("no error or diagnostic holds a secret") {
-    runlens::error const failure{runlens::error_code::io, "no answer", {.file = "https://me:fake@h/a"}};
+    runlens::error const failure{
+        runlens::error_code::io, "no answer", {.file = "https://me:fake@h/a"}};
     CHECK(std::string{failure.what()} == "https://me:REDACTED@h/a: no answer");
     CHECK(failure.where().file == "https://me:REDACTED@h/a");
 

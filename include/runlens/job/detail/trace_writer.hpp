@@ -52,12 +52,15 @@ copy_rate_changes(trace_context const& context, device_events_view events) {
 /// An event that holds a secret is redacted as a tree, so that it stays JSON.
 inline std::string redact_event(std::string_view event) {
     auto const secrets = find_secrets(event, text_kind::label);
-    auto tree = secrets.empty() ? std::nullopt : json_document_in(event);
+    bool const may_hold_one = !secrets.empty() || contains(event, "\\"); // An escape may hide it.
+    auto const tree = may_hold_one ? json_document_in(event) : std::nullopt;
     if (!tree) {
         return redact_secrets(event, secrets);
     }
-    redact_value(*tree, {.kind = text_kind::label});
-    return to_json(*tree, {.indent = 0, .non_finite_as_null = true});
+    auto shown = *tree;
+    redact_value(shown, {.kind = text_kind::label});
+    return shown == *tree ? std::string{event}
+                          : to_json(shown, {.indent = 0, .non_finite_as_null = true});
 }
 
 class trace_writer {

@@ -14,8 +14,7 @@ namespace runlens::detail {
 /// Takes the arguments of one command in order, since a flag makes the next one a secret.
 class argument_redactor {
 public:
-    /// A mere list of texts may name a secret and go on to something else, unlike a command.
-    explicit argument_redactor(bool is_command = true) : is_command_{is_command} {}
+    explicit argument_redactor(bool is_command = true) : flags_{is_command} {}
 
     std::string operator()(std::string_view argument) {
         return redact_secrets(argument, secrets_in_next(argument));
@@ -24,6 +23,7 @@ public:
     std::vector<found_secret> secrets_in_next(std::string_view argument) {
         if (takes_list_ && !argument.starts_with('-') && !contains(argument, "=")) {
             expected_ = value_kind::ordinary;
+            flags_.pass_value();
             return secret_if(is_secret_value(secret_level_of(previous_), argument), argument);
         }
         auto const flag = std::exchange(previous_, std::string{argument});
@@ -34,6 +34,7 @@ public:
             return {};
         }
         if (kind == value_kind::secret && !argument.starts_with("--")) {
+            flags_.pass_value();
             return secret_if(is_secret_value(secret_level_of(flag), argument), argument);
         }
         auto const secret =
@@ -42,26 +43,15 @@ public:
             argument.ends_with(':') && leading_name(argument).size() == argument.size() - 1;
         expected_ =
             is_header && is_secret_name(argument) ? value_kind::secret : flags_.read(argument);
-        takes_list_ = expected_ == value_kind::secret && argument.starts_with("--") &&
-                      (argument.ends_with("tokens") || argument.ends_with("keys"));
-        if (is_command_ && !flag.starts_with('-') && is_bare_setting(argument)) {
-            expected_ = value_kind::secret;
-        }
+        takes_list_ = expected_ == value_kind::secret && takes_several_values(argument);
         return secret.empty() ? find_secrets(argument) : secret_if(!is_reference(secret), secret);
     }
 
 private:
-    /// The name in `train.py WANDB_API_KEY VALUE`. One word alone may be a subcommand.
-    static bool is_bare_setting(std::string_view argument) {
-        return leading_name(argument) == argument && contains_any_of(argument, {"_", "."}) &&
-               is_secret_name(argument) && !is_everyday_name(argument);
-    }
-
     static std::vector<found_secret> secret_if(bool is_secret, std::string_view text) {
         return is_secret ? std::vector{found_secret{text}} : std::vector<found_secret>{};
     }
 
-    bool is_command_;
     bool takes_list_ = false; ///< As in `--api-keys A B`, whose flag stays in `previous_`.
     flag_reader flags_;
     std::string previous_;

@@ -165,7 +165,7 @@ private:
     /// `quote` is the mark that `name` stands in, if any.
     void read_what_follows(std::string_view name, std::string_view quote) {
         if (kind_ == text_kind::message) {
-            flags_ = {};
+            flags_ = flag_reader{false};
         }
         auto const kind = flags_.read(name);
         rest_ = after_index(rest_);
@@ -182,7 +182,8 @@ private:
 
     /// The next word of a command, or the next item of a list of arguments.
     void read_flag_value(std::string_view flag, std::string_view quote, value_kind kind) {
-        auto start = after_any(rest_, quote.empty() ? white_space : ", \t\r\n");
+        auto const gap = flag.starts_with('-') ? white_space : blanks;
+        auto start = after_any(rest_, quote.empty() ? gap : ", \t\r\n");
         if (starts_with_any_of(start, {"\\\n", "- "})) { // A continued line, or an item of YAML.
             start = after_any(start.substr(2), white_space);
         }
@@ -197,6 +198,19 @@ private:
             read_login(start);
         } else if (!content.starts_with("--") && !is_key) {
             hide_value(secret_level_of(flag), leading_value(start, end), quote);
+            flags_.pass_value();
+            read_further_values(flag);
+        }
+    }
+
+    void read_further_values(std::string_view flag) {
+        while (takes_several_values(flag) && rest_.starts_with(' ')) {
+            auto const start = after_any(rest_, blanks);
+            auto const word = start.substr(0, start.find_first_of(white_space));
+            if (leading_name(word).empty() || word.starts_with('-') || contains(word, "=")) {
+                return;
+            }
+            hide_value(secret_level_of(flag), word, {});
         }
     }
 
@@ -288,7 +302,7 @@ private:
     std::string_view rest_;
     text_kind kind_;
     std::vector<found_secret>* found_;
-    flag_reader flags_;
+    flag_reader flags_{kind_ == text_kind::settings};
 };
 
 /// In order, and without overlaps.

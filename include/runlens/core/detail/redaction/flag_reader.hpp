@@ -47,9 +47,23 @@ inline bool introduces_settings(std::string_view word) {
                             "ENV", "--set", "--opts"});
 }
 
+/// As in `--api-keys A B`.
+inline bool takes_several_values(std::string_view flag) {
+    return flag.starts_with("--") && (flag.ends_with("tokens") || flag.ends_with("keys"));
+}
+
+/// The name in `train.py WANDB_API_KEY VALUE`. One word alone may be a subcommand.
+inline bool is_bare_setting(std::string_view word) {
+    return contains_any_of(word, {"_", "."}) && !contains(word, "/") && is_secret_name(word) &&
+           !is_everyday_name(word);
+}
+
 /// Reads the words of a command in order, since a word may make the next one a secret.
 class flag_reader {
 public:
+    /// Unlike a command, a label or a mere list may name a secret and go on to something else.
+    explicit flag_reader(bool is_command) : is_command_{is_command} {}
+
     /// The part of `word` that earlier words make a secret, though no flag of its own announces it:
     /// the key of `wandb login KEY`, or the password of `mysql -pPASSWORD`.
     [[nodiscard]] std::string_view secret_in(std::string_view word) const {
@@ -74,6 +88,9 @@ public:
         return kind;
     }
 
+    /// Moves past the value of the last word.
+    void pass_value() { previous_.clear(); }
+
 private:
     value_kind kind_after(std::string_view word) {
         if (!password_flag_.empty() && word.starts_with(password_flag_)) {
@@ -84,7 +101,9 @@ private:
             return value_kind::secret;
         }
         bool const is_flag = word.starts_with('-');
-        if ((!is_flag && !expects_settings_) || contains_any_of(word, {"=", " "})) {
+        bool const may_be_bare = is_command_ && !previous_.starts_with('-');
+        if (!(is_flag || expects_settings_ || may_be_bare) ||
+            contains_any_of(word, {"=", " ", ":/"})) {
             return value_kind::ordinary;
         }
         if (is_flag) {
@@ -93,7 +112,8 @@ private:
             }
             return is_login_name(word) ? value_kind::login : value_kind::ordinary;
         }
-        return is_secret_name(word) && word != redacted ? value_kind::secret : value_kind::ordinary;
+        bool const is_setting = expects_settings_ ? is_secret_name(word) : is_bare_setting(word);
+        return is_setting ? value_kind::secret : value_kind::ordinary;
     }
 
     void note_program(std::string_view word) {
@@ -109,6 +129,7 @@ private:
         }
     }
 
+    bool is_command_;
     std::string previous_;
     std::string_view password_flag_;
     bool awaits_key_ = false;

@@ -66,7 +66,8 @@ inline bool is_secret_value(std::string_view name, std::string_view value) {
     return !is_reference(value) && !is_working_folder && !consists_of(value, "*") &&
            !(lower.ends_with("tokens") && is_about_text_amounts(value)) &&
            !(may_be_of_model && is_model_value(value)) &&
-           !is_any_of(to_lower(value), {"", "true", "false", "none", "null", "{}", "[]"});
+           !is_any_of(to_lower(value),
+                      {"", "true", "false", "none", "null", "{}", "[]", "&&", "||", "|"});
 }
 
 /// Whether `value` must be hidden, as it lies at `path`.

@@ -15,7 +15,8 @@ constexpr bool is_name_char(char c) {
 }
 
 inline std::string_view leading_name(std::string_view text) {
-    auto const end = std::find_if_not(text.begin(), text.end(), [](char c) { return is_name_char(c); });
+    auto const end =
+        std::find_if_not(text.begin(), text.end(), [](char c) { return is_name_char(c); });
     return text.substr(0, static_cast<std::size_t>(end - text.begin()));
 }
 

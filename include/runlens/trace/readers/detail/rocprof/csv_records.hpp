@@ -8,6 +8,8 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/io/detail/read_window.hpp>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -48,7 +50,11 @@ public:
         where_.line = line_;
         start_ = input_.offset();
         do {
-            fields.emplace_back(trim(read_field()));
+            auto field = read_field();
+            if (contains(field, no_break_space)) {
+                boost::replace_all(field, no_break_space, " ");
+            }
+            fields.emplace_back(trim(field));
             check_size(fields.size() * sizeof(std::string));
         } while (take(separator_));
         take('\r');
@@ -62,6 +68,7 @@ public:
 
 private:
     static constexpr std::size_t window_bytes = std::size_t{256} << 10U;
+    static constexpr std::string_view no_break_space = "\xC2\xA0"; ///< Spreadsheets leave these.
 
     std::optional<char> next_byte() {
         auto const text = input_.peek(1);

@@ -16,9 +16,39 @@
 
 namespace runlens::detail {
 
-/// How many of `columns` the line names, in any letter case.
+/// `Kernel_Name` and `Kernel name` both give `kernel_name`.
+inline std::string column_name_of(std::string_view text) {
+    auto name = to_lower(text);
+    std::ranges::replace(name, ' ', '_');
+    return name;
+}
+
+/// An integer, which a program that held it as a double may have written as `7.0` or `1.25E+2`.
+/// Nothing if digits may have been lost on the way.
+inline std::optional<std::int64_t> exact_integer(std::string_view text) {
+    constexpr std::int64_t exact_in_a_double = std::int64_t{1} << 53U;
+    auto const point = text.find('.');
+    if (point == std::string_view::npos) {
+        return parse_integer(text);
+    }
+    auto const fraction = leading_digits(text.substr(point + 1));
+    auto const exponent = to_lower(text.substr(point + 1 + fraction.size()));
+    auto const places = exponent.empty() ? std::optional<std::size_t>{0}
+                        : exponent.starts_with("e+")
+                            ? parse_integer<std::size_t>(exponent.substr(2))
+                            : std::nullopt;
+    if (!places || *places > fraction.size() ||
+        fraction.find_first_not_of('0', *places) != std::string_view::npos) {
+        return std::nullopt;
+    }
+    auto const value =
+        parse_integer(std::string{text.substr(0, point)}.append(fraction.substr(0, *places)));
+    return value < exact_in_a_double ? value : std::nullopt;
+}
+
+/// How many of `columns` the line names.
 inline std::size_t count_columns(std::string_view line, word_list columns) {
-    auto const lower = to_lower(line);
+    auto const lower = column_name_of(line);
     return static_cast<std::size_t>(std::ranges::count_if(
         columns, [&](std::string_view name) { return contains(lower, name); }));
 }
@@ -49,8 +79,7 @@ public:
             rows_.use_separator(first == std::string_view::npos ? ',' : (*line)[first]);
             rows_.read(names_);
             if (is_header) {
-                std::ranges::transform(names_, names_.begin(),
-                                       [](std::string const& name) { return to_lower(name); });
+                std::ranges::transform(names_, names_.begin(), column_name_of);
                 return;
             }
         }
@@ -73,8 +102,7 @@ public:
     bool next() {
         while (rows_.read(fields_)) {
             if (!std::ranges::all_of(fields_, &std::string::empty) &&
-                !std::ranges::equal(fields_, names_, {},
-                                    [](std::string const& field) { return to_lower(field); })) {
+                !std::ranges::equal(fields_, names_, {}, column_name_of)) {
                 return true;
             }
         }
@@ -90,7 +118,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::int64_t> number(std::size_t place) const {
-        return parse_integer(text(place));
+        return exact_integer(text(place));
     }
 
     /// A time that a spreadsheet has rounded or reformatted is an error.
