@@ -45,6 +45,11 @@ npm config set //registry.example/:_authToken «s3cr3t»
 train WANDB_API_KEY «s3cr3t» --opts LR 1 DB.PASSWORD «s3cr3t» STEPS 2
 /usr/bin/redis-cli -p 6379 -a «s3cr3t» ping
 bash -c 'mongosh -u me -p «s3cr3t» && sqlcmd -P «s3cr3t» && wandb login --relogin «s3cr3t»'
+gh secret set HF_TOKEN --body «s3cr3t»
+aws ssm put-parameter --name db_password --value «s3cr3t»
+curl -u «s3cr3t»: https://host smbclient -U me%«s3cr3t» share
+redis-cli -h host AUTH «s3cr3t»
+poetry config pypi-token.pypi «s3cr3t»
 helm registry login host -u me -p «s3cr3t»
 train --api-keys «s3cr3t» «s3cr3t» --lr 1 tokens.hub=«s3cr3t» 'api_keys[0]=«s3cr3t»'
 """.strip().splitlines()
@@ -60,6 +65,7 @@ train out/sk-learn-baseline-with-a-long-name hf_model_with_a_rather_long_plain_n
 train 'a=1,max_tokens=2;b=3' 'token=${oc.env:HF_TOKEN}' '{"token": null, "pad_token": "x"}'
 train --tokens 4096 tokens=1.5B 'tokens=[1,2]' --special_tokens a b --tokenizer.path x
 docker run -e HF_TOKEN image ls -a data postgres://me@db/d abfss://box@store.example/a
+python mongo_loader.py -p 4 --value 3
 train --db mysql -p 3306 sample_token data.csv https://git@host/a secrets.yaml:3
 bash -c 'export HF_TOKEN && train'
 bash -c 'HF_TOKEN= train --token "$(cat key)" --lr 1' 0123456789abcdef0123456789abcdef01234567

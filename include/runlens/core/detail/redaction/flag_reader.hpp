@@ -17,7 +17,8 @@ enum class value_kind { ordinary, secret, login };
 /// The short flag after which a program or a subcommand takes a password, if it has one. To most
 /// programs the same flag is a port, a partition or the like.
 inline std::string_view password_flag_of(std::string_view program) {
-    if (starts_with_any_of(program, {"mysql", "mariadb", "mongo"}) ||
+    bool const is_script = contains_any_of(program, {"_", "."});
+    if ((!is_script && starts_with_any_of(program, {"mysql", "mariadb", "mongo"})) ||
         is_any_of(program, {"login", "sshpass", "twine", "cqlsh", "cypher-shell", "7z", "7za",
                             "rar", "unrar", "rabbitmqadmin"})) {
         return "-p";
@@ -44,7 +45,7 @@ inline std::string_view password_flag_of(std::string_view program) {
 /// Whether settings may follow `word` as pairs of words, as in `aws configure set NAME VALUE`.
 inline bool introduces_settings(std::string_view word) {
     return is_any_of(word, {"set", "config", "configure", "modify", "setenv", "setx", "login",
-                            "ENV", "--set", "--opts"});
+                            "ENV", "ngrok", "redis-cli", "valkey-cli", "--set", "--opts"});
 }
 
 /// As in `--api-keys A B`.
@@ -107,12 +108,16 @@ private:
             return value_kind::ordinary;
         }
         if (is_flag) {
-            if (!secret_level_of(word).empty()) {
+            bool const gives_value = is_any_of(word, {"--value", "--body", "--secret-string"});
+            if (!secret_level_of(word).empty() || (gives_value && has_named_secret_)) {
                 return value_kind::secret;
             }
             return is_login_name(word) ? value_kind::login : value_kind::ordinary;
         }
-        bool const is_setting = expects_settings_ ? is_secret_name(word) : is_bare_setting(word);
+        bool const is_setting =
+            is_bare_setting(word) ||
+            (expects_settings_ &&
+             (is_secret_name(word) || contains_any_of(secret_level_of(word), {"-", "_"})));
         return is_setting ? value_kind::secret : value_kind::ordinary;
     }
 
@@ -120,6 +125,9 @@ private:
         awaits_key_ = (word == "login" && is_any_of(previous_, {"wandb", "vault"})) ||
                       (awaits_key_ && is_any_of(word, {"--relogin", "--verify", "--cloud"}));
         expects_settings_ = expects_settings_ || introduces_settings(word);
+        has_named_secret_ =
+            has_named_secret_ || (is_command_ && !word.starts_with('-') &&
+                                  (is_secret_name(word) || word == "secretsmanager"));
         auto const flag = password_flag_of(word);
         // `--db mysql` and `-w login` name no program, but nothing else is called `redis-cli`.
         bool const may_be_value = previous_.starts_with('-') && previous_ != "--" &&
@@ -133,6 +141,7 @@ private:
     std::string previous_;
     std::string_view password_flag_;
     bool awaits_key_ = false;
+    bool has_named_secret_ = false; ///< As in `gh secret set NAME --body VALUE`.
     bool expects_settings_ = false; ///< Elsewhere, a word that is no flag may be prose.
 };
 

@@ -13,10 +13,17 @@
 
 namespace runlens::detail {
 
-/// All that follows `user:`. Docker's `1000:1000`, a URL and `C:\data` are no logins.
+/// All that follows `user:` or Samba's `user%`, or the token in `token:`. Docker's `1000:1000`, a
+/// URL and `C:\data` are no logins.
 inline std::string_view password_of_login(std::string_view login) {
     auto const user = login.substr(0, login.find_first_of(":=/$ \t\r\n\"'"));
     auto const rest = login.substr(user.size());
+    if (rest == ":" || rest.starts_with(": http")) {
+        return user;
+    }
+    if (!rest.starts_with(':') && contains(user, "%")) {
+        return login.substr(user.find('%') + 1);
+    }
     bool const is_login = rest.starts_with(':') && !parse_integer(user) &&
                           !starts_with_any_of(rest, {"://", ":\\", ": "});
     return is_login ? rest.substr(1) : std::string_view{};
