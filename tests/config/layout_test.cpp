@@ -138,6 +138,27 @@ TEST_CASE("a change goes to the keys that hold it, and the rest follows") {
                    "launching 8 processes");
 }
 
+TEST_CASE("writing some degrees keeps the others") {
+    auto settings =
+        yaml("parallel_config: {data_parallel: 2, model_parallel: 4, pipeline_stage: 2}");
+    CHECK(write_layout(settings, {.dp = 8}).layout.world_size == 64);
+    CHECK(test::compact(settings) ==
+          R"({"parallel_config":{"data_parallel":8,"model_parallel":4,"pipeline_stage":2}})");
+    CHECK(write_layout(settings, {.tp = 1}).layout.world_size == 16);
+}
+
+TEST_CASE("a degree in quotes is read") {
+    auto const layout = read_layout(yaml("model: {tensor_model_parallel_size: '2', "
+                                         "sequence_parallel: 'True'}\ntrainer: {devices: \"8\"}"));
+    CHECK(layout.tp == 2);
+    CHECK(layout.dp == 4);
+    CHECK(layout.sequence_parallel == true);
+    CHECK_CONTAINS(test::error_from([] {
+                       read_layout(yaml("model: {tensor_model_parallel_size: two}"));
+                   }).what(),
+                   "expected an integer");
+}
+
 TEST_CASE("a layout moves from one framework to another") {
     auto const layout = read_layout(yaml(mindformers));
     for (auto const& text : {torchtitan, nemo}) {

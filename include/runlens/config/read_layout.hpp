@@ -46,7 +46,7 @@ public:
     /// Null if the config lacks it.
     [[nodiscard]] boost::json::value raw(layout_key key) const {
         auto const path = stored_path(config_, *dialect_, key);
-        return path ? config_.at(*path).value() : boost::json::value();
+        return path ? raw_setting(config_, *path) : boost::json::value();
     }
 
     template <class T = std::int64_t>
@@ -56,14 +56,11 @@ public:
         if (value.is_null()) {
             return if_absent;
         }
-        if (is_left_open(value)) {
-            return std::nullopt;
-        }
         // Lightning also takes a list of device ids in place of their count.
         if (key == layout_key::devices_per_node && value.is_array()) {
             return static_cast<T>(value.get_array().size());
         }
-        return config_.get<T>(stored_path(config_, *dialect_, key).value());
+        return setting_at<T>(config_, stored_path(config_, *dialect_, key).value(), if_absent);
     }
 
 private:

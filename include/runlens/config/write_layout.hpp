@@ -10,6 +10,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/reflect.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -18,6 +19,26 @@
 #include <vector>
 
 namespace runlens {
+
+/// It names the parts of a layout that are to change. An empty field keeps its value, or follows
+/// from the others.
+struct layout_change {
+    std::optional<std::int64_t> dp{};                     ///< See `parallel_layout`.
+    std::optional<std::int64_t> tp{};                     ///< See `parallel_layout`.
+    std::optional<std::int64_t> pp{};                     ///< See `parallel_layout`.
+    std::optional<std::int64_t> cp{};                     ///< See `parallel_layout`.
+    std::optional<std::int64_t> ep{};                     ///< See `parallel_layout`.
+    std::optional<std::int64_t> vpp{};                    ///< See `parallel_layout`.
+    std::optional<std::int64_t> micro_batch_count{};      ///< See `parallel_layout`.
+    std::optional<std::int64_t> micro_batch_size{};       ///< See `parallel_layout`.
+    std::optional<std::int64_t> micro_batch_interleave{}; ///< See `parallel_layout`.
+    std::optional<bool> sequence_parallel{};              ///< See `parallel_layout`.
+    std::optional<std::int64_t> optimizer_shards{};       ///< See `parallel_layout`.
+    std::optional<std::int64_t> world_size{};             ///< See `parallel_layout`.
+    std::optional<std::int64_t> global_batch_size{};      ///< See `parallel_layout`.
+    std::optional<std::int64_t> expert_tp{};              ///< See `parallel_layout`.
+    std::optional<bool> pp_before_dp{};                   ///< See `parallel_layout`.
+};
 
 /// It says what came of writing a layout.
 struct written_layout {
@@ -243,11 +264,13 @@ inline std::string layout_field_name(std::string_view any_name) {
 
 } // namespace detail
 
-/// Writes the known fields of `layout`; the rest stay or follow. `world_size` and
-/// `global_batch_size` count only where their factors are not all given. Throws, leaving the config
-/// as it was, if the result could not run or the config cannot hold it.
-inline written_layout write_layout(config& settings, parallel_layout const& layout,
+/// Writes the fields that `change` gives, as in `{.dp = 8}`; the rest stay or follow. `world_size`
+/// and `global_batch_size` count only where their factors are not all given. Throws, leaving the
+/// config as it was, if the result could not run or the config cannot hold it.
+inline written_layout write_layout(config& settings, layout_change const& change,
                                    layout_options const& options = {}) {
+    static_assert(field_names<layout_change> == field_names<parallel_layout>);
+    auto const layout = config{change}.as<parallel_layout>();
     detail::require_positive(layout);
     auto const dialect = detail::required_dialect(settings, options);
     auto changed = settings;
@@ -273,20 +296,25 @@ inline written_layout write_layout(config& settings, parallel_layout const& layo
     return {result, std::move(diagnostics)};
 }
 
+/// Writes a whole layout, such as `read_layout` gives, with its degrees of 1. It is a template so
+/// that a list in braces is always a `layout_change`.
+template <std::same_as<parallel_layout> Layout>
+written_layout write_layout(config& settings, Layout const& layout,
+                            layout_options const& options = {}) {
+    return write_layout(settings, config{layout}.as<layout_change>(), options);
+}
+
 /// As `write_layout`, for only the fields named, each as `NAME=VALUE`. A name is a field of
 /// `parallel_layout`, or one of MP, MB, MBS, SP and OP, in any case.
 inline written_layout change_layout(config& settings, std::vector<std::string> const& assignments,
                                     layout_options const& options = {}) {
-    config fields;
-    for (auto const name : field_names<parallel_layout>) {
-        fields.set(name, nullptr);
-    }
+    config fields{layout_change{}};
     for (std::string_view const assignment : assignments) {
         auto const equals = std::min(assignment.find('='), assignment.size());
         fields.apply_override(detail::layout_field_name(assignment.substr(0, equals))
                                   .append(assignment.substr(equals)));
     }
-    return write_layout(settings, fields.as<parallel_layout>(), options);
+    return write_layout(settings, fields.as<layout_change>(), options);
 }
 
 } // namespace runlens

@@ -26,9 +26,12 @@ inline std::optional<std::string> first_present(config const& settings, key_path
     return std::nullopt;
 }
 
-/// Null if the config lacks it.
+/// Null if the config lacks it. A number or a truth value in quotes is read as it is without them,
+/// since launch scripts pass these settings on as text.
 inline boost::json::value raw_setting(config const& settings, std::string_view path) {
-    return settings.contains(path) ? settings.at(path).value() : boost::json::value();
+    auto const value = settings.contains(path) ? settings.at(path).value() : boost::json::value();
+    auto const bare = value.is_string() ? plain_scalar_value(trim(value.get_string())) : value;
+    return bare.is_null() ? value : bare;
 }
 
 /// Whether one of the keys holds something other than null, false, an empty text or an empty list.
@@ -56,7 +59,11 @@ std::optional<T> setting_at(config const& settings, std::string_view path,
     if (value.is_null()) {
         return if_absent;
     }
-    return is_left_open(value) ? std::nullopt : std::optional{settings.get<T>(path)};
+    if (is_left_open(value)) {
+        return std::nullopt;
+    }
+    auto const read = scalar_from<T>(value);
+    return read ? *read : settings.get<T>(path); // Binding words the fault.
 }
 
 inline bool is_switched_on(config const& settings, std::string_view path) {
