@@ -31,6 +31,7 @@ boost_json = static_library('json_source', 'boost_json.cpp', dependencies: part_
 python.extension_module(
   '_native',
   'module.cpp',
+  'config_class.cpp',
   '../examples/cli/alone.cpp',
   include_directories: tool_headers,
   dependencies: [runlens_dep, nanobind_dep],

@@ -1,9 +1,11 @@
 // `runlens._native`. The package in runlens/ gives it the form that users see.
 
 #include "answers.hpp"
+#include "config_class.hpp"
 #include "conversions.hpp"
 #include "event_tables.hpp"
 
+#include <runlens/config/config.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/format/to_value.hpp>
@@ -83,7 +85,7 @@ void bind_commands(nb::module_& native) {
     bind_command(native, "predict", cli::answer_predict);
     bind_command(native, "advise", cli::answer_advise);
     bind_command(native, "metrics", cli::answer_metrics);
-    bind_command(native, "load_config", cli::answer_config);
+    bind_command(native, "load_config", cli::edited_config);
     native.def("report", [](nb::dict const& keywords, bool advises) {
         return run_command<cli::report_arguments>(keywords, [advises](auto const& arguments) {
             return cli::answer_report(arguments, advises);
@@ -185,6 +187,7 @@ NB_MODULE(_native, native) {
     nanobind::register_exception_translator(python::translate_error);
     native.attr("version") = std::string{runlens::library_version};
     python::bind_columns(native);
+    python::bind_config_class(native);
     python::bind_commands(native);
     python::bind_traces(native);
 }

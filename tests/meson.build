@@ -5,7 +5,7 @@ unit_sources = {
   'core': ['reflect', 'system'],
   'io': ['sources'],
   'format': ['output'],
-  'config': ['tree', 'files', 'binding', 'settings', 'layout'],
+  'config': ['tree', 'files', 'edits', 'random_edits', 'binding', 'settings', 'layout'],
   'device': ['registry'],
   'metrics': ['event_file', 'profile'],
   'logging': ['logs'],

@@ -15,6 +15,7 @@
 #include <string>
 
 namespace runlens {
+class config;
 struct trace;
 } // namespace runlens
 
@@ -55,8 +56,7 @@ answer answer_trace(trace_arguments const& arguments);
 answer answer_predict(replay_arguments const& arguments);
 answer answer_advise(replay_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
-/// Its value is an object of the `document` and its `diagnostics`.
-answer answer_config(config_arguments const& arguments);
+runlens::config edited_config(config_arguments const& arguments);
 recorded_answer answer_report(report_arguments const& arguments, bool advises);
 /// It does not write over a file that the record was made from.
 void save_report(runlens::run_record const& run, std::string const& path);

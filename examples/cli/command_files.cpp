@@ -27,10 +27,7 @@ command_files without_absent(command_files files) {
 command_files files_of_change(config_source const& source, std::string const& output,
                               bool is_edit) {
     command_files files{{source.file}, {{"--output", output}}};
-    bool const is_in_place =
-        !output.empty() && runlens::detail::is_same_file(runlens::detail::target_of_output(output),
-                                                         runlens::detail::expand_home(source.file));
-    if (is_edit && is_in_place && !runlens::detail::is_stream(output)) {
+    if (is_edit && replaces_source(source, output)) {
         files.outputs.clear();
     }
     return without_absent(std::move(files));
@@ -78,9 +75,16 @@ command_files files_of(replay_arguments const& arguments) {
 }
 
 command_files files_of(config_arguments const& arguments) {
-    auto const extension = std::filesystem::path{arguments.source.file}.extension().string();
-    bool const keeps_format = arguments.to.empty() || extension == '.' + arguments.to ||
-                              (extension == ".yml" && arguments.to == "yaml");
+    auto const canonical = [](std::string const& name) {
+        auto const lower = runlens::detail::to_lower(name);
+        return lower == ".yml" ? ".yaml" : lower;
+    };
+    auto const& source = arguments.source;
+    auto const format = source.format.empty()
+                            ? std::filesystem::path{source.file}.extension().string()
+                            : '.' + source.format;
+    bool const keeps_format =
+        arguments.to.empty() || canonical(format) == canonical('.' + arguments.to);
     return files_of_change(arguments.source, arguments.output,
                            !arguments.overrides.empty() && keeps_format && !arguments.resolve);
 }
@@ -118,6 +122,12 @@ command_files files_of(metrics_arguments const& arguments) {
         }
     }
     return without_absent(std::move(files));
+}
+
+bool replaces_source(config_source const& source, std::string const& output) {
+    return !output.empty() && !runlens::detail::is_stream(output) &&
+           runlens::detail::is_same_file(runlens::detail::target_of_output(output),
+                                         runlens::detail::expand_home(source.file));
 }
 
 bool takes_standard_output(command_files const& files) {

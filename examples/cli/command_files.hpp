@@ -32,4 +32,7 @@ bool takes_standard_output(command_files const& files);
 /// Whether `output` is a pipe, a device or a descriptor whose name tells no format.
 bool is_nameless_stream(std::string const& output);
 
+/// Whether the output is the config's own file, under any spelling or link.
+bool replaces_source(config_source const& source, std::string const& output);
+
 } // namespace cli

@@ -10,6 +10,8 @@
 #include <runlens/config/save.hpp>
 #include <runlens/config/write_layout.hpp>
 
+#include <algorithm>
+
 namespace cli {
 namespace {
 
@@ -25,21 +27,19 @@ runlens::file_format source_format(config_source const& source) {
     return named ? *named : runlens::format_of(source.file);
 }
 
-/// Nothing where the output's name is to tell it.
-std::optional<runlens::file_format> format_for(std::string const& output,
-                                               config_source const& source) {
-    return is_nameless_stream(output) ? std::optional{source_format(source)} : std::nullopt;
+/// An output may lack what its format cannot hold, unless it takes the place of the input.
+runlens::save_options options_for(std::string const& output, config_source const& source,
+                                  common_arguments const& common) {
+    bool const is_in_place = replaces_source(source, output);
+    bool const keeps_format = is_in_place || output.empty() || is_nameless_stream(output);
+    return {.format = keeps_format ? std::optional{source_format(source)} : std::nullopt,
+            .allow_loss = !is_in_place,
+            .strict = common.strict};
 }
 
-runlens::config edited_config(config_arguments const& arguments) {
-    auto settings = load_source(arguments.source, arguments.common);
-    for (auto const& assignment : arguments.overrides) {
-        settings.apply_override(assignment);
-    }
-    if (arguments.resolve) {
-        settings = settings.resolved(limits_from(arguments.common));
-    }
-    return settings;
+bool has_lenient_json(runlens::config const& settings) {
+    return std::ranges::any_of(settings.diagnostics(),
+                               [](auto const& found) { return found.code == "lenient_json"; });
 }
 
 } // namespace
@@ -50,13 +50,18 @@ runlens::config load_source(config_source const& source, common_arguments const&
                                               .limits = limits_from(common)});
 }
 
-answer answer_config(config_arguments const& arguments) {
-    auto const settings = edited_config(arguments);
+runlens::config edited_config(config_arguments const& arguments) {
+    auto settings = load_source(arguments.source, arguments.common);
+    for (auto const& assignment : arguments.overrides) {
+        settings.apply_override(assignment);
+    }
+    if (arguments.resolve) {
+        settings = settings.resolved(limits_from(arguments.common));
+    }
     if (arguments.common.strict) {
         throw_if_any(settings.diagnostics());
     }
-    return {boost::json::object{{"document", settings.value()},
-                                {"diagnostics", runlens::to_value(settings.diagnostics())}}};
+    return settings;
 }
 
 void run_config(config_arguments const& arguments) {
@@ -64,16 +69,16 @@ void run_config(config_arguments const& arguments) {
     auto const settings = edited_config(arguments);
     report(settings.diagnostics(), arguments.common);
 
-    runlens::save_options const options{
-        .format = target ? target : format_for(arguments.output, arguments.source),
-        .allow_loss = true,
-        .strict = arguments.common.strict};
+    auto options = options_for(arguments.output, arguments.source, arguments.common);
+    options.format = target ? target : options.format;
     if (!arguments.output.empty()) {
         print_diagnostics(runlens::save(arguments.output, settings, options));
         return;
     }
+    // Whoever asks for JSON on standard output will parse it. A part of a config has no comments.
+    bool const is_parsed = target && has_lenient_json(settings);
     auto const out =
-        serialize(settings, target ? *target : source_format(arguments.source), options);
+        serialize(is_parsed ? settings.at({}) : settings, options.format.value(), options);
     print_diagnostics(out.diagnostics);
     print_result(out.text);
 }
@@ -95,10 +100,9 @@ void run_layout(layout_arguments const& arguments) {
         result["rank"] = runlens::to_value(place_of(layout, *arguments.rank));
     }
     if (!arguments.output.empty()) {
-        auto const more = runlens::save(arguments.output, settings,
-                                        {.format = format_for(arguments.output, arguments.source),
-                                         .allow_loss = true,
-                                         .strict = arguments.common.strict});
+        auto const more =
+            runlens::save(arguments.output, settings,
+                          options_for(arguments.output, arguments.source, arguments.common));
         print_diagnostics(more);
         diagnostics.insert(diagnostics.end(), more.begin(), more.end());
     }

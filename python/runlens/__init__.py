@@ -3,12 +3,14 @@
 Each function is one of the `runlens` tool's commands, and its keywords are that command's flags.
 """
 
+import os
 from collections.abc import Mapping
 from typing import Literal, Unpack
 
 from . import _native, results
 from ._answers import Advice, Diff, Metrics, Prediction, Report, Summary
 from ._config import Config
+from ._config import Origin as _Origin
 from ._errors import ArgumentError, DiagnosticWarning, Error, FileError
 from ._errors import error_for as _error_for
 from ._errors import warn_of_diagnostics as _warned
@@ -172,10 +174,14 @@ def load_config(
         document=document,
         resolve=resolve,
     )
-    value = _warned(_native.load_config(arguments).take_value())
-    if not isinstance(value["document"], dict):
+    settings = _native.load_config(arguments)
+    found = _warned({"diagnostics": settings.diagnostics()})["diagnostics"]
+    if not isinstance(settings.value(), dict):
         raise _error_for("wrong_type", f"{path}: expected a mapping of keys to values")
-    return Config(value["document"], Table(results.Diagnostic, value["diagnostics"]))
+    name = os.fsdecode(path)
+    file = None if name == "-" else os.path.realpath(os.path.expanduser(name))
+    own_format = format or os.path.splitext(name)[1][1:].lower().replace("yml", "yaml")
+    return Config(settings, _Origin(Table(results.Diagnostic, found), file, own_format, resolve))
 
 
 def _scope(

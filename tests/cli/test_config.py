@@ -52,14 +52,36 @@ def test_python_reads_what_runlens_writes(runlens, target):
     assert json.dumps(LOADERS[target](text)) == json.dumps(document)
 
 
-def test_pyyaml_reads_the_numbers_of_an_edited_file(runlens):
-    text = "a: [1e-4, 1E5, 1.5e3, -.5, 0o17, 1.e-8, 1_000.5, .inf] # kept\nb: 1\n"
+def test_pyyaml_reads_a_number_that_is_set_and_the_rest_as_before(runlens):
+    text = "a: [1e-4, 1234e56, -.5, 0o17, 1_000.5, .inf] # kept\nb: 1\n"
     edited = runlens("config", "-", "--from", "yaml", "--set", "b=1e-7", input=text).stdout
-    assert "# kept" in edited
-    assert yaml.safe_load(edited) == {
-        "a": [1e-4, 1e5, 1500, -0.5, 15, 1e-8, 1000.5, float("inf")],
-        "b": 1e-7,
-    }
+    assert edited == text.replace("b: 1", "b: 1.0e-07")
+    assert yaml.safe_load(edited)["b"] == 1e-7
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("a.yaml", "a: 0\n---\n# why\na: 1\nb: !!python/tuple [1e3]\n", "a: 1\n"),
+        ("a.json", '// why\n{\n"a": 1,\n"b": Infinity\n}', '"a": 1,\n'),
+        ("a.toml", "a = 1\nb = 0x1F # why\n", "a = 1\n"),
+    ],
+)
+def test_an_edit_in_place_keeps_the_rest(runlens, tmp_path, name, text, line):
+    (file := tmp_path / name).write_text(text)
+    (link := tmp_path / "link.yml").symlink_to(file)
+    runlens("config", file, "--document", text.count("---"), "--set", "~a", "--output", link)
+    assert file.read_text() == text.replace(line, "")
+
+
+@pytest.mark.parametrize(
+    ("override", "loss"), [("a=null", "cannot hold null"), ("t[1]=5", "the file's comments")]
+)
+def test_an_edit_that_would_lose_something_leaves_the_file(runlens, tmp_path, override, loss):
+    text = "a = 1\n[[t]]\nb = 2 # why\n"
+    (file := tmp_path / "a.toml").write_text(text)
+    assert loss in runlens("config", file, "--set", override, "--output", file, status=2).stderr
+    assert file.read_text() == text
 
 
 def test_a_loss_warns_or_in_strict_mode_fails(runlens, training):
@@ -112,6 +134,6 @@ def test_a_value_that_ends_in_a_colon_stays_a_string(runlens, tmp_path):
 
 def test_json_comments_that_end_in_two_stars(runlens, tmp_path):
     (tmp_path / "c.json").write_text('/*/**/// x\n{"a" /*=**/: 1}')
-    assert json.loads(runlens("config", tmp_path / "c.json").stdout) == {"a": 1}
+    assert json.loads(runlens("config", tmp_path / "c.json", "--to=json").stdout) == {"a": 1}
     (tmp_path / "c.json").write_text('/*/**///   /-/*/{"s/*==**/ ==')
     assert "not valid JSON" in runlens("config", tmp_path / "c.json", status=2).stderr

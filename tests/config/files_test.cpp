@@ -23,15 +23,6 @@ std::string fault_in(std::string const& text, file_format format) {
     return test::error_from([&] { test::parse(text, format); }).what();
 }
 
-std::string after_override(std::string const& text, std::string const& assignment) {
-    auto settings = yaml(text);
-    settings.apply_override(assignment);
-    auto const out = runlens::serialize(settings, file_format::yaml);
-    CHECK(test::codes(out.diagnostics) == "");
-    CHECK(yaml(out.text) == settings);
-    return out.text;
-}
-
 struct decimal_comma : std::numpunct<char> {
     [[nodiscard]] char do_decimal_point() const override { return ','; }
 };
@@ -53,7 +44,7 @@ TEST_CASE("plain scalars are typed as in YAML 1.2") {
 TEST_CASE(
     "scalars that YAML 1.1 reads otherwise go back as written, and to JSON with a diagnostic") {
     auto const part = yaml("x: {a: no, b: 'no', c: 010, on: 1e-5}").at("x");
-    CHECK(written(part) == "a: no\nb: \"no\"\nc: 010\non: 1.0e-05\n");
+    CHECK(written(part) == "a: no\nb: \"no\"\nc: 010\non: 1e-5\n");
     CHECK(test::codes(runlens::serialize(part, file_format::json).diagnostics) ==
           "ambiguous_scalar ambiguous_scalar");
 }
@@ -103,13 +94,7 @@ TEST_CASE("TOML keeps its order and its dates") {
     CHECK(settings.keys() == test::strings{"z", "t", "last", "m", "a"});
     CHECK(settings.where("m.k").line == 6);
     CHECK(written(settings, file_format::toml) == text);
-
-    test::scratch_folder folder;
-    CHECK(
-        runlens::save(folder.path() / "a.toml", test::parse("a = '#'", file_format::toml)).empty());
-    CHECK(test::codes(runlens::save(folder.path() / "a.toml",
-                                    test::parse("a = 1 # why", file_format::toml))) ==
-          "comments_lost");
+    CHECK(written(settings.at(""), file_format::toml) == text);
 }
 
 TEST_CASE("a syntax error shows its line") {
@@ -176,49 +161,18 @@ TEST_CASE("bombs are refused by a named limit") {
                    "config_bytes");
 }
 
-TEST_CASE("setting a YAML value changes only its own text") {
-    CHECK(after_override("# é\ndp: &dp 1  # degree\nuse: [*dp, 1]\n", "dp=4") ==
-          "# é\ndp: &dp 4  # degree\nuse: [*dp, 1]\n");
-    CHECK(after_override("dp: &dp 1\nuse: [*dp, *dp]\n", "use[0]=a,b") ==
-          "dp: &dp 1\nuse: [\"a,b\", *dp]\n");
-    CHECK(after_override("a:   # empty\nb: 1\n", "a=2") == "a: 2   # empty\nb: 1\n");
-    CHECK(after_override("a: !!str 1\n", "a=2") == "a: 2\n");
-    CHECK(after_override("a: |\n  long\n  text\n\n# next\nb: 1\n", "a=short") ==
-          "a: short\n\n# next\nb: 1\n");
-    CHECK(after_override("a:\n- 1\n- 2\n# next\nb: 1\n", "a=[3]") == "a: [3]\n# next\nb: 1\n");
-    CHECK(after_override("a:\r\n  b: 1 # one\r\nz: 2\r\n", "a.c.d=5") ==
-          "a:\r\n  b: 1 # one\r\n  c:\r\n    d: 5\r\nz: 2\r\n");
-    CHECK(after_override("a: {b: 1} # flow\n", "a.c=2") == "a: {b: 1, c: 2} # flow\n");
-    CHECK(after_override("base: &b {x: 1}\nrun:\n  <<: *b\n", "run.x=2") ==
-          "base: &b {x: 1}\nrun:\n  <<: *b\n  x: 2\n");
-    CHECK(after_override("base: &b {x: 1}\nrun: *b\n", "run.x=2") ==
-          "base: &b {x: 1}\nrun: {x: 2}\n");
-    CHECK(after_override("k: 1\nk: 2\n", "k=3") == "k: 1\nk: 3\n");
-    CHECK(after_override("lr: &lr 1e-4 # rate\nb: 1.e-8\n", "b=1e-3") ==
-          "lr: &lr 0.0001 # rate\nb: 0.001\n");
-
-    auto settings = yaml("dp: &dp 1\nuse: [*dp]\n\nlast: x");
-    settings.set("dp", 4);
-    CHECK(settings.get<int>("use[0]") == 4);
-}
-
-TEST_CASE("a change that the text cannot take says that the comments are lost") {
-    auto settings = yaml("a: {x: &x 1} # note\nb: *x\n");
-    settings.set("a", 0);
-    auto const out = runlens::serialize(settings, file_format::yaml);
-    CHECK(out.text == "a: 0\nb: 1\n");
-    CHECK(test::codes(out.diagnostics) == "comments_lost");
-}
-
 TEST_CASE("what a format cannot hold is never dropped in silence") {
     auto const settings = yaml("a: {b: null}\nc: .nan");
     CHECK(test::error_from([&] { written(settings, file_format::toml); }).where().key_path ==
           "a.b");
-    CHECK(test::error_from([&] { written(settings, file_format::json); }).where().key_path == "c");
+    CHECK(test::codes(runlens::serialize(settings, file_format::json).diagnostics) ==
+          "lenient_json");
+    CHECK_THROWS_AS(written(runlens::config{HUGE_VAL}, file_format::json), runlens::error);
     auto const lossy = runlens::serialize(settings, file_format::toml, {.allow_loss = true});
     CHECK(lossy.text == "a = {}\nc = nan\n");
     CHECK(test::codes(lossy.diagnostics) == "value_lost");
-    for (char const* text : {"a: [1, null]", "a: 18446744073709551615", "[1]"}) {
+    for (char const* text :
+         {"a: [1, null]", "a: 18446744073709551615", "a: 99999999999999999999", "[1]"}) {
         CHECK_THROWS_AS(runlens::serialize(yaml(text), file_format::toml, {.allow_loss = true}),
                         runlens::error);
     }
@@ -240,7 +194,7 @@ TEST_CASE("saving is atomic, and keeps permissions and links") {
     fs::permissions(real, fs::perms::owner_read | fs::perms::owner_write);
     fs::create_symlink(real, folder.path() / "link.json");
 
-    CHECK_THROWS(runlens::save(real, yaml("a: .inf")));
+    CHECK_THROWS(runlens::save(real, std::vector{HUGE_VAL}));
     runlens::atomic_file{real}.write("never committed");
     CHECK(test::read_file(real) == "old");
 

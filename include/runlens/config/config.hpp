@@ -100,8 +100,8 @@ public:
         return get_or<std::string>(path, fallback);
     }
 
-    /// Sets a value, making the mappings on the way. In a config read from YAML this edits the
-    /// text, so comments stay, and the aliases of an anchor that is set follow it.
+    /// Sets a value, making the mappings on the way. The aliases of a YAML anchor that is set
+    /// follow it.
     template <class T>
     void set(std::string_view path, T const& object) {
         put(detail::parse_key_path(path), config{object}.state_.tree);
@@ -124,14 +124,14 @@ public:
         }
     }
 
-    /// Removes a key or an item. The config can then no longer be written with its comments.
+    /// Removes a key or an item. What a YAML alias took from it stays.
     void erase(std::string_view path) {
         auto const steps = detail::parse_key_path(path);
         if (existing(path).value == &value()) {
             throw error{error_code::invalid_argument, "cannot erase the whole config"};
         }
         erase_node(state_.tree, steps);
-        drop_source();
+        state_.is_ahead_of_source = true;
     }
 
     /// Deep merge: mappings merge key by key, and anything else in `overlay` replaces.
@@ -151,8 +151,11 @@ public:
     [[nodiscard]] config resolved(limits const& bounds = {}) const {
         detail::reference_resolver resolver{root(), bounds};
         config result;
-        result.state_ = {
-            .tree = resolver.resolve(), .path = state_.path, .diagnostics = diagnostics()};
+        result.state_ = {.tree = resolver.resolve(),
+                         .path = state_.path,
+                         .source = state_.source,
+                         .is_ahead_of_source = true,
+                         .diagnostics = diagnostics()};
         result.add_diagnostics(resolver.diagnostics);
         return result;
     }
@@ -233,28 +236,10 @@ private:
         erase(path);
     }
 
-    void drop_source() {
-        if (state_.source) {
-            state_.source = nullptr;
-            state_.source_dropped = true;
-        }
-    }
-
     void put(detail::key_path const& path, detail::document content,
              detail::coverage made_as = detail::coverage::whole) {
         detail::check_nesting(path.size(), {}, {});
-        auto wanted = state_.tree;
-        set_node(wanted, path, std::move(content), made_as);
-        auto edited = state_.source ? state_.source->edit(path, root_of(wanted)) : std::nullopt;
-        if (edited) {
-            // Lines still refer to the file on disk, not to the edited text.
-            detail::copy_places({&edited->tree.value, &edited->tree.notes}, root_of(wanted));
-            state_.source = std::move(edited->text);
-            state_.tree = std::move(edited->tree);
-        } else {
-            drop_source();
-            state_.tree = std::move(wanted);
-        }
+        state_ = detail::with_node(state_, path, std::move(content), made_as);
     }
 
     detail::config_state state_;

@@ -11,6 +11,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/binding.hpp>
+#include <runlens/format/detail/json_editor.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/format/file_format.hpp>
 #include <runlens/io/read_file.hpp>
@@ -20,7 +21,7 @@
 #endif
 #if __has_include(<toml++/toml.h>) && !defined(__CUDACC__) && !defined(RUNLENS_WITHOUT_TOML)
 #define RUNLENS_DETAIL_TOML
-#include <runlens/format/detail/toml_reader.hpp>
+#include <runlens/format/detail/toml_editor.hpp>
 #endif
 
 #include <cstddef>
@@ -75,6 +76,8 @@ inline config parse_config(std::string_view bytes, file_format format,
     auto& state = detail::config_access::state(result);
     if (format == file_format::json) {
         state = read_json_config(source, options.limits);
+        state.source = std::make_shared<detail::config_text const>(
+            detail::config_text{format, detail::plan_json_edits, text, options.limits});
     } else if (format == file_format::yaml) {
 #if defined(RUNLENS_WITH_YAML)
         state = read_yaml_config(source, options.document, options.limits);
@@ -86,12 +89,16 @@ inline config parse_config(std::string_view bytes, file_format format,
     } else {
 #if defined(RUNLENS_DETAIL_TOML)
         state.tree = read_toml(source, options.limits);
-        state.commented_as = detail::has_toml_comment(text) ? std::optional{format} : std::nullopt;
+        state.source = std::make_shared<detail::config_text const>(
+            detail::config_text{format, detail::plan_toml_edits, text, options.limits});
 #else
         throw error{error_code::unsupported,
                     "this build cannot read TOML; that takes toml++, in a file that is not a .cu",
                     {.file = name}};
 #endif
+    }
+    if (detail::trim(text).empty()) {
+        state.source = nullptr;
     }
     if (options.strict) {
         throw_if_any(result.diagnostics());

@@ -7,6 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/format/detail/absent_fields.hpp>
 #include <runlens/format/detail/format_losses.hpp>
+#include <runlens/format/detail/json_writer.hpp>
 #include <runlens/format/detail/toml_writer.hpp>
 #include <runlens/format/detail/yaml_writer.hpp>
 #include <runlens/format/file_format.hpp>
@@ -26,7 +27,7 @@ namespace runlens {
 struct save_options {
     /// By default, that of the file's extension.
     std::optional<file_format> format{};
-    /// What the format cannot hold (null in TOML, NaN in JSON) is an error. With this it is a
+    /// What cannot be kept (null in TOML, a struct's NaN in JSON) is an error. With this it is a
     /// diagnostic, and the value is left out or written as null.
     bool allow_loss = false;
     /// Makes the first diagnostic an error, before anything is written.
@@ -42,26 +43,35 @@ struct serialized {
 
 namespace detail {
 
+inline std::string write_document(node_ref root, file_format format) {
+    if (format != file_format::json) {
+        return format == file_format::toml ? write_toml(root) : write_yaml(root);
+    }
+    std::string text;
+    append_json(text, root, "\n");
+    return text + '\n';
+}
+
 inline serialized serialize_config(config const& settings, file_format format,
                                    save_options const& options, bool whole_file) {
     auto const& state = config_access::state(settings);
     auto const root = root_of(state.tree);
     serialized out{.diagnostics = loss_finder{format, options.allow_loss}.check(root)};
-    if (format == file_format::json) {
-        out.text = to_json(state.tree.value, {.non_finite_as_null = true}) + '\n';
-    } else if (format == file_format::toml) {
-        out.text = write_toml(root);
+    if (!state.source || state.source->format != format) {
+        out.text = write_document(root, format);
+    } else if (auto const edited = edit_text(*state.source, {root})) {
+        auto const& text = edited->source.text;
+        out.text = whole_file ? text : text.substr(0, edited->read.end).substr(edited->read.begin);
     } else {
-        out.text = state.source ? state.source->text(whole_file) : write_yaml(root);
-        if (state.source_dropped) {
-            out.diagnostics.push_back(
-                {"comments_lost", "a change could not be made in the YAML text, so it is "
-                                  "written without its comments, anchors and other documents"});
+        std::string const loss = "a change cannot be made in the text, and a new text lacks the "
+                                 "file's comments, anchors and other documents";
+        if (!options.allow_loss) {
+            throw error{error_code::unsupported,
+                        loss + "; nothing is written",
+                        {.file = settings.where().file}};
         }
-    }
-    if (whole_file && state.commented_as == format) {
-        out.diagnostics.push_back(
-            {"comments_lost", "only YAML keeps its comments; the file is written without them"});
+        out.text = write_document(root, format);
+        out.diagnostics.push_back({"comments_lost", loss});
     }
     if (options.strict) {
         throw_if_any(out.diagnostics);
@@ -84,8 +94,8 @@ config config_for(T const& object, file_format format) {
 
 } // namespace detail
 
-/// A config or a struct as text. A config read from YAML keeps its comments, order and anchors when
-/// written as YAML. TOML leaves out a struct's empty optionals.
+/// A config or a struct as text. In the format that it was read from, a config is its own text
+/// with only the changes made. TOML leaves out a struct's empty optionals.
 template <class T>
 serialized serialize(T const& object, file_format format, save_options const& options = {}) {
     return detail::serialize_config(detail::config_for(object, format), format, options, false);

@@ -12,8 +12,8 @@ namespace runlens {
 
 /// Configs and structs are read and written in these formats.
 enum class file_format {
-    json, ///< It needs only Boost, and cannot hold NaN or infinity.
-    yaml, ///< It alone keeps its comments; reading it needs libyaml.
+    json, ///< It needs only Boost.
+    yaml, ///< Reading it needs libyaml.
     toml  ///< It cannot hold null; reading it needs toml++.
 };
 

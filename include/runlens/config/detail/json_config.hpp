@@ -8,7 +8,6 @@
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/io/read_file.hpp>
 
-#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -18,10 +17,6 @@ namespace runlens::detail {
 inline config_state read_json_config(source_text const& source, limits const& bounds) {
     config_state state;
     state.tree = read_json(source, bounds, state.diagnostics);
-    if (std::any_of(state.diagnostics.begin(), state.diagnostics.end(),
-                    [](auto const& found) { return found.code == "lenient_json"; })) {
-        state.commented_as = file_format::json;
-    }
     return state;
 }
 

@@ -104,6 +104,10 @@ private:
         result.notes.line = place().line;
         result.notes.column = place().column;
         result.notes.plain_key = place().plain_key;
+        result.notes.item_number = place().item_number;
+        if (!result.notes.tag && tag_form_of(node) == tag_form::beside) {
+            result.notes.tag = place().tag;
+        }
         open_.pop_back();
         return done_[node.value] = std::move(result);
     }

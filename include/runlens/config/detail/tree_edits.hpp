@@ -7,6 +7,7 @@
 #include <runlens/format/detail/key_path.hpp>
 #include <runlens/format/detail/scalar_binding.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -51,6 +52,7 @@ inline node_slot slot_at(node_slot parent, std::size_t index) {
 
 inline void fill_slot(node_slot slot, document content) {
     content.notes.plain_key = slot.notes->plain_key;
+    content.notes.item_number = slot.notes->item_number;
     *slot.value = std::move(content.value);
     *slot.notes = std::move(content.notes);
 }
@@ -61,6 +63,15 @@ inline void pad_overrides(node_slot list, std::string const& key) {
     auto const index = parse_integer<std::size_t>(key).value_or(0);
     while (index <= longest_list && child_count(*list.value) < index) {
         put_child(*list.value, *list.notes, {}, {nullptr, {.covers = coverage::nothing}});
+    }
+}
+
+/// What another loader makes of a collection, such as a tuple, stays when its content is replaced.
+inline void inherit_tag(document& content, node_slot slot) {
+    if (!content.notes.tag && content.value.is_structured() &&
+        content.value.kind() == slot.value->kind()) {
+        content.notes.tag = slot.notes->tag;
+        content.notes.tagged = slot.notes->tagged;
     }
 }
 
@@ -75,6 +86,8 @@ inline void set_node(document& root, key_path_view path, document content,
             *slot.value = step.is_index ? boost::json::value(boost::json::array_kind)
                                         : boost::json::value(boost::json::object_kind);
             slot.notes->covers = made_as;
+            slot.notes->spelled = spelling_kind::none;
+            slot.notes->tag = nullptr;
         }
         if (slot.value->is_array() && slot.notes->covers == coverage::part &&
             made_as == coverage::part) {
@@ -94,6 +107,7 @@ inline void set_node(document& root, key_path_view path, document content,
         }
         slot = slot_at(slot, *index);
     }
+    inherit_tag(content, slot);
     fill_slot(slot, std::move(content));
 }
 
@@ -106,6 +120,11 @@ inline void erase_node(document& root, key_path_view path) {
     auto const index = find_child(*parent.value, path.back().key).value();
     auto& notes = parent.notes->children;
     notes.resize(child_count(*parent.value));
+    std::uint32_t number = 0;
+    for (auto& sibling : notes) {
+        number = std::max(number + 1, sibling.item_number);
+        sibling.item_number = number;
+    }
     notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(index));
     if (auto* const items = parent.value->if_array()) {
         items->erase(items->begin() + index);

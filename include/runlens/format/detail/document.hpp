@@ -27,6 +27,18 @@ enum class spelling_kind : std::uint8_t {
     none,
     ambiguous_yaml, ///< YAML 1.1, and so PyYAML, reads it as something else: `no`, `010`.
     toml_date,      ///< Held as a string.
+    plain_yaml,     ///< A YAML file has it without quotes.
+    tagged_real,    ///< A YAML file has it after `!!float`.
+    json_or_toml,   ///< It is a number from such a file.
+    alias_cycle,    ///< It is a YAML alias that leads back to what holds it, held as null.
+};
+
+/// What the tree has made of a YAML tag.
+enum class tag_form : std::uint8_t {
+    beside, ///< It has nothing of the tag, or there is none.
+    name,   ///< It has the NAME of `KIND:NAME` as a string.
+    object, ///< It has `KIND: NAME` as the first member of the mapping.
+    call,   ///< It has the mapping `{KIND: NAME, args: VALUE}`.
 };
 
 /// How much of a struct's default value a node replaces.
@@ -46,6 +58,10 @@ struct annotation {
     std::string spelling{};
     std::vector<annotation> children{};
     coverage covers = coverage::whole;
+    tag_form tagged = tag_form::beside;
+    /// An item's place, from 1, before its list lost any. It is 0 until then.
+    std::uint32_t item_number = 0;
+    std::shared_ptr<std::string const> tag{}; ///< Of a `KIND:NAME` tag, it is the KIND.
 };
 
 struct document {
@@ -64,6 +80,10 @@ inline node_ref root_of(document const& source) {
 
 inline coverage coverage_of(node_ref node) {
     return node.notes != nullptr ? node.notes->covers : coverage::whole;
+}
+
+inline tag_form tag_form_of(node_ref node) {
+    return node.notes != nullptr ? node.notes->tagged : tag_form::beside;
 }
 
 inline document copy_of(node_ref node) {

@@ -6,6 +6,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/json_writer.hpp>
 #include <runlens/format/file_format.hpp>
 
 #include <cmath>
@@ -39,7 +40,7 @@ private:
     void lose(node_ref node, std::string const& path, std::string const& problem,
               char const* remedy) {
         if (!allow_loss_) {
-            refuse(node, path, problem + "; with allow_loss it is " + remedy);
+            refuse(node, path, problem + "; nothing is written, as it would be " + remedy);
         }
         found_.push_back(
             {"value_lost", located(location_of(node.notes, path), problem + "; " + remedy)});
@@ -60,9 +61,8 @@ private:
         if (value.is_string() && !is_valid_utf8(value.get_string())) {
             lose(node, path, "a string is not UTF-8", "written with U+FFFD");
         }
-        if (format_ == file_format::json && value.is_double() &&
-            !std::isfinite(value.get_double())) {
-            lose(node, path, "JSON cannot hold " + scalar_text(value), "written as null");
+        if (format_ == file_format::json && is_beyond_json(node)) {
+            visit_non_finite(node, path);
         }
         if (format_ == file_format::toml) {
             visit_for_toml(node, path, in_list);
@@ -77,9 +77,22 @@ private:
         }
     }
 
+    void visit_non_finite(node_ref node, std::string const& path) {
+        auto const text = json_scalar_text(node);
+        if (text == "null") {
+            lose(node, path, "JSON cannot hold " + scalar_text(*node.value), "written as null");
+        } else if (text != typed_number(node)) {
+            found_.push_back(
+                {"lenient_json", located(location_of(node.notes, path),
+                                         "it is written as " + text +
+                                             ", which Python reads but standard JSON lacks")});
+        }
+    }
+
     void visit_for_toml(node_ref node, std::string const& path, bool in_list) {
-        if (node.value->is_uint64() &&
-            node.value->get_uint64() > static_cast<std::uint64_t>(INT64_MAX)) {
+        if (is_long_integer(node) ||
+            (node.value->is_uint64() &&
+             node.value->get_uint64() > static_cast<std::uint64_t>(INT64_MAX))) {
             refuse(node, path, "TOML cannot hold an integer above 2^63 - 1");
         }
         if (node.value->is_null() && in_list) {

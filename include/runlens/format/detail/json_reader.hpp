@@ -133,7 +133,7 @@ private:
     }
 
     void read_member(document& object) {
-        auto const key_place = place();
+        auto key_place = place();
         auto const key = scalar(key_place);
         advance();
         auto member = read_value();
@@ -142,7 +142,7 @@ private:
         add_child(object, key.get_string(), std::move(member), *diagnostics_);
     }
 
-    boost::json::value scalar(annotation const& where) {
+    boost::json::value scalar(annotation& where) {
         if (token_.starts_with('"')) {
             return contains(token_, "\\") ? boost::json::parse(token_)
                                           : string_value(token_.substr(1, token_.size() - 2));
@@ -154,6 +154,10 @@ private:
             return token_ == "true";
         }
         auto number = json_number(token_);
+        if (number.is_double()) {
+            where.spelled = spelling_kind::json_or_toml;
+            where.spelling = token_;
+        }
         if (number.is_double() && is_written_as_integer(token_)) {
             diagnostics_->push_back(integer_rounded(where));
         }

@@ -157,8 +157,8 @@ inline void require_utf8(source_text const& source) {
 
 inline diagnostic integer_rounded(annotation const& place) {
     return {"integer_rounded",
-            located(location_of(&place, {}),
-                    "an integer does not fit 64 bits, and was read as a double")};
+            located(location_of(&place, {}), "an integer does not fit 64 bits, so it is read as a "
+                                             "double; it is written back as typed")};
 }
 
 inline void check_nesting(std::size_t depth, limits const& bounds, annotation const& place) {

@@ -35,15 +35,38 @@ inline std::size_t toml_lexeme_end(std::string_view text, std::size_t at) {
             ++at;
         }
     }
-    return at + quote.size();
+    // A string in three quotes may itself end in quotes.
+    return quote.size() == 1 ? at + 1 : std::min(text.find_first_not_of(quote, at), text.size());
 }
 
-inline bool has_toml_comment(std::string_view text) {
-    std::size_t at = 0;
-    while (at < text.size() && text[at] != '#') {
-        at = toml_lexeme_end(text, at);
+/// The end of the string, number, date or bare key that starts at `at`.
+inline std::size_t toml_scalar_end(std::string_view text, std::size_t at) {
+    if (text[at] == '"' || text[at] == '\'') {
+        return toml_lexeme_end(text, at);
     }
-    return at < text.size();
+    // A date may have a space in it.
+    auto const end = std::min(text.find_first_of(",[]{}=#\"'\r\n", at), text.size());
+    return at + trim(text.substr(at, end - at)).size();
+}
+
+/// The text of each word without quotes, by its line and column.
+using toml_words = std::map<std::pair<std::size_t, std::size_t>, std::string_view>;
+
+inline toml_words find_toml_words(source_text const& source) {
+    toml_words words;
+    line_counter lines{source};
+    for (std::size_t at = 0; at < source.text.size();) {
+        char const c = source.text[at];
+        if (!is_digit(c) && !is_letter(c) && c != '+' && c != '-') {
+            at = toml_lexeme_end(source.text, at);
+            continue;
+        }
+        auto const place = lines.at(at);
+        auto const end = toml_scalar_end(source.text, at);
+        words[{place.line, place.column}] = source.text.substr(at, end - at);
+        at = end;
+    }
+    return words;
 }
 
 /// toml++ bounds brackets but not dotted keys, and overflows the stack on a long run of those.
@@ -68,9 +91,14 @@ inline void check_toml_nesting(source_text const& source, limits const& bounds) 
     }
 }
 
-inline document toml_scalar(toml::node const& node, annotation place) {
+inline document toml_scalar(toml::node const& node, annotation place, toml_words const& words) {
     if (auto const* const text = node.as_string()) {
         return {string_value(text->get()), std::move(place)};
+    }
+    if (auto const word = words.find({node.source().begin.line, node.source().begin.column});
+        word != words.end() && !node.is_boolean()) {
+        place.spelled = spelling_kind::json_or_toml;
+        place.spelling = word->second;
     }
     if (auto const* const integer = node.as_integer()) {
         return {integer->get(), std::move(place)};
@@ -91,22 +119,23 @@ inline document toml_scalar(toml::node const& node, annotation place) {
         date << both->get();
     }
     place.spelled = spelling_kind::toml_date;
-    place.spelling = date.str();
+    place.spelling = place.spelling.empty() ? date.str() : place.spelling;
     return {string_value(place.spelling), place};
 }
 
 inline document toml_tree(toml::node const& node, toml::source_position at,
-                          source_text const& source) {
+                          source_text const& source, toml_words const& words) {
     annotation place{source.file, at.line, at.column};
     if (auto const* const items = node.as_array()) {
         document list{boost::json::array{}, place};
         for (auto const& item : *items) {
-            put_child(list.value, list.notes, {}, toml_tree(item, item.source().begin, source));
+            put_child(list.value, list.notes, {},
+                      toml_tree(item, item.source().begin, source, words));
         }
         return list;
     }
     if (!node.is_table()) {
-        return toml_scalar(node, std::move(place));
+        return toml_scalar(node, std::move(place), words);
     }
     // toml++ sorts keys by name, so their order is recovered from their places.
     std::multimap<toml::source_position, toml::table::const_iterator> members;
@@ -116,7 +145,7 @@ inline document toml_tree(toml::node const& node, toml::source_position at,
     document table{boost::json::object{}, place};
     for (auto const& [position, member] : members) {
         put_child(table.value, table.notes, member->first.str(),
-                  toml_tree(member->second, position, source));
+                  toml_tree(member->second, position, source, words));
     }
     return table;
 }
@@ -124,7 +153,7 @@ inline document toml_tree(toml::node const& node, toml::source_position at,
 inline document read_toml(source_text const& source, limits const& bounds) {
     check_toml_nesting(source, bounds);
     try {
-        return toml_tree(toml::parse(source.text), {1, 1}, source);
+        return toml_tree(toml::parse(source.text), {1, 1}, source, find_toml_words(source));
     } catch (toml::parse_error const& failure) {
         auto const at = failure.source().begin;
         throw_syntax(source, {source.file, at.line, at.column},

@@ -6,6 +6,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/number_spelling.hpp>
 #include <runlens/format/escape.hpp>
 
 #include <algorithm>
@@ -30,6 +31,8 @@ inline void append_inline_toml(std::string& out, node_ref node) {
     auto const& value = *node.value;
     if (node.notes != nullptr && node.notes->spelled == spelling_kind::toml_date) {
         out += node.notes->spelling;
+    } else if (auto const number = toml_spelling(node)) {
+        out += *number;
     } else if (value.is_string()) {
         append_quoted(out, value.get_string());
     } else if (!value.is_structured()) {

@@ -1,146 +1,127 @@
 #pragma once
 
-// Changes one value in the text of a YAML file, and leaves every other byte alone.
+// Plans edits to the text of a YAML file.
 
-#include <runlens/format/detail/document.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/format/detail/edit_plan.hpp>
+#include <runlens/format/detail/outline.hpp>
 #include <runlens/format/detail/yaml_events.hpp>
 #include <runlens/format/detail/yaml_reader.hpp>
-#include <runlens/format/detail/yaml_writer.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
-/// A node as written: aliases and merge keys are not expanded.
-struct yaml_outline {
-    yaml_item item; ///< Its `end` is that of the whole node.
-    std::string key{};
-    std::size_t key_column = 0; ///< From 0.
-    std::vector<yaml_outline> children{};
-};
+/// A block scalar takes in the line breaks after it, though only `|+` makes them a part of it.
+inline std::size_t scalar_end(yaml_item const& item, std::string_view text) {
+    auto end = item.end;
+    if (item.text.ends_with("\n\n") && text[end - 1] == '\n') {
+        return end - (text[end - 2] == '\r' ? 2 : 1);
+    }
+    while (end > item.begin && is_space(text[end - 1])) {
+        --end;
+    }
+    return end;
+}
 
 /// The text must have passed `yaml_reader`, which bounds the recursion.
-inline yaml_outline outline_node(yaml_events& events, yaml_item item, std::string_view text) {
-    yaml_outline node{std::move(item)};
-    auto const type = node.item.type;
-    if (type != YAML_MAPPING_START_EVENT && type != YAML_SEQUENCE_START_EVENT) {
-        while (node.item.end > node.item.begin && is_space(text[node.item.end - 1])) {
-            --node.item.end; // A block scalar takes in the line breaks after it.
-        }
+inline outline outline_yaml(yaml_events& events, yaml_item const& item, std::string_view text) {
+    outline node{.begin = item.begin, .end = item.end, .entry_begin = item.begin};
+    if (item.type == YAML_ALIAS_EVENT) {
+        node.kind = outline_kind::alias;
         return node;
     }
+    node.anchor = item.anchor;
+    if (item.type == YAML_SCALAR_EVENT) {
+        node.end = scalar_end(item, text);
+        return node;
+    }
+    bool const is_list = item.type == YAML_SEQUENCE_START_EVENT;
+    node.kind = is_list ? outline_kind::list : outline_kind::mapping;
+    node.is_block = !item.is_flow;
+    // libyaml starts a list that is not indented after its first dash, and any other before it.
+    auto done = is_list && !text.substr(item.end).starts_with('-') ? item.end - 1 : item.end;
     auto next = events.next();
     for (; next.type != YAML_MAPPING_END_EVENT && next.type != YAML_SEQUENCE_END_EVENT;
          next = events.next()) {
-        auto child =
-            outline_node(events, type == YAML_MAPPING_START_EVENT ? events.next() : next, text);
-        child.key = next.text;
-        child.key_column = next.place.column - 1;
+        auto child = outline_yaml(events, is_list ? next : events.next(), text);
+        child.entry_begin = node.is_block ? next_token(text, done, file_format::yaml) : next.begin;
+        if (!is_list) {
+            child.key = next.text;
+            child.key_end = next.end;
+            child.is_merge = next.is_plain && next.text == "<<";
+        }
+        done = child.end;
         node.children.push_back(std::move(child));
     }
-    node.item.end =
-        node.item.is_flow || node.children.empty() ? next.end : node.children.back().item.end;
+    node.end = node.is_block ? done : next.end;
+    if (item.is_flow && next.begin == next.end) {
+        // It is the pair in `[a: 1]`, which has no brackets of its own.
+        node.kind = outline_kind::whole;
+        node.end = done;
+    }
     return node;
 }
 
-inline yaml_outline outline_document(source_text const& source, std::size_t index) {
-    yaml_events events{source};
+inline outline outline_yaml_document(std::string_view text, std::size_t index) {
+    yaml_events events{{text, nullptr}};
     for (std::size_t started = 0; started <= index;) {
         if (events.next().type == YAML_DOCUMENT_START_EVENT) {
             ++started;
         }
     }
-    return outline_node(events, events.next(), source.text);
+    return outline_yaml(events, events.next(), text);
 }
 
-inline yaml_outline const* written_child(yaml_outline const& parent, std::string const& key) {
-    auto const& children = parent.children;
-    if (parent.item.type == YAML_SEQUENCE_START_EVENT) {
-        auto const index = parse_integer<std::size_t>(key).value_or(children.size());
-        return index < children.size() ? &children[index] : nullptr;
+/// An alias whose anchor is edited away is replaced by what it stood for.
+inline void write_out_orphans(text_editor& editor, yaml_document const& parsed) {
+    auto const planned = editor.edits;
+    auto const is_edited = [&](std::size_t at) {
+        return std::any_of(planned.begin(), planned.end(), [at](text_edit const& edit) {
+            return edit.begin <= at && at < edit.end;
+        });
+    };
+    for (auto const& alias : parsed.aliases) {
+        if (!editor.kept_anchors.contains(alias.anchor_begin) && is_edited(alias.anchor_begin) &&
+            !is_edited(alias.begin)) {
+            auto const value = root_of(parsed.anchored.at(alias.anchor_begin));
+            editor.edits.push_back(
+                {alias.begin, alias.end, one_line_text(editor.format, value, true)});
+        }
     }
-    auto const last = std::find_if(children.rbegin(), children.rend(),
-                                   [&](auto const& child) { return child.key == key; });
-    return last == children.rend() ? nullptr : &*last;
 }
 
-/// The anchor stays, so that its aliases follow. An alias is replaced alone.
-inline text_edit replace_node(std::string_view text, yaml_outline const& node, node_ref value,
-                              bool in_flow) {
-    auto const& item = node.item;
-    bool const has_anchor = item.type != YAML_ALIAS_EVENT && !item.anchor.empty();
-    text_edit edit{item.begin, item.end,
-                   (has_anchor ? '&' + item.anchor + ' ' : "") + flow_yaml(value, in_flow)};
-
-    auto const before = text.substr(0, item.begin);
-    auto const indicator = before.find_last_not_of(" \t\r\n");
-    bool const follows_key = indicator != std::string_view::npos && text[indicator] == ':';
-    if (!item.is_flow && !node.children.empty() && follows_key) {
-        // A block collection starts on the line after its key, but what replaces it need not.
-        edit.begin = indicator + 1;
-    }
-    if (edit.begin > 0 && (text[edit.begin - 1] == ':' || text[edit.begin - 1] == '-')) {
-        edit.replacement.insert(0, " ");
-    }
+/// The first entries of a document that has none. `at` is where the document ends.
+inline text_edit first_entries(std::string_view text, std::size_t at, node_ref wanted) {
+    auto const line_break = line_break_of(text);
+    text_edit edit{at, at, line_begin(text, at) == at ? "" : line_break};
+    append_block_yaml(edit.replacement, wanted, line_break);
+    edit.replacement += line_break;
     return edit;
 }
 
-/// Adds a key after a mapping's last one.
-inline text_edit append_member(std::string_view text, yaml_outline const& mapping,
-                               std::string const& key, node_ref value) {
-    auto const& last = mapping.children.back();
-    if (mapping.item.is_flow) {
-        return {last.item.end, last.item.end,
-                ", " + yaml_key(key, value, true, " ") + ' ' + flow_yaml(value, true)};
+inline edit_round plan_yaml_edits(std::string_view text, std::size_t index, limits const& bounds,
+                                  edit_goal const& goal) {
+    auto documents = yaml_reader{{text, nullptr}, bounds}.read_all();
+    bool const is_absent = documents.empty();
+    auto parsed = is_absent ? yaml_document{.end = text.size()} : std::move(documents.at(index));
+    auto const root = is_absent ? outline{.begin = text.size(), .end = text.size()}
+                                : outline_yaml_document(text, index);
+    text_editor editor{text, file_format::yaml};
+    if (parsed.tree.value.is_null() && *goal.wanted.value == boost::json::object{}) {
+        parsed.tree.value.emplace_object();
+    } else if (root.begin == root.end && !goal.wanted.value->is_null()) {
+        editor.edits.push_back(first_entries(text, root.begin, goal.wanted));
+    } else {
+        plan_node(editor, root, root_of(parsed.tree), goal, false);
+        write_out_orphans(editor, parsed);
     }
-    auto const line_break =
-        (contains(text, "\r\n") ? "\r\n" : "\n") + std::string(last.key_column, ' ');
-    document member{boost::json::object{}};
-    put_child(member.value, member.notes, key, copy_of(value));
-
-    auto const line_end = std::min(text.find_first_of("\r\n", last.item.end), text.size());
-    text_edit edit{line_end, line_end, line_break};
-    append_block_yaml(edit.replacement, root_of(member), line_break);
-    return edit;
-}
-
-/// The edit that gives `path` the value that it has in `wanted`. The caller reads the result again
-/// to see that it did.
-inline text_edit plan_yaml_edit(source_text const& source, std::size_t document_index,
-                                key_path_view path, node_ref wanted) {
-    auto const root = outline_document(source, document_index);
-    auto const* node = &root;
-    bool in_flow = false;
-    for (auto const& step : path) {
-        auto const below = walk(wanted, {&step, 1}).node;
-        auto const* const child = written_child(*node, step.key);
-        if (child == nullptr && node->item.type == YAML_MAPPING_START_EVENT &&
-            !node->children.empty()) {
-            return append_member(source.text, *node, step.key, below);
-        }
-        if (child == nullptr) {
-            break;
-        }
-        in_flow = node->item.is_flow;
-        node = child;
-        wanted = below;
-    }
-    return replace_node(source.text, *node, wanted, in_flow);
-}
-
-/// `edits` are in text order, and lie within `[begin, end)`, which is the part that is returned.
-inline std::string apply_edits(std::string_view text, std::vector<text_edit> const& edits,
-                               std::size_t begin, std::size_t end) {
-    std::string out;
-    for (auto const& edit : edits) {
-        out.append(text.substr(begin, edit.begin - begin)).append(edit.replacement);
-        begin = edit.end;
-    }
-    return out.append(text.substr(begin, end - begin));
+    return {std::move(parsed.tree), std::move(editor.edits), parsed.begin, parsed.end};
 }
 
 } // namespace runlens::detail

@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -22,10 +23,10 @@
 
 namespace runlens::detail {
 
-struct text_edit {
+struct yaml_alias {
     std::size_t begin;
     std::size_t end;
-    std::string replacement;
+    std::size_t anchor_begin;
 };
 
 struct yaml_document {
@@ -33,8 +34,8 @@ struct yaml_document {
     std::vector<diagnostic> diagnostics{};
     std::size_t begin = 0; ///< Its part of the text, comments included.
     std::size_t end = 0;
-    /// Spellings of its numbers that PyYAML reads as runlens does, in text order.
-    std::vector<text_edit> respellings{};
+    std::map<std::size_t, document> anchored{}; ///< By where they begin in the text.
+    std::vector<yaml_alias> aliases{};
 };
 
 class yaml_reader {
@@ -75,10 +76,14 @@ private:
         auto const named = naming_tag_of(item.tag);
         auto node = named ? read_named(item, *named, depth)
                           : read_content(item, standard_type(item), depth);
+        if (!named && !item.tag.empty() && !is_implied_tag(item.tag)) {
+            node.notes.tag = std::make_shared<std::string const>(short_tag(item.tag));
+        }
         if (!item.anchor.empty()) {
             open_anchors_.erase(item.anchor);
             budget_.spend(node.value, depth, item.place);
-            anchors_[item.anchor] = node;
+            anchors_[item.anchor] = item.begin;
+            current_.anchored[item.begin] = node;
         }
         return node;
     }
@@ -87,8 +92,11 @@ private:
     document read_named(yaml_item const& item, naming_tag const& tag, std::size_t depth) {
         note_repeated("tag_as_data", item,
                       "the tag " + tag.kind + ':' + tag.name + " is kept as data, and is not run");
+        auto place = item.place;
+        place.tag = std::make_shared<std::string const>(tag.kind);
         if (item.type == YAML_SCALAR_EVENT && item.text.empty()) {
-            return {string_value(tag.name), item.place};
+            place.tagged = tag_form::name;
+            return {string_value(tag.name), place};
         }
         bool const is_mapping = item.type == YAML_MAPPING_START_EVENT;
         check_nesting(depth + (item.type == YAML_SEQUENCE_START_EVENT ? 2 : 1), limits_,
@@ -97,7 +105,8 @@ private:
         auto content = read_content(item, {}, is_mapping ? depth : depth + 1);
         --open_objects_;
 
-        document object{boost::json::object{}, item.place};
+        place.tagged = is_mapping ? tag_form::object : tag_form::call;
+        document object{boost::json::object{}, place};
         put_child(object.value, object.notes, tag.kind, {string_value(tag.name), item.place});
         if (is_mapping) {
             copy_members(content, object);
@@ -141,14 +150,18 @@ private:
             note_repeated("alias_cycle", alias,
                           "the alias *" + alias.anchor +
                               " leads from an object back to what holds it, and is read as null");
-            return {nullptr, alias.place};
+            document link{nullptr, alias.place};
+            link.notes.spelled = spelling_kind::alias_cycle;
+            return link;
         }
         if (anchored == anchors_.end()) {
             throw_syntax(source_, alias.place,
                          "the alias *" + alias.anchor + " names no anchor that ends before it");
         }
-        budget_.spend(anchored->second.value, depth, alias.place);
-        auto copy = anchored->second;
+        auto const& target = current_.anchored.at(anchored->second);
+        budget_.spend(target.value, depth, alias.place);
+        current_.aliases.push_back({alias.begin, alias.end, anchored->second});
+        auto copy = target;
         copy.notes.line = alias.place.line;
         copy.notes.column = alias.place.column;
         return copy;
@@ -165,9 +178,10 @@ private:
         // A tag that stands alone may be a password that starts with `!`.
         bool const is_alone = item.type == YAML_SCALAR_EVENT && item.text.empty();
         current_.diagnostics.push_back(
-            {"unknown_tag", located(location_of(&item.place, {}),
-                                    (is_alone ? "the tag" : "the tag " + short_tag(item.tag)) +
-                                        " is not known; the value is read without it")});
+            {"unknown_tag",
+             located(location_of(&item.place, {}),
+                     (is_alone ? "the tag" : "the tag " + short_tag(item.tag)) +
+                         " is not known; the value is read without it, and only YAML keeps it")});
         return {};
     }
 
@@ -176,16 +190,24 @@ private:
             return {string_value(item.text), item.place};
         }
         if (!type.empty()) {
-            return {tagged_value(item, type), item.place};
+            document tagged{tagged_value(item, type), item.place};
+            if (tagged.value.is_number()) {
+                tagged.notes.spelling = item.text;
+                tagged.notes.spelled =
+                    type == "float" ? spelling_kind::tagged_real : spelling_kind::plain_yaml;
+            }
+            return tagged;
         }
         check_spacing(item);
         auto node = plain_scalar(item.text, item.place);
         if (node.value.is_double() && consists_of(without_sign(item.text), "0123456789_")) {
             current_.diagnostics.push_back(integer_rounded(item.place));
-        } else if (node.value.is_double() && !pyyaml_reads_real(item.text)) {
-            respell(item, pointed_text(node.value.get_double()));
-        } else if (node.value.is_number() && contains(item.text, "0o")) {
-            respell(item, scalar_text(node.value));
+        }
+        // Other loaders make dates and the like of what starts with a digit.
+        bool const may_be_typed = !node.value.is_string() || is_digit(item.text.front());
+        if (node.notes.spelled == spelling_kind::none && may_be_typed && !node.value.is_null()) {
+            node.notes.spelled = spelling_kind::plain_yaml;
+            node.notes.spelling = item.text;
         }
         return node;
     }
@@ -203,11 +225,6 @@ private:
                           "a no-break space is read as a part of this key or value; type a plain "
                           "space in its place");
         }
-    }
-
-    void respell(yaml_item const& item, std::string spelling) {
-        current_.respellings.push_back(
-            {item.end - item.text.size(), item.end, std::move(spelling)});
     }
 
     [[nodiscard]] boost::json::value tagged_value(yaml_item const& item,
@@ -296,7 +313,7 @@ private:
     limits limits_;
     expansion_budget budget_;
     yaml_document current_;
-    std::map<std::string, document> anchors_;
+    std::map<std::string, std::size_t> anchors_; // Where each one's node begins.
     std::set<std::string> open_anchors_;
     std::size_t open_objects_ = 0;             // The nodes with a naming tag that are being read.
     std::map<std::string, std::size_t> noted_; // Where each repeated diagnostic is.

@@ -42,6 +42,11 @@ inline std::optional<std::string> plain_type_of(std::string const& tag) {
     return std::nullopt;
 }
 
+/// Whether a value, as runlens writes it, has that type without the tag.
+inline bool is_implied_tag(std::string const& tag) {
+    return plain_type_of(tag) && (!contains(tag, "python/") || plain_type_of(tag) == "float");
+}
+
 /// A tag of the form `KIND:NAME`, such as PyYAML's `!!python/object:argparse.Namespace`.
 struct naming_tag {
     std::string kind;

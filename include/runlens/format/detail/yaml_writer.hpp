@@ -5,10 +5,12 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/number_spelling.hpp>
 #include <runlens/format/escape.hpp>
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -40,9 +42,18 @@ inline std::string yaml_string(std::string_view text, bool in_flow) {
 
 inline std::string yaml_scalar_text(node_ref node, bool in_flow) {
     auto const& value = *node.value;
-    if (node.notes != nullptr && node.notes->spelled == spelling_kind::ambiguous_yaml &&
-        !node.notes->spelling.ends_with(':')) { // An override may give `1:`, which would be a key.
-        return node.notes->spelling;
+    auto const spelled = node.notes != nullptr ? node.notes->spelled : spelling_kind::none;
+    if (spelled == spelling_kind::ambiguous_yaml || spelled == spelling_kind::plain_yaml ||
+        (spelled == spelling_kind::toml_date && contains(node.notes->spelling, "-"))) {
+        auto const& typed = node.notes->spelling;
+        // An override may give `1:`, which would be a key.
+        if (!typed.ends_with(':') && printable(typed) == typed &&
+            !(in_flow && typed.find_first_of(",[]{}?") != std::string::npos)) {
+            return typed;
+        }
+    }
+    if (auto const number = yaml_spelling(node)) {
+        return *number;
     }
     if (value.is_string()) {
         return yaml_string(value.get_string(), in_flow);
@@ -71,16 +82,66 @@ inline std::string yaml_key(std::string_view key, node_ref member, bool in_flow,
     return text.size() > longest_simple_key ? "? " + text + line_break + ":" : text + ":";
 }
 
+inline std::string yaml_tag_text(std::string_view tag) {
+    bool const is_short = tag.starts_with('!');
+    std::size_t const handle = tag.starts_with("!!") ? 2 : 1;
+    std::string out{is_short ? tag.substr(0, handle) : "!<"};
+    for (char const c : tag.substr(is_short ? handle : 0)) {
+        bool const is_safe = is_letter(c) || is_digit(c) || contains("-_./:;?@&=+$~*'()", {&c, 1});
+        out += is_safe ? std::string(1, c) : '%' + to_hex(static_cast<unsigned char>(c), 2);
+    }
+    return is_short ? out : out + '>';
+}
+
+/// A node as YAML has it, where the tree has made data of its tag.
+struct tagged_yaml {
+    std::string tag; ///< It is empty for a node that has none.
+    node_ref content;
+    std::size_t first_child = 0; ///< Any child before it is the tag.
+};
+
+inline tagged_yaml split_yaml_tag(node_ref node) {
+    static boost::json::value const nothing = "";
+    auto const& value = *node.value;
+    if (node.notes == nullptr || !node.notes->tag) {
+        return {{}, node};
+    }
+    auto const& kind = *node.notes->tag;
+    auto const form = node.notes->tagged;
+    if (form == tag_form::beside) {
+        return {yaml_tag_text(kind), node};
+    }
+    if (form == tag_form::name) {
+        return {yaml_tag_text(kind + ':' + scalar_text(value)), {&nothing}};
+    }
+    auto const* const name =
+        find_child(value, kind) == 0U ? child_at(node, 0).value->if_string() : nullptr;
+    if (name == nullptr || name->empty()) {
+        return {{}, node};
+    }
+    auto const tag = yaml_tag_text(kind + ':' + std::string{name->subview()});
+    if (form == tag_form::call && child_count(value) == 2 && key_at(value, 1) == "args") {
+        auto const arguments = child_at(node, 1);
+        auto const& given = *arguments.value;
+        if (!given.is_object() && given != "" && split_yaml_tag(arguments).tag.empty()) {
+            return {tag, arguments};
+        }
+    }
+    return {tag, node, 1};
+}
+
 /// Writes a node on one line, with brackets around collections.
-inline std::string flow_yaml(node_ref node, bool in_flow) {
+inline std::string flow_yaml(node_ref tagged, bool in_flow) {
+    auto const [tag, node, first] = split_yaml_tag(tagged);
+    auto out = tag.empty() ? tag : tag + ' ';
     if (!node.value->is_structured()) {
-        return yaml_scalar_text(node, in_flow);
+        return out + yaml_scalar_text(node, in_flow);
     }
     bool const is_object = node.value->is_object();
-    std::string out = is_object ? "{" : "[";
-    for (std::size_t i = 0; i < child_count(*node.value); ++i) {
+    out += is_object ? '{' : '[';
+    for (auto i = first; i < child_count(*node.value); ++i) {
         auto const child = child_at(node, i);
-        out += i == 0 ? "" : ", ";
+        out += i == first ? "" : ", ";
         if (is_object) {
             out += yaml_key(key_at(*node.value, i), child, true, " ") + ' ';
         }
@@ -89,23 +150,33 @@ inline std::string flow_yaml(node_ref node, bool in_flow) {
     return out + (is_object ? '}' : ']');
 }
 
+inline void append_block_yaml(std::string& out, node_ref tagged, std::string const& line_break);
+
+/// Appends a child of `parent`, with its key or its dash.
+inline void append_block_entry(std::string& out, node_ref parent, std::size_t index,
+                               std::string const& line_break) {
+    auto const child = child_at(parent, index);
+    auto const deeper = line_break + "  ";
+    if (parent.value->is_array()) {
+        out += "- ";
+    } else {
+        out += yaml_key(key_at(*parent.value, index), child, false, line_break);
+        out += child_count(*child.value) == 0 || !split_yaml_tag(child).tag.empty() ? " " : deeper;
+    }
+    append_block_yaml(out, child, deeper);
+}
+
 /// Appends a node whose first line is already indented, with no final line break.
-inline void append_block_yaml(std::string& out, node_ref node, std::string const& line_break) {
-    if (child_count(*node.value) == 0) {
-        out += flow_yaml(node, false);
+inline void append_block_yaml(std::string& out, node_ref tagged, std::string const& line_break) {
+    auto const [tag, node, first] = split_yaml_tag(tagged);
+    if (child_count(*node.value) == first) {
+        out += flow_yaml(tagged, false);
         return;
     }
-    auto const deeper = line_break + "  ";
-    for (std::size_t i = 0; i < child_count(*node.value); ++i) {
-        auto const child = child_at(node, i);
-        out += i == 0 ? "" : line_break;
-        if (node.value->is_array()) {
-            out += "- ";
-        } else {
-            out += yaml_key(key_at(*node.value, i), child, false, line_break);
-            out += child_count(*child.value) == 0 ? " " : deeper;
-        }
-        append_block_yaml(out, child, deeper);
+    out += tag;
+    for (auto i = first; i < child_count(*node.value); ++i) {
+        out += i == first && tag.empty() ? "" : line_break;
+        append_block_entry(out, node, i, line_break);
     }
 }
 
