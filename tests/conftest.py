@@ -27,6 +27,11 @@ def runlens(build):
 
 
 @pytest.fixture
+def run_json(runlens):
+    return lambda *arguments: json.loads(runlens(*arguments, "--format=json").stdout)
+
+
+@pytest.fixture
 def summary(runlens):
     """The JSON of `runlens trace`."""
     return lambda *flags: json.loads(runlens("trace", *flags, "--format", "json").stdout)

@@ -374,7 +374,7 @@ void add_metrics(CLI::App& app) {
         ->check(whole_number_from(0));
     command
         .add_option("--resume", arguments->resume,
-                    "Steps logged again: keep_all (the default) or replace")
+                    "Steps logged again: drop_abandoned (the default), keep_all or replace")
         ->type_name("POLICY");
     command.add_flag("--series", arguments->series, "Give every point");
     command.add_flag("--ignore-checksums", arguments->ignore_checksums,

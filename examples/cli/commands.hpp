@@ -152,7 +152,7 @@ struct metrics_arguments {
     std::vector<std::string> include;
     std::vector<std::string> exclude;
     std::optional<std::int64_t> warmup_steps;
-    std::string resume = "keep_all";
+    std::string resume = "drop_abandoned";
     bool series = false;
     bool ignore_checksums = false;
     std::string export_folder;

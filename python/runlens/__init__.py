@@ -133,7 +133,7 @@ def metrics(
     include: Names = (),
     exclude: Names = (),
     warmup_steps: int | None = None,
-    resume: Literal["keep_all", "replace"] = "keep_all",
+    resume: Literal["drop_abandoned", "keep_all", "replace"] = "drop_abandoned",
     series: bool = False,
     ignore_checksums: bool = False,
     strict: bool = False,

@@ -249,9 +249,10 @@ def test_a_small_kernel_has_a_cycle_of_its_own(reason, steps_before, steps_after
         ([0.91] * 9, [0.9] * 9, "passed", "-0.01"),
         ([0.91], [0.85], "failed", "-0.06"),
         ([0.91], [0.91], "passed", "+0"),
-        (["91%"], ["85%"], "not_judged", "logged as text, such as '91%'"),
+        (["91%"], ["85%"], "failed", "-6"),
+        (["good"], ["poor"], "not_judged", "logged as text, such as 'good'"),
     ],
-    ids=["at the limit", "logged once", "logged once and the same", "text"],
+    ids=["at the limit", "logged once", "logged once and the same", "percent", "text"],
 )
 def test_a_gate_on_a_score(reason, tmp_path, before, after, verdict, words):
     for name, scores in (("a.csv", before), ("b.csv", after)):

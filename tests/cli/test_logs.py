@@ -7,27 +7,11 @@ import sys
 import pytest
 from test_metrics import Value, write_events
 from written_databases import mlflow_tables, nsight_tables, save_tables
-from written_logs import wandb_file
-
-
-def lines(*rows):
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return folder
+from written_logs import lines, wandb_file, write
 
 
 def codes(result):
     return [found["code"] for found in result["diagnostics"]]
-
-
-@pytest.fixture
-def run_json(runlens):
-    return lambda *arguments: json.loads(runlens(*arguments, "--format=json").stdout)
 
 
 @pytest.fixture
@@ -67,6 +51,10 @@ def both(run_json, tmp_path):
         ("any.jsonl", lines({"Step": 1, "loss": 2.5}, {"Step": 2000, "loss": 1234.75})),
         ("any.jsonl", lines({"step": "1", "loss": "2.5"}, {"step": "2000", "loss": "1.23475e3"})),
         ("any.jsonl", lines({"iter": 2000, "tag": "loss", "value": 1234.75})),
+        ("any.jsonl", '{"step": 1, "loss": 2.5}\r{"step": 2000, "loss": 1234.75}\r'),
+        ("any.jsonl", json.dumps([{"step": 1, "loss": 2.5}, {"step": 2000, "loss": 1234.75}])),
+        ("any.jsonl", lines({"step": "2000/2400", "loss": "1234.75%"})),
+        ("any.csv", "step/max_steps;loss\n1/2400;2,5%\n2000 / 2400;1234,75 %\n"),
         ("any.json", json.dumps([{"step": 2000, "loss": 1234.75}], indent=1)),
         ("trainer_state.json", json.dumps({"log_history": [{"step": 2000, "loss": 1234.75}]})),
     ],
@@ -130,12 +118,6 @@ def test_steps_that_start_again_in_each_epoch_are_numbered_on(both, run_json, tm
     assert both({"a.csv": text}) == ({"epoch": 3, "loss": 4}, ["steps_continued"])
     points = run_json("metrics", tmp_path, "--series")["runs"][0]["series"]["loss"]
     assert [point["step"] for point in points] == [1, 50, 100, 150, 200, 250]
-
-
-def test_event_files_keep_xlmls_rule_and_say_so(run_json, tmp_path):
-    path = write_events(tmp_path / "events", [(0, 9), (1, 8), (2, 7), (0, 2), (1, 1)])
-    result = run_json("metrics", path)
-    assert (result["runs"][0]["metrics"], codes(result)) == ({"loss": 7}, ["steps_restarted"])
 
 
 @pytest.mark.parametrize(
@@ -337,9 +319,9 @@ def test_phases_that_follow_each_other_are_one_series(both):
     assert both({"log.jsonl": text}) == ({"loss": 1}, [])
 
 
-@pytest.mark.parametrize(("step", "found"), [(1, ["several_runs"]), (2, [])])
-def test_a_log_of_several_runs_is_told_from_a_resumed_one(both, step, found):
-    assert both({"log.csv": f"run,step,loss\na,1,3\nb,{step},4\n"}) == ({"loss": 4}, found)
+@pytest.mark.parametrize(("step", "values"), [(1, {"a/loss": 3, "b/loss": 4}), (2, {"loss": 4})])
+def test_a_log_of_several_runs_is_told_from_a_resumed_one(both, step, values):
+    assert both({"log.csv": f"run,step,loss\na,1,3\nb,{step},4\n"}) == (values, [])
 
 
 @pytest.mark.parametrize(

@@ -122,16 +122,17 @@ def test_a_folder_is_a_run_and_a_resume_has_a_policy(metrics, tmp_path):
     write_events(tmp_path / "train/events.out.tfevents.1", [(1, 8), (2, 4), (3, 6), (4, 6)])
     write_events(tmp_path / "train/events.out.tfevents.2", [(2, 1), (2, 2)])
     write_events(tmp_path / "valid/events.out.tfevents.1", [(10, 1), (10, 2)])
-    assert values(metrics(tmp_path)) == [{"loss": 6}, {"loss": 2}]
-    assert values(metrics(tmp_path, "--resume", "replace"))[0] == {"loss": 2}
-    assert values(metrics(tmp_path, "--aggregate", "average"))[0] == {"loss": 4.5}
-    assert values(metrics(tmp_path, "--aggregate", "median"))[0] == {"loss": 5}
-    assert values(metrics(tmp_path, "--aggregate", "average", "--resume", "replace"))[0] == {
-        "loss": 5
-    }
-    assert values(metrics(tmp_path, "--aggregate", "average", "--warmup-steps", 3))[0] == {
-        "loss": 6
-    }
+    assert values(metrics(tmp_path)) == [{"loss": 2}, {"loss": 2}]
+    for flags, loss in [
+        ("--aggregate=median", 2),
+        ("--resume=keep_all", 6),
+        ("--resume=keep_all --aggregate=average", 4.5),
+        ("--resume=keep_all --aggregate=median", 5),
+        ("--resume=keep_all --aggregate=average --warmup-steps=3", 6),
+        ("--resume=replace", 2),
+        ("--resume=replace --aggregate=average", 5),
+    ]:
+        assert values(metrics(tmp_path, *flags.split()))[0] == {"loss": loss}
 
 
 def test_non_finite_points_are_counted_and_left_out(metrics, tmp_path):

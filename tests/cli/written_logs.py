@@ -1,4 +1,4 @@
-"""Logs in binary formats, written byte by byte."""
+"""Logs for tests, in text and in binary formats."""
 
 import json
 import struct
@@ -19,10 +19,12 @@ def wandb_items(values):
     )
 
 
-def wandb_file(rows):
+def wandb_file(rows, summary=None):
     data = b":W&B\xe1\xbe\0"
     records = [field(17, field(4, wandb_items({"lr": 0.1, "_wandb": {"version": 1}})))]
-    for record in records + [field(2, wandb_items(row)) for row in rows]:
+    records += [field(2, wandb_items(row)) for row in rows]
+    records += [field(3, wandb_items(summary))] if summary else []
+    for record in records:
         rest = record
         while rest:
             data += b"\0" * (-len(data) % 32768 if -len(data) % 32768 < 7 else 0)
@@ -32,3 +34,14 @@ def wandb_file(rows):
             data += struct.pack("<IH", zlib.crc32(chunk), len(chunk) - 1) + chunk
             rest = rest[room:]
     return data
+
+
+def lines(*rows):
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder

@@ -26,7 +26,7 @@ void collect(std::string_view bytes, std::string const& location) {
     auto const choice = bytes.size();
     auto const result = runlens::collect_metrics(
         {location}, {.aggregate = static_cast<runlens::aggregation>(choice % 3),
-                     .resume = static_cast<runlens::resume_policy>(choice % 2),
+                     .resume = static_cast<runlens::resume_policy>(choice / 3 % 3),
                      .keep_series = choice % 5 == 0,
                      .verify_checksums = choice % 7 == 0,
                      .remote = std::make_shared<one_object>(bytes)});

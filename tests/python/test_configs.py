@@ -5,7 +5,6 @@ import math
 import pickle
 
 import pytest
-
 import runlens
 
 TEXT = """\

@@ -29,7 +29,7 @@ _runlens() {
     ranks:--format) words='text json csv' ;;
     ranks:*) [[ $2 != -* ]] || words='--help --rank --device --server --check-addresses --format --strict --limit' ;;
     metrics:--aggregate) words='last average median' ;;
-    metrics:--resume) words='keep_all replace' ;;
+    metrics:--resume) words='drop_abandoned keep_all replace' ;;
     metrics:--format) words='text json csv' ;;
     metrics:*) [[ $2 != -* ]] || words='--help --config --run-folder --aggregate --include --exclude --warmup-steps --resume --series --ignore-checksums --export --job-id --format --strict --limit' ;;
     describe:--format) words='text json csv' ;;

@@ -123,7 +123,7 @@ complete -c runlens -n '__fish_seen_subcommand_from metrics' -l aggregate -x -a 
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l include -x -d 'Only names that start with a match'
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l exclude -x -d 'No names that start with a match'
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l warmup-steps -x -d 'Leave out the steps below N'
-complete -c runlens -n '__fish_seen_subcommand_from metrics' -l resume -x -a 'keep_all replace' -d 'Steps logged again: keep_all (the default) or replace'
+complete -c runlens -n '__fish_seen_subcommand_from metrics' -l resume -x -a 'drop_abandoned keep_all replace' -d 'Steps logged again: drop_abandoned (the default), keep_all or replace'
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l series -d 'Give every point'
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l ignore-checksums -d 'Do not verify event files'
 complete -c runlens -n '__fish_seen_subcommand_from metrics' -l export -r -d 'Write XLML\'s rows there, for `bq load`'

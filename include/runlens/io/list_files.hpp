@@ -19,8 +19,9 @@ namespace runlens {
 
 /// It holds what `list_files` found, and what it passed over.
 struct file_listing {
-    std::vector<std::filesystem::path> files{}; ///< In path order.
-    std::vector<diagnostic> diagnostics{};      ///< There is one for each entry that was skipped.
+    std::vector<std::filesystem::path> files{};   ///< In path order.
+    std::vector<diagnostic> diagnostics{};        ///< There is one for each entry that was skipped.
+    std::vector<std::filesystem::path> skipped{}; ///< They are those entries.
 };
 
 namespace detail {
@@ -73,6 +74,7 @@ inline file_listing list_files(std::filesystem::path const& folder) {
             throw error{error_code::io, problem, {.file = path.string()}};
         }
         if (!problem.empty()) {
+            listing.skipped.push_back(path);
             listing.diagnostics.push_back(
                 {"file_skipped", path.string() + ": " + problem + "; skipped"});
         }

@@ -19,6 +19,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,7 +47,8 @@ public:
 
     metrics_result from_locations(std::vector<std::string> const& locations) && {
         for (auto const& location : locations) {
-            auto const found = files_at(location, options_, result_.diagnostics);
+            auto found = files_at(location, options_, result_.diagnostics);
+            drop_deleted_runs(found.files, location);
             auto const runs_before = result_.runs.size();
             auto const diagnostics_before = result_.diagnostics.size();
             add_runs(found.files, found.in_folder ? file_choice::plain_logs : file_choice::named);
@@ -109,6 +111,27 @@ private:
         }
     }
 
+    /// A deleted run is read only when it is named.
+    void drop_deleted_runs(std::vector<std::string>& files, std::string const& location) const {
+        auto const root =
+            as_folder(is_remote(location) ? location : expand_home(location).string());
+        std::set<std::string> deleted;
+        for (auto const& file : files) {
+            auto const in_mlflow =
+                file.ends_with("/meta.yaml") ? as_mlflow_file(file) : std::nullopt;
+            if (in_mlflow && in_mlflow->run_folder.size() > root.size() &&
+                is_deleted_mlflow_run(read_all(*open_location(file, options_), "config_bytes",
+                                               options_.limits.config_bytes, file),
+                                      file.substr(root.size()))) {
+                deleted.insert(in_mlflow->run_folder + '/');
+            }
+        }
+        std::erase_if(files, [&](std::string const& file) {
+            auto const next = deleted.upper_bound(file);
+            return next != deleted.begin() && file.starts_with(*std::prev(next));
+        });
+    }
+
     void add_runs(std::vector<std::string> const& files, file_choice choice) {
         std::map<std::string, std::vector<std::string>> by_folder;
         for (auto const& file : files) {
@@ -126,6 +149,7 @@ private:
     std::vector<metric_run> read(std::vector<std::string> const& files, file_choice choice,
                                  tag_filter const& filter, std::optional<format_type> wanted) {
         source_reader reader{options_, filter, decoders_, result_.diagnostics};
+        reader.expect(files);
         for (auto const& file : files) {
             reader.read(file, choice, wanted);
         }

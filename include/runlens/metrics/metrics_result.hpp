@@ -22,6 +22,8 @@ namespace runlens {
 enum class resume_policy {
     keep_all, ///< Every point stays, so a repeated step counts twice in an average.
     replace,  ///< A point drops its tag's earlier points at that step and beyond.
+    /// A log that goes back and goes on from there drops the branch that it left.
+    drop_abandoned,
 };
 
 /// These options choose which points are read, and how they are reduced.
@@ -34,8 +36,8 @@ struct metrics_options {
     std::vector<std::string> exclude{};
     /// Points at steps below this are left out.
     std::optional<std::int64_t> warmup_steps{};
-    /// By default, steps that were logged again are all kept.
-    resume_policy resume = resume_policy::keep_all;
+    /// By default, the branch that a restart abandoned is left out.
+    resume_policy resume = resume_policy::drop_abandoned;
     /// It keeps every point in `metric_run::series`, at a cost in memory.
     bool keep_series = false;
     /// It checks the records of event files and wandb logs against their CRCs.
@@ -74,6 +76,10 @@ struct metric_run {
     std::map<std::string, std::string> dimensions{};
     /// In the order written, with `keep_series`.
     std::map<std::string, std::vector<metric_point>> series{};
+    /// By metric: data that its series lacks, or that makes it doubtful, such as another run's.
+    std::map<std::string, std::string> left_out{};
+    /// The Unix seconds at which the log last began again from its first step, if it did.
+    std::optional<double> began_again{};
 };
 
 /// It holds all the runs that were found.

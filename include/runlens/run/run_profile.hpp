@@ -177,6 +177,8 @@ struct run_profile {
     std::optional<double> peak_share{};
     /// The launches in whole steps whose device events the traces lack.
     std::int64_t lost_device_events = 0;
+    /// It says what reading left out of the traces, if anything. A gate on them then cannot pass.
+    std::optional<std::string> left_out{};
 };
 
 } // namespace runlens

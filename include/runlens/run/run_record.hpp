@@ -42,7 +42,7 @@ struct file_group {
 /// A figure that is not finite is unknown.
 struct recorded_metric {
     std::string name{};           ///< It is unique in the record.
-    std::optional<double> last{}; ///< It is the value at the greatest step of the log's last pass.
+    std::optional<double> last{}; ///< It is the value at the greatest step that was not abandoned.
     std::optional<double> average{}; ///< It is the mean of the finite points.
     std::optional<double> median{};  ///< It is the median of the finite points.
     /// Absent for a final result, such as a benchmark's score, which has no steps.
@@ -56,6 +56,8 @@ struct recorded_metric {
     std::vector<std::pair<std::int64_t, double>> curve{};
     /// It counts the NaNs and infinities, which `points` and `curve` leave out.
     std::int64_t non_finite_points = 0;
+    /// It says what reading left out of the figure, if anything. A gate on it then cannot pass.
+    std::optional<std::string> left_out{};
 };
 
 /// A record keeps only this much of a rank table.

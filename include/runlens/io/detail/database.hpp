@@ -62,10 +62,12 @@ private:
     sqlite3_stmt* statement_;
 };
 
-/// Whether changes wait in a write-ahead log beside the file, where a `database` does not see them.
-inline bool has_unread_log(std::filesystem::path const& path) {
+/// The size of the write-ahead log beside the file, in which its newest changes may wait.
+inline std::uint64_t write_ahead_bytes(std::filesystem::path const& path) {
     std::error_code absent;
-    return std::filesystem::file_size(path.string() + "-wal", absent) > 0 && !absent;
+    auto const size =
+        std::filesystem::file_size(std::filesystem::canonical(path, absent) += "-wal", absent);
+    return absent ? 0 : size;
 }
 
 class database {
@@ -78,14 +80,20 @@ public:
         constexpr std::uint64_t bytes_per_check = 50;
         constexpr int steps_per_check = 1000;
         bool const is_plain = path && is_plain_database(*path);
-        open(is_plain ? address_of(*path) : ":memory:");
+        auto const log_bytes = path ? write_ahead_bytes(*path) : 0;
+        has_unread_log_ = log_bytes > 0 && !is_plain;
+        open(is_plain ? address_of(*path, log_bytes > 0) : ":memory:");
+        if (is_plain && log_bytes > 0) {
+            // SQLite then indexes the log in memory, and needs no `-shm` file.
+            for_each_row("PRAGMA locking_mode = EXCLUSIVE", [](database_row) {});
+        }
         if (!is_plain) {
             load(read_all(bytes, "profile_bytes", bounds.profile_bytes, name_));
         }
         auto const size = is_plain ? std::filesystem::file_size(*path) : contents_.size();
         // In a damaged file pages may be reached many times over, so the work is bounded by the
         // size.
-        checks_left_ = checks_for_any_file + size / bytes_per_check;
+        checks_left_ = checks_for_any_file + (size + log_bytes) / bytes_per_check;
         sqlite3_progress_handler(handle_.get(), steps_per_check, is_out_of_work, this);
         sqlite3_limit(handle_.get(), SQLITE_LIMIT_LENGTH,
                       static_cast<int>(std::min<std::size_t>(bounds.record_bytes, INT_MAX)));
@@ -105,6 +113,9 @@ public:
     database(database const&) = delete;
     database& operator=(database const&) = delete;
     ~database() = default;
+
+    /// A write-ahead log is read only beside a plain file.
+    [[nodiscard]] bool has_unread_log() const { return has_unread_log_; }
 
     /// By name: whether it is a stored table, and no view or virtual table.
     [[nodiscard]] std::map<std::string, bool> const& tables() const { return is_stored_; }
@@ -132,14 +143,15 @@ private:
                magic == sqlite_magic;
     }
 
-    /// `immutable` keeps SQLite from taking locks, and from making or replaying a journal.
-    static std::string address_of(std::filesystem::path const& path) {
+    /// `immutable` keeps SQLite from taking locks, and from making or replaying a journal. It would
+    /// hide a write-ahead log too, so that is read through the file system that has no locks.
+    static std::string address_of(std::filesystem::path const& path, bool has_log) {
         std::string address = "file:";
         for (char const c : path.string()) {
             address += is_identifier_char(c) ? std::string{c}
                                              : '%' + to_hex(static_cast<unsigned char>(c), 2);
         }
-        return address + "?immutable=1";
+        return address + (has_log ? "?vfs=unix-none" : "?immutable=1");
     }
 
     static int is_out_of_work(void* self) {
@@ -162,6 +174,7 @@ private:
         handle_.reset(handle);
         check(status);
         check(sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
+        check(sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
         for (int const feature : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_VIEW,
                                   SQLITE_DBCONFIG_ENABLE_TRIGGER}) {
             check(sqlite3_db_config(handle, feature, 0, nullptr));
@@ -237,6 +250,7 @@ private:
     std::string contents_; // SQLite reads it until the handle is closed.
     std::unique_ptr<sqlite3, decltype(&sqlite3_close)> handle_{nullptr, sqlite3_close};
     std::uint64_t checks_left_ = 0;
+    bool has_unread_log_ = false;
     std::map<std::string, bool> is_stored_;
 };
 

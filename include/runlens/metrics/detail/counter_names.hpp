@@ -27,6 +27,17 @@ struct counter {
     std::size_t preference = 0;
 };
 
+/// As `max_steps` or `total_epochs`.
+inline bool names_a_total(std::string_view name) {
+    auto letters = to_lower(name);
+    std::erase_if(letters, [](char c) { return !is_letter(c); });
+    return std::ranges::any_of(word_list{"max", "total"}, [&](std::string_view word) {
+        return letters.starts_with(word) &&
+               is_any_of(letters.substr(word.size()),
+                         {"step", "steps", "iter", "iters", "iterations", "epoch", "epochs"});
+    });
+}
+
 /// Capitals, spaces and punctuation do not matter, and neither does a prefix such as `train/`.
 inline std::optional<counter> counter_named(std::string_view name) {
     struct spelling {
@@ -61,6 +72,11 @@ inline std::optional<counter> counter_named(std::string_view name) {
         {"batchidx", counter_kind::doubtful},
         {"batch", counter_kind::doubtful},
     });
+    // A column of values such as `430/438` may be named for both parts.
+    if (auto const last = name.rfind('/');
+        last != std::string_view::npos && names_a_total(name.substr(last + 1))) {
+        name = name.substr(0, last);
+    }
     auto const slash = name.rfind('/');
     auto const prefix = to_lower(slash == std::string_view::npos ? "" : name.substr(0, slash));
     auto letters = to_lower(name.substr(slash + 1));

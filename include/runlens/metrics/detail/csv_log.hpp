@@ -12,12 +12,14 @@
 #include <runlens/metrics/detail/row_collector.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,13 +61,21 @@ public:
     }
 
 private:
+    /// So many numbers show how a column is written.
+    static constexpr std::size_t numbers_that_show_the_form = 10;
+
+    struct written_size {
+        std::size_t whole = 0;
+        std::size_t fraction = 0;
+    };
+
     struct csv_column {
         std::string name;
         symbol id = 0;
         bool counts = false; ///< It holds steps or epochs.
-        std::int64_t numbers = 0;
-        std::size_t shortest_fraction = std::string::npos; ///< Of those numbers, as written.
-        bool has_small_fraction = false;                   ///< As `0,5`.
+        std::size_t numbers = 0;
+        std::array<written_size, numbers_that_show_the_form> latest{}; ///< Of those numbers.
+        bool has_small_fraction = false;                               ///< As `0,5`.
         bool has_dotted_number = false; ///< As `1.234`, where the decimal mark is a comma.
     };
 
@@ -115,22 +125,30 @@ private:
     /// A typed file may lack its last line break, but so does the log of a job that was killed.
     void read_unended_row(std::vector<csv_row> rows) {
         if (!rows.empty() && ends_inside_a_number(rows.back().fields)) {
+            bool const is_sure = columns_.back().numbers >= numbers_that_show_the_form;
             faults_.note("truncated", {.file = where_.file, .line = rows.back().line},
-                         "the file seems to end inside a number; the row is skipped");
-            rows.pop_back();
+                         is_sure ? "the file seems to end inside a number; the row is skipped"
+                                 : "the file may end inside a number, as its last row is short and "
+                                   "has no line break; the row is kept");
+            rows.resize(rows.size() - (is_sure ? 1 : 0));
         }
         read_rows(std::move(rows));
     }
 
+    /// Whether the last number is shorter than each of the latest above it: in its fraction, if
+    /// they all have one.
     [[nodiscard]] bool ends_inside_a_number(std::vector<std::string> const& fields) const {
-        constexpr std::int64_t fewest_to_show_the_form = 10;
-        if (fields.empty() || fields.size() != columns_.size() ||
-            !std::ranges::any_of(fields.back(), is_digit)) {
+        if (fields.empty() || fields.size() != columns_.size() || columns_.back().numbers < 2 ||
+            !consists_of(fields.back(), "0123456789+-.,eE")) {
             return false;
         }
         auto const& column = columns_.back();
-        return column.numbers >= fewest_to_show_the_form &&
-               fraction_size(fields.back()) < column.shortest_fraction;
+        auto const above =
+            std::span{column.latest}.first(std::min(column.numbers, column.latest.size()));
+        auto const fraction = std::ranges::min(above, {}, &written_size::fraction).fraction;
+        return fraction > 0
+                   ? fraction_size(fields.back()) < fraction
+                   : fields.back().size() < std::ranges::min(above, {}, &written_size::whole).whole;
     }
 
     /// A run that is appended to the file writes its own header, which may differ.
@@ -148,6 +166,7 @@ private:
                 faults_.note("column_repeated", where_,
                              "two columns are named " + name + "; the later is kept as " +
                                  own_name);
+                rows_.note_left_out(rows_.column(name), left_out_words::second_column);
                 name = own_name;
             }
             columns_.push_back({name, rows_.column(name), counter_named(name).has_value()});
@@ -215,7 +234,7 @@ private:
         }
         if (!was_mixed && content.has_number && content.text) {
             auto const name = rows_.name_of(cell.column);
-            faults_.note("bad_line", where_,
+            faults_.note("mixed_column", where_,
                          "the column " + name + " holds text as well as numbers, such as " +
                              sample_of(name, *content.text) + "; its text is not counted");
         }
@@ -265,8 +284,8 @@ private:
             }
         }
         if (number && std::isfinite(*number)) {
-            ++column.numbers;
-            column.shortest_fraction = std::min(column.shortest_fraction, fraction_size(field));
+            column.latest.at(column.numbers++ % column.latest.size()) = {field.size(),
+                                                                         fraction_size(field)};
         }
         return number ? number : number_in_other_form(field, column);
     }

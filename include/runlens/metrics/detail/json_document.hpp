@@ -5,6 +5,7 @@
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/detail/json_value_parser.hpp>
 #include <runlens/io/read_file.hpp>
+#include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/json_row.hpp>
 #include <runlens/metrics/detail/log_kind.hpp>
 
@@ -103,9 +104,12 @@ inline json_document_content read_json_document(byte_source& input, std::string 
     row_collector log{options, filter};
     bool is_result = false;
     if (auto* const rows = rows_of(document)) {
+        fault_counter faults{diagnostics};
         for (auto& row : *rows) {
             if (row.is_object()) {
                 log.add(json_row(log, row));
+            } else {
+                faults.note("bad_line", {.file = file}, "a row is no JSON object; skipped");
             }
             row = nullptr; // The points take the place of the tree.
         }
@@ -120,7 +124,11 @@ inline json_document_content read_json_document(byte_source& input, std::string 
             if (stem != "wandb-summary" || !member.key().starts_with('_')) {
                 auto const name =
                     nested_name(stem == "test_statistics" ? "test" : "", member.key());
-                log.add_at(options.warmup_steps.value_or(0), json_row(log, member.value(), name));
+                auto row = json_row(log, member.value(), name);
+                if (stem == "wandb-summary") {
+                    drop_wandb_media(row, log);
+                }
+                log.add_at(options.warmup_steps.value_or(0), row);
             }
         }
     }

@@ -16,12 +16,14 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace runlens::detail {
 
 enum class log_kind {
     none,
-    own_output, ///< What runlens printed or saved, which may look like a log.
+    own_output,      ///< What runlens printed or saved, which may look like a log.
+    beside_database, ///< SQLite's write-ahead log or its index, which are read with the database.
     events,
     wandb,
     mlflow,
@@ -112,7 +114,8 @@ inline bool is_json_lines_log(std::string_view text, bool has_line_break,
 inline log_kind kind_of_json_document(std::string_view text, std::filesystem::path const& name) {
     auto const stem = name.stem().string();
     if (text.starts_with('[')) {
-        bool const has_rows = trim(text.substr(1)).starts_with('{') && has_step_key(text);
+        bool const has_rows =
+            has_step_key(text) || (name.extension() != ".json" && is_named_as_log(name));
         return has_rows ? log_kind::json_document : log_kind::none;
     }
     if (stem == "trainer_state" || has_key(text, {"log_history"})) {
@@ -148,7 +151,7 @@ inline bool is_mlflow_log(std::string_view head, std::string const& file) {
         return false;
     }
     return role->part == mlflow_part::metric
-               ? mlflow_point(head.substr(0, head.find('\n'))).has_value()
+               ? mlflow_point(head.substr(0, head.find_first_of("\r\n"))).has_value()
                : !contains(head, {"\0", 1});
 }
 
@@ -164,10 +167,16 @@ inline log_kind kind_of_log(std::string_view head, std::string const& file) {
     if (head.starts_with(sqlite_magic)) {
         return has_word(name, {"mlflow", "mlruns"}) ? log_kind::mlflow_database : log_kind::none;
     }
+    if (std::error_code absent; (file.ends_with("-wal") || file.ends_with("-shm")) &&
+                                std::filesystem::exists(file.substr(0, file.rfind('-')), absent)) {
+        return log_kind::beside_database;
+    }
     if (is_mlflow_log(head, file)) {
         return log_kind::mlflow;
     }
-    auto const text = without_leading_space(head);
+    std::string lines{head};
+    std::ranges::replace(lines, '\r', '\n');
+    auto const text = without_leading_space(lines);
     if ((text.starts_with('{') && is_own_json(text)) || is_own_table(text)) {
         return log_kind::own_output;
     }
@@ -176,10 +185,13 @@ inline log_kind kind_of_log(std::string_view head, std::string const& file) {
         (has_key(text, {"ph"}) && has_key(text, {"ts"}))) {
         return log_kind::none;
     }
-    if (is_json_lines_log(text, contains(head, "\n"), name)) {
+    if (text.starts_with('[') && trim(text.substr(1)).starts_with('{')) {
+        return kind_of_json_document(text, name);
+    }
+    if (is_json_lines_log(text, contains(lines, "\n"), name)) {
         return log_kind::json_lines;
     }
-    if (text.starts_with('{') || (text.starts_with('[') && name.extension() == ".json")) {
+    if (text.starts_with('{')) {
         return kind_of_json_document(text, name);
     }
     return is_csv_log(text, name) ? log_kind::csv : log_kind::none;

@@ -36,9 +36,26 @@ inline std::optional<double> number_in_repr(std::string_view text) {
 /// The 2 of `2/10`, as trainers print their progress.
 inline std::optional<double> count_out_of_total(std::string_view text) {
     auto const count = leading_digits(text);
-    auto const rest = text.substr(count.size());
-    return rest.starts_with('/') && parse_integer(rest.substr(1)) ? plain_number(count)
-                                                                  : std::nullopt;
+    auto const rest = trim(text.substr(count.size()));
+    return rest.starts_with('/') && parse_integer(trim(rest.substr(1))) ? plain_number(count)
+                                                                        : std::nullopt;
+}
+
+/// `85%` is the number 85.
+inline std::string_view without_percent_sign(std::string_view text) {
+    if (!text.ends_with('%')) {
+        return text;
+    }
+    text.remove_suffix(1);
+    for (std::string_view const space : {" ", "\u00a0", "\u202f"}) {
+        text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+    }
+    return text;
+}
+
+/// What writers put where a row has no value.
+inline bool stands_for_nothing(std::string_view text) {
+    return is_any_of(text, {"", "-", "NA", "N/A", "n/a", "#N/A", "None", "null", "NULL"});
 }
 
 /// What a spreadsheet shows where a formula has no number for a result.
@@ -63,6 +80,7 @@ inline std::size_t thousands_mark_size(std::string_view text, char decimal_mark)
 /// The number that `text` is, if `decimal_mark` is `.` or `,` and any other mark parts thousands.
 inline std::optional<double> marked_number(std::string_view text, char decimal_mark) {
     constexpr std::size_t group_size = 3;
+    text = without_percent_sign(text);
     if (auto const number = plain_number(text); number && decimal_mark == '.') {
         return number;
     }

@@ -4,6 +4,7 @@
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/metrics/detail/same_values.hpp>
+#include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>
 
 #include <filesystem>
@@ -62,7 +63,17 @@ inline void merge_run(metric_run& into, metric_run more, std::vector<diagnostic>
     merge_entries(into.metrics, more.metrics, true);
     merge_entries(into.dimensions, more.dimensions, true);
     merge_entries(into.series, more.series, false);
+    into.left_out.merge(more.left_out);
     into.sources.insert(into.sources.end(), more.sources.begin(), more.sources.end());
+}
+
+/// Filters apply to the final names, so this comes after all merging.
+inline void keep_admitted(metric_run& run, tag_filter const& filter) {
+    auto const is_refused = [&](auto const& entry) { return !filter.admits(entry.first); };
+    std::erase_if(run.metrics, is_refused);
+    std::erase_if(run.dimensions, is_refused);
+    std::erase_if(run.series, is_refused);
+    std::erase_if(run.left_out, is_refused);
 }
 
 } // namespace runlens::detail

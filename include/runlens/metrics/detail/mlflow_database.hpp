@@ -94,7 +94,8 @@ inline std::vector<metric_run> read_mlflow_database(database_request const& requ
     if (listed.empty()) {
         source.refuse("no metrics: none of its runs has logged any");
     }
-    if (request.only_latest_run && listed.size() > 1) {
+    bool const has_others = request.only_latest_run && listed.size() > 1;
+    if (has_others) {
         diagnostics.push_back(
             {"several_runs",
              fmt::format(
@@ -102,7 +103,7 @@ inline std::vector<metric_run> read_mlflow_database(database_request const& requ
                  request.name, listed.size(), listed.back().name)});
         listed.erase(listed.begin(), listed.end() - 1);
     }
-    if (request.path && has_unread_log(*request.path)) {
+    if (source.has_unread_log()) {
         diagnostics.push_back(
             {"log_not_read", request.name + ": the write-ahead log beside it was not read, so the "
                                             "latest values may be missing"});
@@ -110,7 +111,7 @@ inline std::vector<metric_run> read_mlflow_database(database_request const& requ
 
     collectors_by_run collectors;
     for (auto const& run : listed) {
-        collectors.try_emplace(run.id, request.options, request.filter, restarts::begin_a_pass)
+        collectors.try_emplace(run.id, request.options, request.filter)
             .first->second.add_dimension("mlflow.runName", run.name);
     }
     read_mlflow_points(source, collectors, request.name, diagnostics);
@@ -125,6 +126,11 @@ inline std::vector<metric_run> read_mlflow_database(database_request const& requ
     for (auto const& run : listed) {
         runs.push_back(
             collectors.at(run.id).finish({{request.name, format_type::mlflow}}, diagnostics));
+    }
+    if (has_others) {
+        for (auto const& [name, value] : runs.front().metrics) {
+            runs.front().left_out[name] = left_out_words::other_runs;
+        }
     }
     return runs;
 }

@@ -62,6 +62,11 @@ inline std::optional<mlflow_file> as_mlflow_file(std::string const& file) {
     return std::nullopt;
 }
 
+/// A run that was deleted stays in the store, and so does the experiment that is moved to `.trash`.
+inline bool is_deleted_mlflow_run(std::string_view meta_yaml, std::string_view path_in_store) {
+    return contains(meta_yaml, "lifecycle_stage: deleted") || contains(path_in_store, ".trash/");
+}
+
 inline double mlflow_seconds(std::int64_t milliseconds) {
     constexpr double milliseconds_per_second = 1000;
     return static_cast<double>(milliseconds) / milliseconds_per_second;
@@ -94,8 +99,13 @@ inline void read_mlflow_file(read_window& input, std::string const& file, mlflow
     fault_counter faults{diagnostics};
     location where{.file = file, .line = 0};
     while (auto const line = next_line(input, bounds, where)) {
-        if (auto const point = mlflow_point(*line)) {
-            run.add_point(run.tag(role.name), *point);
+        auto const point = mlflow_point(*line);
+        auto& series = run.tag(role.name);
+        // MLflow ends every line, and a cut one has lost digits of its step, which comes last.
+        if (point && !has_line_end(*line, input) && point->step < series.steps.latest_step()) {
+            faults.note("truncated", where, "the file ends inside a line, which is skipped");
+        } else if (point) {
+            run.add_point(series, *point);
         } else {
             faults.note("bad_line", where, "expected a time, a value and a step; skipped");
         }

@@ -5,8 +5,9 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/metrics/detail/continued_steps.hpp>
 #include <runlens/metrics/detail/counter_names.hpp>
+#include <runlens/metrics/detail/labelled_series.hpp>
+#include <runlens/metrics/detail/logged_number.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
-#include <runlens/metrics/detail/split_columns.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -35,7 +36,7 @@ class row_collector {
 public:
     row_collector(metrics_options const& options, tag_filter const& filter,
                   epoch_rows placing = epoch_rows::at_their_index)
-        : run_{options, filter, restarts::begin_a_pass}, placing_{placing} {}
+        : run_{options, filter, log_shape::rows}, placing_{placing} {}
 
     symbol column(std::string_view name) {
         auto const id = run_.id_of(name);
@@ -47,6 +48,16 @@ public:
 
     [[nodiscard]] std::string name_of(symbol column) const { return run_.name_of(column); }
 
+    [[nodiscard]] bool counts(symbol column) const { return columns_[column].counts.has_value(); }
+
+    [[nodiscard]] bool has_points(std::string_view name) {
+        place_waiting_rows();
+        auto const id = column(name);
+        return run_.tag(id).point_count > 0 || labels_.is_divided(id);
+    }
+
+    void note_left_out(symbol column, char const* what) { run_.tag(column).left_out = what; }
+
     [[nodiscard]] bool has_counter(log_row const& row) const { return counter_in(row) != nullptr; }
 
     /// A row with no step of its own, such as an evaluation, belongs to the latest one.
@@ -54,10 +65,20 @@ public:
         auto const step = step_of(row);
         name_the_value(row);
         closing_step_ = is_closing(row) ? std::optional{step} : std::nullopt;
-        note_change_of_run(step, row);
-        keep_splits_apart(row);
-        add_at(step, row);
         ++row_count_;
+        is_only_step_ = is_only_step_ && step == first_step_.value_or(step);
+        first_step_ = first_step_.value_or(step);
+        for (auto const& cell : row) {
+            if (auto const label = label_of(cell)) {
+                labels_.survey(cell.column, columns_[cell.column].labels, *label);
+            }
+        }
+        if (row_count_ <= rows_surveyed_ahead) {
+            waiting_.emplace_back(step, std::move(row));
+            return;
+        }
+        place_waiting_rows();
+        place(step, row);
     }
 
     /// Turns `split=val, tag=loss, value=0.5` into `val/loss=0.5`, if the row measures nothing
@@ -96,16 +117,11 @@ public:
     }
 
     metric_run finish(metric_source source, std::vector<diagnostic>& diagnostics) {
+        place_waiting_rows();
         if (steps_.has_continued()) {
             diagnostics.push_back(
                 {"steps_continued", source.location + ": its steps start again in each epoch, and "
                                                       "are numbered on from the epoch before"});
-        }
-        if (mixes_runs_) {
-            diagnostics.push_back(
-                {"several_runs",
-                 source.location +
-                     ": its rows are of several runs, and are read as one; give each run a file"});
         }
         if (closing_step_ && run_.forget_nulls_from(*closing_step_)) {
             diagnostics.push_back({"closing_row", source.location +
@@ -116,6 +132,9 @@ public:
     }
 
 private:
+    /// It takes some rows to see whether the text in a column recurs, as labels do.
+    static constexpr std::int64_t rows_surveyed_ahead = 256;
+
     /// What a column holds in a log with one row for each metric.
     enum class long_form_part { none, name, split, value };
 
@@ -123,10 +142,8 @@ private:
         std::optional<counter> counts{};
         bool is_progress = false;
         long_form_part part = long_form_part::none;
-        bool names_the_run = false;
+        label_kind labels = label_kind::never;
     };
-
-    using run_label = std::pair<std::optional<double>, std::optional<std::string>>;
 
     static long_form_part part_named(std::string const& name) {
         if (is_any_of(name, {"tag", "name", "metric", "metric_name", "metric name", "metric_key",
@@ -143,7 +160,7 @@ private:
     static column_meaning meaning_of(std::string_view name) {
         auto const counts = counter_named(name);
         return {counts, counts || is_progress_name(name), part_named(to_lower(name)),
-                is_any_of(to_lower(name), {"run", "run_id", "run_name"})};
+                counts ? label_kind::never : label_kind_of(name)};
     }
 
     [[nodiscard]] counter counter_of(log_cell const& cell) const {
@@ -203,33 +220,60 @@ private:
         return cell.number && !columns_[cell.column].is_progress;
     }
 
-    void keep_splits_apart(log_row& row) {
-        auto const* const split = cell_for(row, long_form_part::split);
-        if (split == nullptr || !split->text || !names_a_split(*split->text)) {
-            return;
+    [[nodiscard]] std::optional<std::string> label_of(log_cell const& cell) const {
+        auto const kind = columns_[cell.column].labels;
+        if (cell.number) {
+            bool const is_id = (kind == label_kind::always || kind == label_kind::of_start) &&
+                               *cell.number == std::trunc(*cell.number);
+            return is_id ? std::optional{fmt::format("{}_{}", name_of(cell.column), *cell.number)}
+                         : std::nullopt;
         }
-        auto const name = to_lower(*split->text);
-        for (auto& cell : row) {
-            // A null may stand for NaN, or for a column that only another split fills.
-            bool const is_null = !cell.number && !cell.text;
-            if ((cell.number && !columns_[cell.column].counts) ||
-                (is_null && splits_.is_shared(cell.column))) {
-                cell.column = splits_.column_for(cell.column, name, run_);
-            }
+        if (!cell.text || kind == label_kind::never ||
+            (kind == label_kind::if_text &&
+             (!could_be_label(*cell.text) || stands_for_nothing(*cell.text)))) {
+            return std::nullopt;
+        }
+        return names_a_split(*cell.text) ? to_lower(*cell.text) : *cell.text;
+    }
+
+    void place_waiting_rows() {
+        for (auto& [step, row] : std::exchange(waiting_, {})) {
+            place(step, row);
         }
     }
 
-    /// A run that was resumed may have a new name too, but its steps go on.
-    void note_change_of_run(std::int64_t step, log_row const& row) {
-        auto const cell = std::ranges::find_if(
-            row, [&](log_cell const& one) { return columns_[one.column].names_the_run; });
-        if (cell == row.end()) {
-            return;
+    void place(std::int64_t step, log_row& row) {
+        for (auto const& cell : row) {
+            if (!cell.number && cell.text && !stands_for_nothing(*cell.text)) {
+                note_left_out(cell.column, left_out_words::has_text);
+            }
         }
-        run_label const label{cell->number, cell->text};
-        mixes_runs_ = mixes_runs_ ||
-                      (latest_run_ && label != latest_run_->first && step <= latest_run_->second);
-        latest_run_ = {label, step};
+        if (labels_.is_in_use()) {
+            keep_labels_apart(step, row);
+        }
+        add_at(step, row);
+    }
+
+    void keep_labels_apart(std::int64_t step, log_row& row) {
+        row_labels labels;
+        for (auto const& cell : row) {
+            if (auto label = label_of(cell)) {
+                labels.emplace_back(cell.column, std::move(*label));
+            }
+        }
+        labels_.begin_row(std::move(labels), is_only_step_);
+        for (auto& cell : row) {
+            if (counts(cell.column) || (cell.number && label_of(cell))) {
+                continue;
+            }
+            if (cell.number) {
+                cell.column = labels_.series_for(cell.column, step, run_);
+            } else if (!cell.text) {
+                cell.column = labels_.series_for_null(cell.column);
+            } else if (!stands_for_nothing(*cell.text) && labels_.is_divided(cell.column)) {
+                note_left_out(labels_.series_for_null(cell.column), left_out_words::has_text);
+            }
+        }
     }
 
     /// One null alone could as well be a NaN.
@@ -243,9 +287,10 @@ private:
     epoch_rows placing_;
     std::vector<column_meaning> columns_; // By symbol.
     continued_steps steps_;
-    split_columns splits_;
-    std::optional<std::pair<run_label, std::int64_t>> latest_run_; // With its step.
-    bool mixes_runs_ = false;
+    labelled_series labels_;
+    std::vector<std::pair<std::int64_t, log_row>> waiting_; // With their steps.
+    std::optional<std::int64_t> first_step_;
+    bool is_only_step_ = true;
     bool counts_steps_ = false;
     std::optional<std::int64_t> latest_step_;
     std::optional<std::int64_t> closing_step_;

@@ -3,19 +3,26 @@
 // Reduces the points of one run as they stream by.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/format/detail/logged_text.hpp>
-#include <runlens/metrics/detail/series_reducer.hpp>
+#include <runlens/metrics/detail/kept_points.hpp>
+#include <runlens/metrics/detail/left_out_wording.hpp>
+#include <runlens/metrics/detail/restarts.hpp>
+#include <runlens/metrics/detail/same_values.hpp>
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>
 #include <runlens/trace/symbol_table.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <deque>
+#include <iterator>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -23,41 +30,38 @@
 
 namespace runlens::detail {
 
-/// What it means when a series goes back to its first step.
-enum class restarts {
-    begin_a_pass, ///< `last` is of the latest pass.
-    are_reported, ///< `last` stays at the greatest step, as in XLML.
-    are_ignored,
+/// How a log lays out its points.
+enum class log_shape {
+    series,
+    events,
+    rows, ///< A label may yet rename a series, so none is dropped for its name until the end.
 };
 
-/// Memory is constant in the number of points for `last` and `average`, unless the series are kept
-/// or may be replaced.
 class run_collector {
 public:
     run_collector(metrics_options const& options, tag_filter const& filter,
-                  restarts meaning = restarts::are_reported)
-        : options_{&options}, filter_{&filter}, restarts_{meaning} {}
+                  log_shape shape = log_shape::series)
+        : options_{&options}, filter_{&filter}, shape_{shape} {}
 
     struct tag_state {
-        bool admitted = false;
-        bool has_restarted = false;
+        bool is_kept = false;               ///< If not, only its steps are followed.
         bool text_has_changed = false;      ///< It has spelt two numbers, so it is no setting.
         std::optional<double> only_value{}; ///< Set while every point has had this value.
         std::int64_t point_count = 0;
-        std::int64_t first_step = 0;
-        std::int64_t latest_step = 0;
+        step_history steps{};
         std::optional<std::int64_t> first_null_step{};
         std::string plugin{}; ///< TensorBoard's writers may give it only with a tag's first value.
-        series_reducer reducer{};
-        std::vector<metric_point> points{};
+        kept_points points{};
         std::optional<std::string> text{};
+        char const* left_out = nullptr; ///< What the log has for it besides its points.
     };
 
     symbol id_of(std::string_view name) {
         auto const id = names_.intern(name);
         while (tags_.size() <= id) {
-            tags_.push_back(
-                {.admitted = filter_->admits(names_[static_cast<symbol>(tags_.size())])});
+            auto const added = names_[static_cast<symbol>(tags_.size())];
+            tags_.push_back({.is_kept = filter_->may_admit(added) ||
+                                        (shape_ == log_shape::rows && !is_step_name(added))});
         }
         return id;
     }
@@ -67,42 +71,36 @@ public:
 
     [[nodiscard]] std::string name_of(symbol id) const { return std::string{names_[id]}; }
 
-    /// What was logged under one name is from now on under another, unless that is in use.
-    void move_series(symbol from, symbol to) {
-        auto moved = std::exchange(tags_[from], {.admitted = tags_[from].admitted});
-        if (moved.admitted && tags_[to].admitted && tags_[to].point_count == 0) {
-            tags_[to] = std::move(moved);
+    /// That of `name`, or of `name#2` and so on if that has points.
+    symbol unused_id(std::string const& name) {
+        auto id = id_of(name);
+        for (int use = 2; tags_[id].point_count > 0; ++use) {
+            id = id_of(name + '#' + std::to_string(use));
         }
+        return id;
     }
 
+    /// Gives the id under which the series goes on.
+    symbol rename(symbol from, std::string const& name) {
+        auto const to = unused_id(name);
+        tags_[to] = std::exchange(tags_[from], {.is_kept = tags_[from].is_kept});
+        return to;
+    }
+
+    void begin_file() { clock_.file_start = clock_.now; }
+
     void add_point(tag_state& state, metric_point const& point) {
-        if (!state.admitted) {
-            return;
+        if (state.point_count++ == 0) {
+            newest_metric_step_ = point.step;
+        } else if (point.step < state.steps.latest_step() &&
+                   state.first_null_step > state.steps.latest_step()) {
+            state.first_null_step.reset(); // The nulls were abandoned.
         }
-        if (state.point_count == 0) {
-            newest_metric_step_ = state.first_step = point.step;
-        } else if (point.step == state.first_step && point.step < state.latest_step) {
-            state.has_restarted = true;
-            if (restarts_ == restarts::begin_a_pass) {
-                state.reducer.begin_pass();
-            }
-        }
-        bool const is_constant = state.point_count == 0 || state.only_value == point.value;
+        bool const is_constant = state.point_count == 1 || state.only_value == point.value;
         state.only_value = is_constant ? std::optional{point.value} : std::nullopt;
-        ++state.point_count;
-        state.latest_step = point.step;
-        bool const replaces = options_->resume == resume_policy::replace;
-        while (replaces && !state.points.empty() && state.points.back().step >= point.step) {
-            state.points.pop_back();
-        }
-        if (point.step < options_->warmup_steps) {
-            return;
-        }
-        if (replaces || options_->keep_series) {
-            state.points.push_back(point);
-        }
-        if (!replaces) {
-            state.reducer.add(point, options_->aggregate);
+        state.steps.add(point, clock_, options_->resume);
+        if (state.is_kept) {
+            state.points.add(point, *options_);
         }
     }
 
@@ -135,7 +133,7 @@ public:
 
     /// A later text for the same name replaces the earlier one.
     static void add_dimension(tag_state& state, std::string_view text) {
-        if (state.admitted) {
+        if (state.is_kept) {
             state.text = text;
         }
     }
@@ -146,10 +144,15 @@ public:
 
     metric_run finish(std::vector<metric_source> sources, std::vector<diagnostic>& diagnostics) {
         metric_run run{.sources = std::move(sources)};
+        auto const of_log = restarts_of_log();
+        note_restarts(run, of_log, diagnostics);
         name_redactor shown_names;
         for (symbol id = 0; id < tags_.size(); ++id) {
             auto& state = tags_[id];
             auto const name = shown_names(names_[id]);
+            if (!filter_->may_admit(name)) {
+                continue;
+            }
             if (state.text) {
                 run.dimensions[name] = redact_logged_text(name, *state.text);
             }
@@ -162,7 +165,7 @@ public:
                           {*state.first_null_step, std::numeric_limits<double>::quiet_NaN()});
             }
             if (state.point_count > 0) {
-                finish_metric(run, name, state, diagnostics);
+                finish_metric(run, name, state, of_log, diagnostics);
             }
         }
         return run;
@@ -178,7 +181,7 @@ private:
     /// Strict JSON writers put null for NaN, and table writers for a column that a row lacks. It is
     /// NaN if an unbroken series turns null for good, unless at a row that brings new metrics.
     [[nodiscard]] bool turned_null(tag_state const& state) const {
-        return state.point_count >= 2 && state.first_null_step > state.latest_step &&
+        return state.point_count >= 2 && state.first_null_step > state.steps.latest_step() &&
                state.first_null_step != newest_metric_step_;
     }
 
@@ -186,47 +189,123 @@ private:
         if (value) {
             return " ends at " + shortest_text(*value);
         }
-        return reducer.non_finite > 0 ? " has no finite point" : " has no point after the warm-up";
+        return reducer.non_finite > 0
+                   ? " has no finite point"
+                   : " has no point after the warm-up, outside an abandoned branch";
+    }
+
+    [[nodiscard]] std::vector<restart> restarts_of(tag_state const& state) const {
+        return options_->resume == resume_policy::keep_all
+                   ? std::vector<restart>{}
+                   : state.steps.restarts(options_->resume, shape_ == log_shape::events);
+    }
+
+    /// A column of steps is left out, as it goes back wherever one label's rows follow another's.
+    [[nodiscard]] std::vector<restart> restarts_of_log() const {
+        std::vector<restart> all;
+        for (symbol id = 0; id < tags_.size() && clock_.last_turn > 0; ++id) {
+            if (!counter_named(names_[id])) {
+                auto const own = restarts_of(tags_[id]);
+                std::ranges::copy_if(own, std::back_inserter(all), [](restart const& one) {
+                    return one.to_step < one.from_step;
+                });
+            }
+        }
+        return distinct_restarts(std::move(all));
+    }
+
+    static void note_restarts(metric_run& run, std::vector<restart> const& of_log,
+                              std::vector<diagnostic>& diagnostics) {
+        for (auto const& one : of_log) {
+            run.began_again = one.is_from_scratch ? one.wall_time : run.began_again;
+        }
+        if (!of_log.empty()) {
+            diagnostics.push_back(
+                {"steps_replaced",
+                 fmt::format("{}: the log goes back from step {} to step {}; the branch that it "
+                             "abandoned is left out",
+                             run.sources.front().location, of_log.front().from_step,
+                             of_log.front().to_step),
+                 std::ssize(of_log)});
+        }
+    }
+
+    [[nodiscard]] static abandoned_points abandoned_of(tag_state const& state,
+                                                       std::vector<restart> const& own,
+                                                       std::vector<restart> const& of_log) {
+        std::vector<series_cut> cuts;
+        cuts.reserve(own.size());
+        for (auto const& one : own) {
+            cuts.push_back({one.index, one.to_step});
+        }
+        for (auto const& one : of_log) {
+            if (auto const cut = one.is_from_scratch ? std::nullopt : state.steps.cut_by(one)) {
+                cuts.push_back(*cut);
+            }
+        }
+        return abandoned_points{std::move(cuts)};
+    }
+
+    /// A file that begins at the first step need be no restart: it may be another seed's or rank's.
+    [[nodiscard]] static bool hides_another_run(std::vector<restart> const& own,
+                                                reduced_series const& series) {
+        auto const begins_a_run = [](restart const& one) {
+            return one.is_from_scratch && one.begins_a_file;
+        };
+        if (std::ranges::none_of(own, begins_a_run)) {
+            return false;
+        }
+        std::span rest{series.abandoned};
+        while (!rest.empty()) {
+            auto const size = static_cast<std::size_t>(
+                std::ranges::is_sorted_until(rest, {}, &metric_point::step) - rest.begin());
+            if (!is_part_of(rest.first(size), series.points)) {
+                return true;
+            }
+            rest = rest.subspan(size);
+        }
+        return series.abandoned.empty(); // They were not kept, and cannot be compared.
     }
 
     void finish_metric(metric_run& run, std::string const& name, tag_state& state,
+                       std::vector<restart> const& of_log,
                        std::vector<diagnostic>& diagnostics) const {
-        bool const replaces = options_->resume == resume_policy::replace;
-        if (replaces) {
-            for (auto const& point : state.points) {
-                state.reducer.add(point, options_->aggregate);
-            }
-        }
-        auto const value = state.reducer.result(options_->aggregate);
+        auto const own = restarts_of(state);
+        auto series = std::move(state.points).reduce(abandoned_of(state, own, of_log), *options_);
+        auto const value = series.figure.result(options_->aggregate);
         auto const subject = run.sources.front().location + ": " + name;
         if (value && std::isfinite(*value)) {
             run.metrics[name] = *value;
         } else {
-            diagnostics.push_back({"metric_left_out", subject + why_left_out(value, state.reducer) +
+            diagnostics.push_back({"metric_left_out", subject + why_left_out(value, series.figure) +
                                                           ", so it has no value"});
         }
-        if (state.has_restarted && restarts_ == restarts::are_reported && !replaces &&
-            options_->aggregate == aggregation::last) {
-            diagnostics.push_back(
-                {"steps_restarted", subject +
-                                        " goes back to its first step, but `last` is the value "
-                                        "at the greatest; --resume replace gives the latest"});
-        }
-        if (state.reducer.non_finite > 0) {
+        if (series.figure.non_finite > 0) {
             diagnostics.push_back(
                 {"non_finite_points",
                  subject +
                      " has a point that is NaN or infinite, which no average or median counts",
-                 state.reducer.non_finite});
+                 series.figure.non_finite});
+        }
+        if (std::ranges::any_of(of_log, [&](restart const& one) {
+                return one.is_from_scratch && state.steps.ended_before(one);
+            })) {
+            run.left_out[name] = left_out_words::of_earlier_run;
+            diagnostics.push_back({"several_runs", subject + ": " + run.left_out[name]});
+        } else if (hides_another_run(own, series)) {
+            run.left_out[name] = left_out_words::earlier_file;
+        } else if (state.left_out != nullptr) {
+            run.left_out[name] = state.left_out;
         }
         if (options_->keep_series) {
-            run.series[name] = std::move(state.points);
+            run.series[name] = std::move(series.points);
         }
     }
 
     metrics_options const* options_;
     tag_filter const* filter_;
-    restarts restarts_;
+    log_shape shape_;
+    log_clock clock_;
     symbol_table names_;
     std::deque<tag_state> tags_;          // A name's symbol is its index here.
     std::int64_t newest_metric_step_ = 0; // Where the last metric to appear had its first point.

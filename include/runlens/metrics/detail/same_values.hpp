@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string_view>
 
@@ -79,6 +80,33 @@ inline bool agree_in_order(std::span<metric_point const> some, std::span<metric_
     return some.size() <= all.size() &&
            std::ranges::equal(some, all.first(some.size()), agree_as_floats, &metric_point::value,
                               &metric_point::value);
+}
+
+/// Whether `all` has each point of `some`, at the same step and in the same order.
+inline bool is_part_of(std::span<metric_point const> some, std::span<metric_point const> all) {
+    auto next = some.begin();
+    for (auto const& point : all) {
+        if (next != some.end() && next->step == point.step &&
+            agree_as_floats(next->value, point.value)) {
+            ++next;
+        }
+    }
+    return next == some.end();
+}
+
+/// Whether a step that both have has another value in `some`, and none that agrees.
+inline bool differ_at_a_step(std::span<metric_point const> some,
+                             std::span<metric_point const> others) {
+    std::multimap<std::int64_t, double> by_step;
+    for (auto const& point : others) {
+        by_step.emplace_hint(by_step.end(), point.step, point.value);
+    }
+    return std::ranges::any_of(some, [&](metric_point const& point) {
+        auto const [first, last] = by_step.equal_range(point.step);
+        return first != last && std::none_of(first, last, [&](auto const& other) {
+                   return agree_as_floats(other.second, point.value);
+               });
+    });
 }
 
 /// Whether `rounded` is a copy that has lost digits.

@@ -32,9 +32,6 @@ public:
         }
     }
 
-    /// The points that follow are later than all before, whatever their steps.
-    void begin_pass() { last_.reset(); }
-
     /// It may be NaN or infinite for `last`. Nothing if no point counts.
     std::optional<double> result(aggregation how) {
         if (how == aggregation::last) {

@@ -15,14 +15,18 @@
 #include <runlens/metrics/detail/merge_runs.hpp>
 #include <runlens/metrics/detail/mlflow_store.hpp>
 #include <runlens/metrics/detail/profile_run.hpp>
+#include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/detail/wandb_log.hpp>
 #include <runlens/trace/read_trace.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -88,21 +92,28 @@ inline bool is_outage(error const& failure, std::string const& file) {
            dynamic_cast<refused_request const*>(&failure) == nullptr;
 }
 
-/// Where the record of one run is read otherwise than a list of runs.
-struct log_rules {
-    restarts in_events = restarts::are_reported;
-    bool only_latest_run = false; ///< Of a tracker's database.
-};
+/// Which runs of a tracker's database are read.
+enum class tracked { every_run, latest_run };
 
 /// The files of one run. Event files form one series per tag, in the order read, and so do
 /// MLflow's; every other source is reduced alone and then merged.
 class source_reader {
 public:
     source_reader(metrics_options const& options, tag_filter const& filter, log_decoders decoders,
-                  std::vector<diagnostic>& diagnostics, log_rules rules = {})
-        : options_{&options}, filter_{&filter}, decoders_{decoders}, rules_{rules},
-          diagnostics_{&diagnostics}, events_{{options, filter, rules.in_events}},
-          mlflow_{{options, filter, restarts::begin_a_pass}} {}
+                  std::vector<diagnostic>& diagnostics, tracked runs = tracked::every_run)
+        : options_{&options}, filter_{&filter}, decoders_{decoders}, runs_{runs},
+          diagnostics_{&diagnostics}, events_{{options, filter, log_shape::events}},
+          mlflow_{{options, filter}} {}
+
+    /// Give it the files ahead of reading them, so that it knows which may be parts of one log.
+    void expect(std::vector<std::string> const& files) {
+        std::set<log_key> seen;
+        for (auto const& file : files) {
+            if (!seen.insert(log_key_of(file)).second) {
+                numbered_.try_emplace(log_key_of(file));
+            }
+        }
+    }
 
     /// A file that was not named is skipped, with a diagnostic, unless it has the format wanted.
     void read(std::string const& file, file_choice choice, std::optional<format_type> wanted = {}) {
@@ -123,6 +134,9 @@ public:
 
     /// The merged run, if there is one, and then those of files that hold whole runs.
     std::vector<metric_run> finish() {
+        for (auto& [key, files] : numbered_) {
+            join_numbered_files(std::move(files));
+        }
         for (auto* const log : {&mlflow_, &events_}) {
             if (!log->files.empty()) {
                 parts_.insert(parts_.begin(),
@@ -134,6 +148,9 @@ public:
             for (auto part = std::next(parts_.begin()); part != parts_.end(); ++part) {
                 merge_run(merged, std::move(*part), *diagnostics_);
             }
+        }
+        for (auto& run : whole_runs_) {
+            keep_admitted(run, *filter_);
         }
         return std::move(whole_runs_);
     }
@@ -152,7 +169,8 @@ private:
         read_window input{*decoded, window_bytes};
         auto const head = input.peek(trace_file::head_bytes).substr(0, trace_file::head_bytes);
         auto const kind = kind_of_log(head, file);
-        if (kind == log_kind::own_output && choice != file_choice::named) {
+        if ((kind == log_kind::own_output || kind == log_kind::beside_database) &&
+            choice != file_choice::named) {
             return;
         }
         auto format = format_of_log(head, file, kind, options_->verify_checksums);
@@ -179,7 +197,8 @@ private:
 
     void read_database(read_window& input, std::string const& file) {
         auto const name = input_name(file);
-        database_request request{name, file, input, *options_, *filter_, rules_.only_latest_run};
+        database_request request{name,      file,     input,
+                                 *options_, *filter_, runs_ == tracked::latest_run};
         if (is_remote(file)) {
             request.path.reset();
         }
@@ -192,6 +211,7 @@ private:
         switch (format) {
         case format_type::tensorboard_summary:
             events_.files.push_back({name, format});
+            events_.run.begin_file();
             event_file_reader{name, *options_, events_.run, *diagnostics_}.read(input);
             break;
         case format_type::mlflow:
@@ -203,7 +223,8 @@ private:
             read_profile(input, name);
             break;
         case format_type::csv:
-            parts_.push_back(csv_log_reader{name, *options_, *filter_, *diagnostics_}.read(input));
+        case format_type::json_lines:
+            read_rows(format, input, file);
             break;
         case format_type::wandb:
             parts_.push_back(
@@ -215,12 +236,48 @@ private:
             parts_.push_back(std::move(content.run));
             break;
         }
-        case format_type::json_lines: {
-            auto content = json_lines_reader{name, *options_, *filter_, *diagnostics_}.read(input);
-            std::ranges::move(content.runs,
-                              std::back_inserter(content.has_run_per_line ? whole_runs_ : parts_));
-            break;
         }
+    }
+
+    void read_rows(format_type format, read_window& input, std::string const& file) {
+        auto const numbered = numbered_.find(log_key_of(file));
+        if (numbered == numbered_.end()) {
+            read_rows(format, input, input_name(file), *options_, *filter_, parts_, *diagnostics_);
+            return;
+        }
+        auto whole = *options_;
+        whole.keep_series = true;
+        whole.warmup_steps.reset();
+        std::vector<diagnostic> found;
+        read_rows(format, input, input_name(file), whole, {}, numbered->second, found);
+        add_all_but_figures(*diagnostics_, found);
+    }
+
+    void read_rows(format_type format, read_window& input, std::string const& name,
+                   metrics_options const& options, tag_filter const& filter,
+                   std::vector<metric_run>& logs, std::vector<diagnostic>& diagnostics) {
+        if (format == format_type::csv) {
+            logs.push_back(csv_log_reader{name, options, filter, diagnostics}.read(input));
+            return;
+        }
+        auto content = json_lines_reader{name, options, filter, diagnostics}.read(input);
+        std::ranges::move(content.runs,
+                          std::back_inserter(content.has_run_per_line ? whole_runs_ : logs));
+    }
+
+    void join_numbered_files(std::vector<metric_run> files) {
+        std::ranges::sort(files, natural_order{}, [](metric_run const& file) {
+            return std::filesystem::path{file.sources.front().location};
+        });
+        std::vector<std::vector<metric_run>> logs;
+        for (auto& file : files) {
+            if (logs.empty() || !resumes(logs.back(), file)) {
+                logs.emplace_back();
+            }
+            logs.back().push_back(std::move(file));
+        }
+        for (auto& log : logs) {
+            parts_.push_back(join_files(std::move(log), *options_, *filter_, *diagnostics_));
         }
     }
 
@@ -238,10 +295,11 @@ private:
     metrics_options const* options_;
     tag_filter const* filter_;
     log_decoders decoders_;
-    log_rules rules_;
+    tracked runs_;
     std::vector<diagnostic>* diagnostics_;
     log_in_several_files events_;
     log_in_several_files mlflow_;
+    std::map<log_key, std::vector<metric_run>> numbered_;
     std::vector<metric_run> parts_;
     std::size_t result_count_ = 0;
     std::vector<metric_run> whole_runs_;

@@ -38,6 +38,8 @@ class tag_filter {
 public:
     /// A tag must pass each of the lists that are added.
     void add(std::vector<std::string> const& include, std::vector<std::string> const& exclude) {
+        auto const has_file = [](std::string const& pattern) { return contains(pattern, "@"); };
+        names_files_ = names_files_ || std::ranges::any_of(include, has_file);
         if (!include.empty()) {
             includes_.emplace_back(include.begin(), include.end());
         }
@@ -58,10 +60,14 @@ public:
                std::all_of(includes_.begin(), includes_.end(), any_matches);
     }
 
+    /// Whether it may be admitted once a clash has renamed it to `tag@file`.
+    [[nodiscard]] bool may_admit(std::string_view tag) const { return names_files_ || admits(tag); }
+
 private:
     std::vector<std::vector<start_pattern>> includes_;
     std::vector<start_pattern> exclude_;
     bool admits_steps_ = true;
+    bool names_files_ = false;
 };
 
 } // namespace runlens::detail

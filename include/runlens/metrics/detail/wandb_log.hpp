@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,10 +28,12 @@ namespace runlens::detail {
 
 namespace wandb_field {
 inline constexpr std::uint32_t history = 2;
+inline constexpr std::uint32_t summary = 3;
 inline constexpr std::uint32_t config = 5;
 inline constexpr std::uint32_t run = 17;
 inline constexpr std::uint32_t config_of_run = 4;
 inline constexpr std::uint32_t items = 1;
+inline constexpr std::uint32_t removed_items = 2;
 inline constexpr std::uint32_t key = 1;
 inline constexpr std::uint32_t nested_key = 2;
 inline constexpr std::uint32_t value_json = 16;
@@ -40,8 +43,10 @@ class wandb_log_reader {
 public:
     wandb_log_reader(std::string file, metrics_options const& options, tag_filter const& filter,
                      std::vector<diagnostic>& diagnostics)
-        : where_{.file = std::move(file)}, options_{&options}, diagnostics_{&diagnostics},
-          faults_{diagnostics}, parser_{options.limits}, rows_{options, filter} {}
+        : where_{.file = std::move(file)}, options_{&options}, filter_{&filter},
+          diagnostics_{&diagnostics}, faults_{diagnostics}, parser_{options.limits}, rows_{options,
+                                                                                           filter} {
+    }
 
     metric_run read(read_window& input) && {
         constexpr std::size_t block_bytes = std::size_t{32} << 10U;
@@ -57,7 +62,10 @@ public:
             note_cut();
         }
         faults_.note_ending(input.fault(), where_.file);
-        return rows_.finish({where_.file, format_type::wandb}, *diagnostics_);
+        auto const summary = summary_only_values();
+        auto run = rows_.finish({where_.file, format_type::wandb}, *diagnostics_);
+        run.metrics.insert(summary.metrics.begin(), summary.metrics.end());
+        return run;
     }
 
 private:
@@ -121,8 +129,16 @@ private:
 
     void read_record(std::string_view record) {
         if (auto const history = bytes_in(record, wandb_field::history); !history.empty()) {
-            rows_.add(cells_of(history));
+            auto row = cells_of(history);
+            drop_wandb_media(row, rows_);
+            rows_.add(std::move(row));
         }
+        auto const summary = bytes_in(record, wandb_field::summary);
+        for_each_bytes(summary, wandb_field::items, [&](std::string_view item) {
+            summary_[name_of(item)] = bytes_in(item, wandb_field::value_json);
+        });
+        for_each_bytes(summary, wandb_field::removed_items,
+                       [&](std::string_view item) { summary_.erase(name_of(item)); });
         auto const run = bytes_in(record, wandb_field::run);
         for (auto const config :
              {bytes_in(run, wandb_field::config_of_run), bytes_in(record, wandb_field::config)}) {
@@ -137,32 +153,58 @@ private:
         }
     }
 
+    static std::string name_of(std::string_view item) {
+        std::string name{bytes_in(item, wandb_field::key)};
+        for_each_bytes(item, wandb_field::nested_key,
+                       [&](std::string_view key) { name = nested_name(name, key); });
+        return name;
+    }
+
     /// Leaves out wandb's own keys, but for its step.
+    void add_item(log_row& row, row_collector& log, std::string const& name,
+                  std::string_view json) {
+        boost::system::error_code failure;
+        auto const value = parser_.parse(json, failure);
+        if (failure) {
+            faults_.note("bad_record", where_, "the value of " + name + " is not JSON; skipped");
+        } else if (name == "_step" || !name.starts_with('_')) {
+            add_cells(row, log, value, name);
+        }
+    }
+
     log_row cells_of(std::string_view items) {
         log_row row;
         for_each_bytes(items, wandb_field::items, [&](std::string_view item) {
-            std::string name{bytes_in(item, wandb_field::key)};
-            for_each_bytes(item, wandb_field::nested_key,
-                           [&](std::string_view key) { name = nested_name(name, key); });
-            boost::system::error_code failure;
-            auto const value = parser_.parse(bytes_in(item, wandb_field::value_json), failure);
-            if (failure) {
-                faults_.note("bad_record", where_,
-                             "the value of " + name + " is not JSON; skipped");
-            } else if (name == "_step" || !name.starts_with('_')) {
-                add_cells(row, rows_, value, name);
-            }
+            add_item(row, rows_, name_of(item), bytes_in(item, wandb_field::value_json));
         });
         return row;
     }
 
+    /// The summary also repeats the last value of each series, which the history has whole.
+    metric_run summary_only_values() {
+        metrics_options const whole; // Final figures have no warm-up and no series.
+        row_collector results{whole, *filter_};
+        log_row row;
+        for (auto const& [name, json] : summary_) {
+            add_item(row, results, name, json);
+        }
+        drop_wandb_media(row, results);
+        std::erase_if(row, [&](log_cell const& cell) {
+            return rows_.has_points(results.name_of(cell.column));
+        });
+        results.add_at(0, row);
+        return results.finish({where_.file, format_type::wandb}, *diagnostics_);
+    }
+
     location where_;
     metrics_options const* options_;
+    tag_filter const* filter_;
     std::vector<diagnostic>* diagnostics_;
     fault_counter faults_;
     json_value_parser parser_;
     row_collector rows_;
-    std::optional<std::string> record_; // The chunks so far.
+    std::map<std::string, std::string> summary_; // Its values are JSON.
+    std::optional<std::string> record_;          // The chunks so far.
 };
 
 } // namespace runlens::detail

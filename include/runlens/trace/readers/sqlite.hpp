@@ -29,7 +29,7 @@ inline std::vector<trace> read_database(trace_file const& file, byte_source& byt
     if (suffixes.empty()) {
         nsight_tables{source, processes, options}.read();
     }
-    if (file.path && has_unread_log(*file.path)) {
+    if (source.has_unread_log()) {
         for (auto& [key, process] : processes.all()) {
             process.builder.draft().log.note(trace_fault::log_not_read);
         }

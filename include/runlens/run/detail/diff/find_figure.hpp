@@ -84,6 +84,22 @@ inline std::string nearest_names(std::string_view name, compared_runs const& run
     return prefixed.empty() ? did_you_mean(name, names) : gate_words::with_a_prefix(prefixed);
 }
 
+/// What reading left out of a figure, in either run, lets its gate fail but not pass.
+inline gated_figure with_left_out(gated_figure figure, std::optional<std::string> const& before,
+                                  std::optional<std::string> const& after) {
+    if (figure.doubt.empty() && after) {
+        figure.doubt = gate_words::left_out("second", *after);
+    } else if (figure.doubt.empty() && before) {
+        figure.doubt = gate_words::left_out("first", *before);
+    }
+    return figure;
+}
+
+inline std::optional<std::string> left_out_of(std::string_view metric, run_record const& run) {
+    auto const* const found = metric_named(run, metric);
+    return found == nullptr ? std::nullopt : found->left_out;
+}
+
 /// The step time and its parts win over a metric of the same name, where the traces have them. Any
 /// other name is a metric's first.
 inline gated_figure find_figure(std::string const& name, compared_runs const& runs,
@@ -94,7 +110,8 @@ inline gated_figure find_figure(std::string const& name, compared_runs const& ru
         read_alike && have_steps(runs.traces->steps) && names_part_of_a_step(name);
     if (auto const metric = metric_figure(name, runs.before, runs.after, options.aggregate);
         metric && !is_traced) {
-        return *metric;
+        return with_left_out(*metric, left_out_of(name, runs.before),
+                             left_out_of(name, runs.after));
     }
     if (!names_trace_figure(name)) {
         return obstructed(gate_words::no_such_figure + nearest_names(name, runs));
@@ -106,8 +123,9 @@ inline gated_figure find_figure(std::string const& name, compared_runs const& ru
     if (!read_alike) {
         return obstructed(gate_words::read_differently);
     }
-    return with_what_traces_lack(trace_figure(name, *runs.traces, options.ignore_noise),
-                                 *runs.traces);
+    return with_left_out(
+        with_what_traces_lack(trace_figure(name, *runs.traces, options.ignore_noise), *runs.traces),
+        runs.traces->before.left_out, runs.traces->after.left_out);
 }
 
 } // namespace runlens::detail

@@ -46,6 +46,10 @@ inline constexpr char const* old_record =
 inline constexpr char const* no_step_times =
     "the record has no step times for it, so its noise is not known, unless noise is ignored";
 
+inline std::string left_out(std::string_view which_run, std::string_view what) {
+    return fmt::format("in the {} run {}", which_run, what);
+}
+
 inline std::string several_logs(std::string_view example) {
     return fmt::format("several logs of one run have that name, such as {}", example);
 }

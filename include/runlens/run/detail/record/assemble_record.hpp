@@ -75,10 +75,13 @@ inline run_record as_stored(run_record record, limits bounds) {
         }
         return value;
     };
-    // There may be many metrics, and saving changes only a name that is not UTF-8.
+    // There may be many metrics, and saving changes only text that is not UTF-8.
     auto metrics = std::exchange(record.metrics, {});
     for (auto& metric : metrics) {
         metric.name = parsed(to_json(metric.name)).as_string();
+        if (metric.left_out) {
+            metric.left_out = parsed(to_json(*metric.left_out)).as_string();
+        }
     }
     auto stored = from_value<run_record>(parsed(record_json(record)));
     stored.metrics = std::move(metrics);

@@ -39,6 +39,7 @@ inline file_content content_of_log(log_kind kind) {
     switch (kind) {
     case log_kind::none:
     case log_kind::own_output:
+    case log_kind::beside_database:
         return file_content::unknown;
     case log_kind::events:
         return file_content::events;

@@ -2,9 +2,9 @@
 
 // Chooses one run where a folder holds several.
 
+#include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/read_file.hpp>
 #include <runlens/metrics/detail/mlflow_store.hpp>
-#include <runlens/run/detail/record/natural_order.hpp>
 #include <runlens/run/detail/record/run_folder.hpp>
 
 #include <algorithm>
@@ -22,13 +22,23 @@ inline diagnostic several_runs(std::size_t count, std::filesystem::path const& k
                                 kept.string() + " is read, so name another to read that"};
 }
 
-inline void skip_other_runs(run_folder& folder, auto const& other_runs) {
+/// The files below any of `runs`.
+inline std::vector<run_file*> files_of_runs(run_folder& folder, auto const& runs) {
+    std::vector<run_file*> found;
     for (auto& file : folder.files) {
         for (auto up = file.relative.parent_path(); !up.empty(); up = up.parent_path()) {
-            if (other_runs.contains(up)) {
-                file.skipped = "of another run";
+            if (runs.contains(up)) {
+                found.push_back(&file);
             }
         }
+    }
+    return found;
+}
+
+inline void skip_other_runs(run_folder& folder, auto const& other_runs) {
+    for (auto* const file : files_of_runs(folder, other_runs)) {
+        file->skipped = "of another run";
+        file->is_left_out = true;
     }
 }
 
@@ -83,14 +93,24 @@ using tracked_runs = std::map<std::filesystem::path, std::string>;
 inline tracked_runs find_mlflow_runs(run_folder& folder) {
     constexpr std::string_view start_key = "\nstart_time: ";
     tracked_runs runs;
+    run_names deleted;
     for (auto& file : folder.files) {
         if (file.relative.filename() == "meta.yaml" && is_mlflow_run(file.path.parent_path())) {
             folder.try_reading(file, [&] {
                 auto const text = read_file(file.path);
+                if (file.relative.has_parent_path() &&
+                    is_deleted_mlflow_run(text, file.relative.string())) {
+                    deleted.insert(file.relative.parent_path());
+                    return;
+                }
                 auto const at = std::min(text.find(start_key), text.size());
                 runs[file.relative.parent_path()] = text.substr(at, text.find('\n', at + 1) - at);
             });
         }
+    }
+    for (auto* const file : files_of_runs(folder, deleted)) {
+        file->skipped = "of a deleted run";
+        file->is_left_out = false;
     }
     return runs;
 }

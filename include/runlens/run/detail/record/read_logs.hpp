@@ -3,6 +3,7 @@
 // Reads what a run scored: its event files, its logs and its final results.
 
 #include <runlens/metrics/detail/source_reader.hpp>
+#include <runlens/run/detail/record/left_out.hpp>
 #include <runlens/run/detail/record/metric_joiner.hpp>
 #include <runlens/run/detail/record/run_reading.hpp>
 
@@ -12,6 +13,7 @@
 #include <filesystem>
 #include <iterator>
 #include <map>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -24,23 +26,24 @@ inline void read_log(run_reading& run, metric_joiner& metrics, std::filesystem::
     metrics_options const options{.keep_series = true, .limits = run.bounds()};
     tag_filter filter;
     filter.exclude_steps();
-    source_reader reader{options,
-                         filter,
-                         run.decoders,
-                         run.folder.diagnostics,
-                         {.in_events = restarts::are_ignored, .only_latest_run = true}};
+    source_reader reader{options, filter, run.decoders, run.folder.diagnostics,
+                         tracked::latest_run};
+    auto const diagnostics_before = run.folder.diagnostics.size();
     for (auto* const file : files) {
         run.folder.try_reading(*file,
                                [&] { reader.read(file->path.string(), file_choice::named); });
     }
     bool const is_result = reader.has_only_results();
     auto runs = reader.finish();
+    auto const unread =
+        left_out_within(origin.empty() ? "the event files" : origin.string(),
+                        std::span{run.folder.diagnostics}.subspan(diagnostics_before));
     for (std::size_t i = 0; i < runs.size(); ++i) {
         if (runs[i].sources.front().format == format_type::json) {
             runs[i].dimensions.clear(); // They would be confusion matrices and the like.
         }
         auto const prefix = runs.size() > 1 ? fmt::format("run_{}/", i) : "";
-        metrics.add(origin, std::move(runs[i]), prefix, is_result);
+        metrics.add(origin, std::move(runs[i]), prefix, is_result, unread);
     }
 }
 
@@ -69,6 +72,11 @@ inline std::int64_t step_of_state(run_reading const& run, run_file const& file) 
                : parse_integer(leading_digits(trim(head.substr(at + key.size())))).value_or(0);
 }
 
+inline std::filesystem::path output_folder_of(run_file const& state) {
+    auto const folder = state.relative.parent_path();
+    return contains(folder.filename().string(), "checkpoint") ? folder.parent_path() : folder;
+}
+
 /// Each of Trainer's states holds the whole log so far, so only the furthest that is sound is read.
 /// Of equals, the one nearest the top wins.
 inline void read_furthest_state(run_reading& run, metric_joiner& metrics) {
@@ -85,6 +93,7 @@ inline void read_furthest_state(run_reading& run, metric_joiner& metrics) {
         auto* const file = entry.second;
         if (used != nullptr) {
             file->skipped = record_words::used_instead(used->relative);
+            file->is_left_out = output_folder_of(*file) != output_folder_of(*used);
             continue;
         }
         read_log(run, metrics, file->relative, {file});
@@ -112,6 +121,9 @@ inline void read_logs(run_reading& run, metric_joiner& metrics) {
         }
     }
     read_furthest_state(run, metrics);
+    metrics.left_out_of_all =
+        left_out_file(run.folder, {file_content::events, file_content::metric_log,
+                                   file_content::mlflow_log, file_content::trainer_state});
 }
 
 } // namespace runlens::detail

@@ -6,6 +6,7 @@
 #include <runlens/metrics/detail/profile_run.hpp>
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/critical_path.hpp>
+#include <runlens/run/detail/record/left_out.hpp>
 #include <runlens/run/detail/record/metric_joiner.hpp>
 #include <runlens/run/detail/record/profile_builder.hpp>
 #include <runlens/run/detail/record/run_reading.hpp>
@@ -142,7 +143,13 @@ inline std::optional<trace_summary> read_profile(run_reading& run, metric_joiner
         std::erase_if(job.summary.diagnostics,
                       [](auto const& found) { return found.code == "rank_repeated"; });
     }
-    metrics.add("profile", std::move(job.extras.front().figures));
+    auto left_out = left_out_file(run.folder, {file_content::trace});
+    left_out = left_out ? left_out : left_out_within("the traces", job.summary.diagnostics);
+    bool const has_other_figures = std::ranges::any_of(job.extras, [&](auto const& extra) {
+        return extra.figures.metrics != job.extras.front().figures.metrics;
+    });
+    metrics.add("profile", std::move(job.extras.front().figures), {}, false,
+                has_other_figures ? left_out_words::other_profiles : left_out);
     run.note(job.summary.diagnostics);
 
     std::vector<file_profile> profiles;
@@ -150,6 +157,7 @@ inline std::optional<trace_summary> read_profile(run_reading& run, metric_joiner
         profiles.push_back(std::move(extra.profile));
     }
     run.record.profile = profile_builder{job.summary, profiles}.build();
+    run.record.profile->left_out = left_out;
     if (auto const graph = replay_of(job, options)) {
         run.record.profile->advice = advise(*graph).advice;
         if (run.timeline != nullptr) {

@@ -36,7 +36,8 @@ inline constexpr std::array record_format{
     stored_in<rank_table_size>("rank_table", "version servers devices"),
     stored_in<recorded_metric>(
         "metrics",
-        "name last average median last_step points scatter scatter_points curve non_finite_points"),
+        "name last average median last_step points scatter scatter_points curve non_finite_points "
+        "left_out"),
     stored_in<run_profile>(
         "profile",
         "reading simulated world_size hardware device_events device_captures "
@@ -44,7 +45,7 @@ inline constexpr std::array record_format{
         "ranks idle kernels operators collectives timeline_rank timeline "
         "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
         "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
-        "lost_device_events"),
+        "lost_device_events left_out"),
     stored_in<trace_reading>("profile.reading",
                              "step_marker communication kernel_wait_limit_ns clip_overruns"),
     stored_in<device_model>("profile.hardware", "device count"),

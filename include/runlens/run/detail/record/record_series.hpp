@@ -61,53 +61,17 @@ std::optional<double> reduce_points(Iterator first, Iterator last, aggregation h
     return finite(reducer.result(how));
 }
 
-/// As 10, 100, 20, which is how a shell or a spreadsheet may sort rows.
-inline bool are_sorted_as_text(std::span<metric_point const> points) {
-    return std::is_sorted(points.begin(), points.end(), [](auto const& a, auto const& b) {
-        return std::to_string(a.step) < std::to_string(b.step);
-    });
-}
-
-/// The point with the greatest step, unless the log went back and stayed below it: what lies beyond
-/// is then from an attempt that was given up. One stray point is no such restart, and nor are rows
-/// that were merely sorted as text.
-inline metric_point last_point(std::span<metric_point const> as_logged) {
-    auto const furthest =
-        std::max_element(as_logged.rbegin(), as_logged.rend(),
-                         [](auto const& a, auto const& b) { return a.step < b.step; });
-    bool const restarted = furthest - as_logged.rbegin() >= 2 &&
-                           as_logged.rbegin()[1].step < as_logged.back().step &&
-                           !are_sorted_as_text(as_logged);
-    return restarted ? as_logged.back() : *furthest;
-}
-
-/// The points since the log last went back to its first step.
-inline std::span<metric_point const> last_pass(std::span<metric_point const> as_logged) {
-    for (auto i = as_logged.size(); i > 1; --i) {
-        auto const step = as_logged[i - 1].step;
-        if (step == as_logged.front().step && step < as_logged[i - 2].step) {
-            return as_logged.subspan(i - 1);
-        }
+/// `points` must not be empty.
+inline recorded_metric record_series(std::vector<metric_point> points, std::size_t curve_points) {
+    if (!std::ranges::is_sorted(points, {}, &metric_point::step)) { // Sorting takes a buffer.
+        std::ranges::stable_sort(points, {}, &metric_point::step);
     }
-    return as_logged;
-}
-
-/// `points` are as they were logged, and must not be empty. `add_hparams` leaves a stray point at
-/// step 0 in an event file, so there one such point begins no pass.
-inline recorded_metric record_series(std::vector<metric_point> points, std::size_t curve_points,
-                                     bool is_events) {
-    auto const pass = last_pass(points);
-    bool const ends_in_stray = is_events && pass.size() == 1 && points.size() > 1;
-    auto const final_point =
-        last_point(ends_in_stray ? last_pass(std::span{points}.first(points.size() - 1)) : pass);
+    auto const final_point = points.back();
     recorded_metric metric{
         .last = finite(final_point.value),
         .average = reduce_points(points.begin(), points.end(), aggregation::average),
         .median = reduce_points(points.begin(), points.end(), aggregation::median),
         .last_step = final_point.step};
-    if (!std::ranges::is_sorted(points, {}, &metric_point::step)) { // Sorting takes a buffer.
-        std::ranges::stable_sort(points, {}, &metric_point::step);
-    }
     metric.non_finite_points = static_cast<std::int64_t>(
         std::erase_if(points, [](auto const& point) { return !std::isfinite(point.value); }));
     metric.points = std::ssize(points);

@@ -69,6 +69,9 @@ inline run_folder find_run_files(std::filesystem::path const& given, decoder dec
     }
     auto listing = list_files(root);
     run_folder folder{.diagnostics = std::move(listing.diagnostics)};
+    for (auto const& path : listing.skipped) {
+        folder.unlisted.push_back(path.lexically_relative(root));
+    }
     for (auto const& path : listing.files) {
         auto& file = folder.files.emplace_back(run_file{path, path.lexically_relative(root)});
         if (std::find(file.relative.begin(), file.relative.end(), ".git") == file.relative.end()) {
@@ -76,6 +79,7 @@ inline run_folder find_run_files(std::filesystem::path const& given, decoder dec
                 auto const [content, format] = look_into(path, decode, readers);
                 file.content = content;
                 file.trace_format = format;
+                file.was_opened = true;
             });
         }
         if (!file.skipped && file.content == file_content::unknown) {

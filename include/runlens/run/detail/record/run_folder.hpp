@@ -18,6 +18,9 @@ struct run_file {
     file_content content = file_content::unknown;
     std::string trace_format{};
     std::optional<std::string> skipped{}; ///< The reason, if it is.
+    /// It is skipped though it may hold figures of its own, unlike a twin or a deleted run.
+    bool is_left_out = false;
+    bool was_opened = false;
 };
 
 /// The files of a run, and what became of each.
@@ -25,6 +28,7 @@ struct run_folder {
     std::vector<run_file> files{};
     bool is_one_file = false;
     std::vector<diagnostic> diagnostics{};
+    std::vector<std::filesystem::path> unlisted{}; ///< Entries that could not be opened.
 
     [[nodiscard]] std::vector<run_file*> holding(std::initializer_list<file_content> contents) {
         std::vector<run_file*> found;
@@ -43,6 +47,7 @@ struct run_folder {
         auto const place = file.path.string() + ':';
         file.skipped = trim(
             std::string_view{first_line}.substr(first_line.starts_with(place) ? place.size() : 0));
+        file.is_left_out = true;
         diagnostics.push_back({"file_skipped", first_line + "; skipped"});
     }
 
