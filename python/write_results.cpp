@@ -5,11 +5,11 @@
 
 #include <runlens/format/detail/type_traits.hpp>
 #include <runlens/metrics/metrics_result.hpp>
-#include <runlens/replay/advice.hpp>
+#include <runlens/replay/advice/advice.hpp>
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/predict.hpp>
-#include <runlens/run/run_diff.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/compare/run_diff.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <iostream>
 #include <set>

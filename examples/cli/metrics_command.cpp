@@ -8,7 +8,7 @@
 #include <runlens/format/write_json.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
 #include <runlens/metrics/xlml_rows.hpp>
-#include <runlens/report/metrics_tables.hpp>
+#include <runlens/report/text/metrics_tables.hpp>
 
 #if defined(RUNLENS_TOOL_WITH_CURL)
 #include <runlens/io/gcs_storage.hpp>

@@ -1,6 +1,6 @@
 #include "reading_options.hpp"
 
-#include <runlens/report/detail/text_parts.hpp>
+#include <runlens/report/text/detail/text_parts.hpp>
 
 #include <charconv>
 #include <cmath>

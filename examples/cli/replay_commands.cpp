@@ -8,7 +8,7 @@
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/report/advice_text.hpp>
-#include <runlens/report/replay_text.hpp>
+#include <runlens/report/text/replay_text.hpp>
 
 namespace cli {
 namespace {

@@ -6,13 +6,13 @@
 
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
-#include <runlens/job/export_aligned.hpp>
-#include <runlens/job/export_trace.hpp>
+#include <runlens/job/export/export_aligned.hpp>
+#include <runlens/job/export/export_trace.hpp>
 #include <runlens/job/summarize_together.hpp>
 #include <runlens/replay/critical_path.hpp>
-#include <runlens/report/replay_text.hpp>
-#include <runlens/report/trace_tables.hpp>
-#include <runlens/report/trace_text.hpp>
+#include <runlens/report/text/replay_text.hpp>
+#include <runlens/report/text/trace_tables.hpp>
+#include <runlens/report/text/trace_text.hpp>
 
 namespace cli {
 namespace {

@@ -317,7 +317,7 @@ def test_the_installed_tool_runs_from_anywhere(build, sample, tmp_path):
     (tool,) = tmp_path.glob("**/bin/runlens")
     command = [tool, "report", sample, "--html", tmp_path / "page.html"]
     assert b"2 ranks" in subprocess.check_output(command, cwd="/", env={})
-    page = "include/runlens/report/detail/page/*"
+    page = "include/runlens/report/page/detail/*"
     installed = {path.name for path in tmp_path.glob(f"**/{page}")}
     assert installed == {path.name for path in ROOT.glob(page)} != set()
 

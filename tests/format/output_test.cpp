@@ -1,8 +1,8 @@
 #include "support/checks.hpp"
 
 #include <runlens/format/csv.hpp>
-#include <runlens/format/detail/json_value_parser.hpp>
-#include <runlens/format/detail/yaml_writer.hpp>
+#include <runlens/format/detail/json/json_value_parser.hpp>
+#include <runlens/format/detail/yaml/yaml_writer.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/format/text_table.hpp>
 

@@ -6,8 +6,8 @@
 #include <runlens/config/save.hpp>
 #include <runlens/device/rank_table.hpp>
 #include <runlens/replay/change.hpp>
-#include <runlens/run/gate.hpp>
-#include <runlens/run/redact.hpp>
+#include <runlens/run/compare/gate.hpp>
+#include <runlens/run/description/redact.hpp>
 
 #include <chrono>
 #include <sstream>

@@ -6,9 +6,9 @@
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/predict.hpp>
-#include <runlens/report/trace_text.hpp>
-#include <runlens/run/detail/record/profile_builder.hpp>
-#include <runlens/run/detail/timeline/build_timeline.hpp>
+#include <runlens/report/text/trace_text.hpp>
+#include <runlens/run/record/detail/profile_builder.hpp>
+#include <runlens/run/record/detail/timeline/build_timeline.hpp>
 #include <runlens/trace/read_trace.hpp>
 #include <runlens/trace/short_name.hpp>
 

@@ -3,10 +3,10 @@
 #include "support/checks.hpp"
 #include "support/traces.hpp"
 
-#include <runlens/job/detail/collectives/log_collectives.hpp>
+#include <runlens/job/collectives/detail/log_collectives.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/locate_stragglers.hpp>
-#include <runlens/run/describe_nodes.hpp>
+#include <runlens/run/description/describe_nodes.hpp>
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include "support/checks.hpp"
 
-#include <runlens/metrics/detail/event_file.hpp>
+#include <runlens/metrics/readers/detail/event_file.hpp>
 
 #include <protozero/pbf_writer.hpp>
 

@@ -1,8 +1,8 @@
 #include "support/checks.hpp"
 
 #include <runlens/format/csv.hpp>
-#include <runlens/report/metrics_tables.hpp>
-#include <runlens/report/trace_text.hpp>
+#include <runlens/report/text/metrics_tables.hpp>
+#include <runlens/report/text/trace_text.hpp>
 
 #include <sstream>
 

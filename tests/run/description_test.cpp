@@ -5,7 +5,7 @@
 #include "support/files.hpp"
 
 #include <runlens/run/describe_run.hpp>
-#include <runlens/run/load_description.hpp>
+#include <runlens/run/description/load_description.hpp>
 
 namespace {
 

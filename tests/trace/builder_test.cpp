@@ -4,7 +4,7 @@
 #include "support/files.hpp"
 #include "support/traces.hpp"
 
-#include <runlens/job/match_collectives.hpp>
+#include <runlens/job/collectives/match_collectives.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/trace/trace_builder.hpp>
 

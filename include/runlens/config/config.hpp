@@ -11,8 +11,8 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/binding.hpp>
-#include <runlens/format/detail/binder.hpp>
-#include <runlens/format/detail/yaml_writer.hpp>
+#include <runlens/format/detail/binding/binder.hpp>
+#include <runlens/format/detail/yaml/yaml_writer.hpp>
 #include <runlens/format/representation.hpp>
 #include <runlens/format/to_value.hpp>
 

@@ -11,7 +11,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/binding.hpp>
-#include <runlens/format/detail/json_editor.hpp>
+#include <runlens/format/detail/json/json_editor.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/format/file_format.hpp>
 #include <runlens/io/read_file.hpp>
@@ -21,7 +21,7 @@
 #endif
 #if __has_include(<toml++/toml.h>) && !defined(__CUDACC__) && !defined(RUNLENS_WITHOUT_TOML)
 #define RUNLENS_DETAIL_TOML
-#include <runlens/format/detail/toml_editor.hpp>
+#include <runlens/format/detail/toml/toml_editor.hpp>
 #endif
 
 #include <cstddef>

@@ -5,11 +5,11 @@
 
 #include <runlens/config/config.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/format/detail/absent_fields.hpp>
+#include <runlens/format/detail/binding/absent_fields.hpp>
 #include <runlens/format/detail/format_losses.hpp>
-#include <runlens/format/detail/json_writer.hpp>
-#include <runlens/format/detail/toml_writer.hpp>
-#include <runlens/format/detail/yaml_writer.hpp>
+#include <runlens/format/detail/json/json_writer.hpp>
+#include <runlens/format/detail/toml/toml_writer.hpp>
+#include <runlens/format/detail/yaml/yaml_writer.hpp>
 #include <runlens/format/file_format.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>

@@ -4,7 +4,7 @@
 /// It fills a struct from a Boost.JSON tree.
 
 #include <runlens/format/binding.hpp>
-#include <runlens/format/detail/binder.hpp>
+#include <runlens/format/detail/binding/binder.hpp>
 
 #include <boost/json/value.hpp>
 

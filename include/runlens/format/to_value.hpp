@@ -5,10 +5,10 @@
 
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/reflect.hpp>
-#include <runlens/format/detail/absent_fields.hpp>
-#include <runlens/format/detail/field_checks.hpp>
+#include <runlens/format/detail/binding/absent_fields.hpp>
+#include <runlens/format/detail/binding/field_checks.hpp>
+#include <runlens/format/detail/binding/variant_tags.hpp>
 #include <runlens/format/detail/type_traits.hpp>
-#include <runlens/format/detail/variant_tags.hpp>
 #include <runlens/format/representation.hpp>
 
 #include <boost/json/value.hpp>

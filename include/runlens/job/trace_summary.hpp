@@ -21,7 +21,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/device/device_info.hpp>
-#include <runlens/job/collective_results.hpp>
+#include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/finding.hpp>
 #include <runlens/job/rank.hpp>
 

@@ -8,9 +8,9 @@
 #include <runlens/core/error.hpp>
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/metrics/detail/locations.hpp>
-#include <runlens/metrics/detail/source_reader.hpp>
 #include <runlens/metrics/metric_config.hpp>
 #include <runlens/metrics/metrics_result.hpp>
+#include <runlens/metrics/readers/detail/source_reader.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,13 +3,13 @@
 /// @file
 /// What to change in a job, in order of gain. docs/advising.md lists the rules.
 
-#include <runlens/replay/advice.hpp>
-#include <runlens/replay/advice_rule.hpp>
-#include <runlens/replay/detail/advice/cluster_rules.hpp>
-#include <runlens/replay/detail/advice/fit_remedy.hpp>
-#include <runlens/replay/detail/advice/gather_evidence.hpp>
-#include <runlens/replay/detail/advice/host_rules.hpp>
-#include <runlens/replay/detail/advice/kernel_rules.hpp>
+#include <runlens/replay/advice/advice.hpp>
+#include <runlens/replay/advice/advice_rule.hpp>
+#include <runlens/replay/advice/detail/cluster_rules.hpp>
+#include <runlens/replay/advice/detail/fit_remedy.hpp>
+#include <runlens/replay/advice/detail/gather_evidence.hpp>
+#include <runlens/replay/advice/detail/host_rules.hpp>
+#include <runlens/replay/advice/detail/kernel_rules.hpp>
 #include <runlens/replay/predict.hpp>
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 /// The chain of work that the job waited for, across its ranks.
 
 #include <runlens/core/detail/ranking.hpp>
-#include <runlens/job/trace_mark.hpp>
+#include <runlens/job/export/trace_mark.hpp>
 #include <runlens/replay/detail/slack.hpp>
 #include <runlens/replay/path_row.hpp>
 #include <runlens/replay/replay_graph.hpp>

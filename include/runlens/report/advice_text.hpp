@@ -5,8 +5,8 @@
 
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/reflect.hpp>
-#include <runlens/replay/advice.hpp>
-#include <runlens/report/detail/text_parts.hpp>
+#include <runlens/replay/advice/advice.hpp>
+#include <runlens/report/text/detail/text_parts.hpp>
 
 #include <algorithm>
 #include <map>

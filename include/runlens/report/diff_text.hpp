@@ -5,8 +5,8 @@
 
 #include <runlens/format/table.hpp>
 #include <runlens/report/detail/diff_sections.hpp>
-#include <runlens/report/detail/text_parts.hpp>
-#include <runlens/run/run_diff.hpp>
+#include <runlens/report/text/detail/text_parts.hpp>
+#include <runlens/run/compare/run_diff.hpp>
 
 #include <algorithm>
 #include <cstddef>

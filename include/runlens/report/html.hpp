@@ -3,16 +3,16 @@
 /// @file
 /// It writes a run or a comparison as a self-contained page.
 
-// C++ only puts the data into the pages. detail/page/ holds the pages themselves, each file one raw
+// C++ only puts the data into the pages. page/detail/ holds the pages themselves, each file one raw
 // string, so that the library needs no build step.
 
 #include <runlens/format/json.hpp>
 #include <runlens/report/detail/diff_sections.hpp>
-#include <runlens/report/detail/page_data.hpp>
 #include <runlens/report/detail/record_sentences.hpp>
-#include <runlens/run/explored_run.hpp>
-#include <runlens/run/run_diff.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/report/page/detail/page_data.hpp>
+#include <runlens/run/compare/run_diff.hpp>
+#include <runlens/run/record/explored_run.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <string>
 #include <string_view>
@@ -21,34 +21,34 @@ namespace runlens {
 namespace detail {
 
 inline constexpr std::string_view page_frame =
-#include <runlens/report/detail/page/frame.html.inc>
+#include <runlens/report/page/detail/frame.html.inc>
     ;
 inline constexpr std::string_view page_style =
-#include <runlens/report/detail/page/style.css.inc>
+#include <runlens/report/page/detail/style.css.inc>
     ;
 inline constexpr std::string_view widgets_script =
-#include <runlens/report/detail/page/widgets.js.inc>
+#include <runlens/report/page/detail/widgets.js.inc>
     ;
 inline constexpr std::string_view charts_script =
-#include <runlens/report/detail/page/charts.js.inc>
+#include <runlens/report/page/detail/charts.js.inc>
     ;
 inline constexpr std::string_view timeline_model_script =
-#include <runlens/report/detail/page/timeline_model.js.inc>
+#include <runlens/report/page/detail/timeline_model.js.inc>
     ;
 inline constexpr std::string_view timeline_canvas_script =
-#include <runlens/report/detail/page/timeline_canvas.js.inc>
+#include <runlens/report/page/detail/timeline_canvas.js.inc>
     ;
 inline constexpr std::string_view timeline_script =
-#include <runlens/report/detail/page/timeline.js.inc>
+#include <runlens/report/page/detail/timeline.js.inc>
     ;
 inline constexpr std::string_view roofline_script =
-#include <runlens/report/detail/page/roofline.js.inc>
+#include <runlens/report/page/detail/roofline.js.inc>
     ;
 inline constexpr std::string_view run_script =
-#include <runlens/report/detail/page/run.js.inc>
+#include <runlens/report/page/detail/run.js.inc>
     ;
 inline constexpr std::string_view diff_script =
-#include <runlens/report/detail/page/diff.js.inc>
+#include <runlens/report/page/detail/diff.js.inc>
     ;
 
 inline std::string fill_page(boost::json::object const& data, std::string_view own_script) {

@@ -10,11 +10,11 @@
 #include <runlens/device/device_info.hpp>
 #include <runlens/device/launcher.hpp>
 #include <runlens/format/to_value.hpp>
-#include <runlens/run/command_line.hpp>
-#include <runlens/run/data_format.hpp>
-#include <runlens/run/git_state.hpp>
-#include <runlens/run/redact.hpp>
-#include <runlens/run/run_description.hpp>
+#include <runlens/run/description/command_line.hpp>
+#include <runlens/run/description/data_format.hpp>
+#include <runlens/run/description/git_state.hpp>
+#include <runlens/run/description/redact.hpp>
+#include <runlens/run/description/run_description.hpp>
 
 #include <unistd.h>
 

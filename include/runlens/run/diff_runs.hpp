@@ -3,15 +3,15 @@
 /// @file
 /// It compares two run records, and judges gates on the result.
 
-#include <runlens/run/detail/diff/diff_metrics.hpp>
-#include <runlens/run/detail/diff/diff_setup.hpp>
-#include <runlens/run/detail/diff/diff_summary.hpp>
-#include <runlens/run/detail/diff/diff_times.hpp>
-#include <runlens/run/detail/diff/diff_warnings.hpp>
-#include <runlens/run/detail/diff/find_figure.hpp>
-#include <runlens/run/detail/diff/judge_gate.hpp>
-#include <runlens/run/run_diff.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/compare/detail/diff_metrics.hpp>
+#include <runlens/run/compare/detail/diff_setup.hpp>
+#include <runlens/run/compare/detail/diff_summary.hpp>
+#include <runlens/run/compare/detail/diff_times.hpp>
+#include <runlens/run/compare/detail/diff_warnings.hpp>
+#include <runlens/run/compare/detail/find_figure.hpp>
+#include <runlens/run/compare/detail/judge_gate.hpp>
+#include <runlens/run/compare/run_diff.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <algorithm>
 

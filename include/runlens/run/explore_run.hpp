@@ -4,8 +4,8 @@
 /// It reads a run for a page with a timeline of the whole capture.
 
 #include <runlens/job/detail/held_traces.hpp>
-#include <runlens/run/detail/timeline/build_timeline.hpp>
-#include <runlens/run/explored_run.hpp>
+#include <runlens/run/record/detail/timeline/build_timeline.hpp>
+#include <runlens/run/record/explored_run.hpp>
 #include <runlens/run/record_run.hpp>
 
 #include <filesystem>

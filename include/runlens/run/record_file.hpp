@@ -6,10 +6,10 @@
 #include <runlens/config/detail/json_config.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
-#include <runlens/run/detail/record/record_format.hpp>
-#include <runlens/run/detail/record/sound_figures.hpp>
-#include <runlens/run/load_description.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/description/load_description.hpp>
+#include <runlens/run/record/detail/record_format.hpp>
+#include <runlens/run/record/detail/sound_figures.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <filesystem>
 #include <string>

@@ -5,9 +5,9 @@
 
 #include <runlens/config/load.hpp>
 #include <runlens/io/decoded_source.hpp>
-#include <runlens/run/detail/record/assemble_record.hpp>
-#include <runlens/run/record_options.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/record/detail/assemble_record.hpp>
+#include <runlens/run/record/record_options.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <filesystem>
 #include <utility>

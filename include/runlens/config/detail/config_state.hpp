@@ -7,7 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
-#include <runlens/format/detail/edit_plan.hpp>
+#include <runlens/format/detail/editing/edit_plan.hpp>
 #include <runlens/format/detail/key_path.hpp>
 #include <runlens/format/file_format.hpp>
 

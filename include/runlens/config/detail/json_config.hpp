@@ -4,7 +4,7 @@
 
 #include <runlens/config/config.hpp>
 #include <runlens/core/limits.hpp>
-#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/detail/json/json_reader.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/io/read_file.hpp>
 

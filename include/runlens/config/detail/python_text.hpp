@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/format/detail/document.hpp>
-#include <runlens/format/detail/yaml_scalar.hpp>
+#include <runlens/format/detail/yaml/yaml_scalar.hpp>
 
 #include <cstddef>
 #include <optional>

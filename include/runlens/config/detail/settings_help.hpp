@@ -2,9 +2,9 @@
 
 // The list of a struct's settings that `--help` shows.
 
+#include <runlens/format/detail/binding/required_fields.hpp>
+#include <runlens/format/detail/binding/scalar_binding.hpp>
 #include <runlens/format/detail/key_path.hpp>
-#include <runlens/format/detail/required_fields.hpp>
-#include <runlens/format/detail/scalar_binding.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/format/text_table.hpp>
 

@@ -3,9 +3,9 @@
 // Comparing and changing documents.
 
 #include <runlens/core/error.hpp>
+#include <runlens/format/detail/binding/scalar_binding.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/key_path.hpp>
-#include <runlens/format/detail/scalar_binding.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -4,8 +4,8 @@
 
 #include <runlens/config/detail/config_state.hpp>
 #include <runlens/core/limits.hpp>
-#include <runlens/format/detail/yaml_editor.hpp>
-#include <runlens/format/detail/yaml_reader.hpp>
+#include <runlens/format/detail/yaml/yaml_editor.hpp>
+#include <runlens/format/detail/yaml/yaml_reader.hpp>
 
 #include <cstddef>
 #include <memory>

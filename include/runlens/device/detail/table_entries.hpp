@@ -6,8 +6,8 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/device/device_record.hpp>
+#include <runlens/format/detail/binding/scalar_binding.hpp>
 #include <runlens/format/detail/document.hpp>
-#include <runlens/format/detail/scalar_binding.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/redaction/trees.hpp>
 #include <runlens/core/limits.hpp>
-#include <runlens/format/detail/json_value_parser.hpp>
+#include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/format/json.hpp>
 
 #include <optional>

@@ -3,10 +3,10 @@
 // Fills in the parts of a job's summary that take more than one rank.
 
 #include <runlens/core/detail/fmt.hpp>
-#include <runlens/job/detail/collectives/collective_table.hpp>
-#include <runlens/job/detail/collectives/mixed_groups.hpp>
-#include <runlens/job/detail/collectives/split_captures.hpp>
-#include <runlens/job/detail/stragglers/straggler_judge.hpp>
+#include <runlens/job/collectives/detail/collective_table.hpp>
+#include <runlens/job/collectives/detail/mixed_groups.hpp>
+#include <runlens/job/collectives/detail/split_captures.hpp>
+#include <runlens/job/stragglers/detail/straggler_judge.hpp>
 #include <runlens/job/trace_summary.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/core/error.hpp>
-#include <runlens/format/detail/json_reader.hpp>
+#include <runlens/format/detail/json/json_reader.hpp>
 #include <runlens/format/from_value.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/job/process_team.hpp>

@@ -5,7 +5,7 @@
 #include <runlens/analysis/detail/profiler_overhead.hpp>
 #include <runlens/analysis/detail/step_candidates.hpp>
 #include <runlens/core/worker_pool.hpp>
-#include <runlens/job/detail/collectives/log_collectives.hpp>
+#include <runlens/job/collectives/detail/log_collectives.hpp>
 #include <runlens/job/detail/rank_notes.hpp>
 #include <runlens/job/detail/view_list.hpp>
 #include <runlens/job/summary_options.hpp>

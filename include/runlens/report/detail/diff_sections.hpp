@@ -4,8 +4,8 @@
 
 #include <runlens/format/text_table.hpp>
 #include <runlens/report/detail/headline_metrics.hpp>
-#include <runlens/run/detail/diff/diff_summary.hpp>
-#include <runlens/run/run_diff.hpp>
+#include <runlens/run/compare/detail/diff_summary.hpp>
+#include <runlens/run/compare/run_diff.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <runlens/run/detail/diff/diff_metrics.hpp>
+#include <runlens/run/compare/detail/diff_metrics.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,10 +3,10 @@
 // What the text and the HTML report both say of a run in words.
 
 #include <runlens/report/advice_text.hpp>
-#include <runlens/report/detail/straggler_text.hpp>
-#include <runlens/run/detail/diff/diff_times.hpp>
+#include <runlens/report/text/detail/straggler_text.hpp>
+#include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/detail/hardware.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <algorithm>
 #include <iterator>

@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/format/units.hpp>
-#include <runlens/run/run_record.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <algorithm>
 #include <set>

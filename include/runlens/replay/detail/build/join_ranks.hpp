@@ -2,7 +2,7 @@
 
 // Puts the ranks' graphs on one clock, and ties them together at their collectives.
 
-#include <runlens/job/detail/collectives/clock_offsets.hpp>
+#include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/replay/detail/graph.hpp>
 
 #include <algorithm>

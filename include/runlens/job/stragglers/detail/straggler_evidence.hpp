@@ -1,0 +1,130 @@
+#pragma once
+
+// Whether a capture in which no rank stands out could have shown one that did.
+
+#include <runlens/job/stragglers/detail/late_members.hpp>
+#include <runlens/job/stragglers/detail/straggler_wording.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+/// By the world size, the groups' sizes, and the numbers of the ranks that are here.
+inline std::int64_t ranks_in_job(capture_logs const& capture, wait_ledger const& ledger) {
+    auto count = capture.world_size.value_or(saturating_add(std::ranges::max(capture.ranks), 1));
+    for (auto const& circle : ledger.circles) {
+        count = std::max(count, circle.full_size);
+    }
+    return count;
+}
+
+/// For each member, whether being last at every collective of some circle would have named it.
+inline std::vector<bool> could_be_named(capture_logs const& capture, wait_ledger const& ledger) {
+    auto const tolerated = tolerated_false_accusations / static_cast<double>(capture.logs.size());
+    std::vector<bool> could(capture.logs.size());
+    for (auto const& circle : ledger.circles) {
+        for (auto const& [member, rounds] : histories_in(circle)) {
+            auto const total = total_of(rounds);
+            auto const count = static_cast<double>(total.collectives);
+            could[member] =
+                could[member] ||
+                (has_quorum(circle) && std::pow(total.last_by_chance / count, count) <= tolerated);
+        }
+    }
+    return could;
+}
+
+inline std::int64_t collectives_called(collective_log const& log) {
+    std::int64_t calls = 0;
+    for (auto const& series : log.series) {
+        calls += is_point_to_point(series.pattern) || series.group_size == 1
+                     ? 0
+                     : std::ssize(series.calls);
+    }
+    return calls;
+}
+
+/// Without launch records, the time in which a stage's device runs nothing may be its host's doing,
+/// and no comparison of work would show that.
+inline bool has_unexplained_time(collective_log const& log, member_account const& account) {
+    constexpr double least_explained_share = 0.9;
+    double explained = account.stalled;
+    for (auto const& step : log.steps) {
+        explained += static_cast<double>(step.work);
+    }
+    return !log.has_launches &&
+           explained < least_explained_share * static_cast<double>(length(log.span));
+}
+
+inline std::optional<std::string> gap_in_one_member(capture_logs const& capture,
+                                                    wait_ledger const& ledger) {
+    constexpr std::int64_t fewest_pipeline_steps = 4;
+    auto const nameable = could_be_named(capture, ledger);
+    std::int64_t most_steps = 0;
+    for (auto const* const log : capture.logs) {
+        most_steps = std::max<std::int64_t>(most_steps, std::ssize(log->steps));
+    }
+    // A rank may have been slow in just the steps that its trace lacks.
+    constexpr std::int64_t steps_for_each_missing = 10;
+    auto const most_missing = std::max<std::int64_t>(most_steps / steps_for_each_missing, 1);
+    for (std::size_t member = 0; member < capture.logs.size(); ++member) {
+        auto const& log = *capture.logs[member];
+        auto const& account = ledger.accounts[member];
+        if (!log.steps.empty() && most_steps - std::ssize(log.steps) > most_missing) {
+            return unknown_because::steps_missing(capture.ranks[member], std::ssize(log.steps),
+                                                  most_steps);
+        }
+        if (account.is_in_pipeline) {
+            if (std::ssize(log.steps) < fewest_pipeline_steps) {
+                return unknown_because::stages_need_steps(fewest_pipeline_steps);
+            }
+            if (has_unexplained_time(log, account)) {
+                return unknown_because::stage_needs_launches(capture.ranks[member]);
+            }
+        } else if (2 * account.waits.matched < collectives_called(log)) {
+            return unknown_because::mostly_unmatched(capture.ranks[member]);
+        } else if (!nameable[member]) {
+            return unknown_because::too_few_collectives(capture.ranks[member],
+                                                        account.waits.matched);
+        }
+    }
+    return std::nullopt;
+}
+
+/// Why the ranks cannot be cleared; nothing if they can. `late` has no straggler.
+inline std::optional<std::string> gap_in_evidence(capture_logs const& capture,
+                                                  wait_ledger const& ledger,
+                                                  std::vector<late_member> const& late) {
+    auto const seen = std::ssize(capture.logs);
+    if (seen == 1) {
+        return unknown_because::one_rank;
+    }
+    if (std::ranges::none_of(ledger.accounts, &member_account::is_in_pipeline) &&
+        std::ranges::none_of(ledger.circles, has_quorum)) {
+        bool const has_matches = std::ranges::any_of(
+            ledger.accounts, [](auto const& account) { return account.waits.matched > 0; });
+        return has_matches ? unknown_because::no_quorum : unknown_because::nothing_matched;
+    }
+    late_member const* suspect = nullptr;
+    for (auto const& one : late) {
+        if (one.kind == lateness_kind::unproven &&
+            (suspect == nullptr || one.cost > suspect->cost)) {
+            suspect = &one;
+        }
+    }
+    if (suspect != nullptr) {
+        return unknown_because::may_be_chance(capture.ranks[suspect->member], suspect->cost);
+    }
+    if (auto const all = ranks_in_job(capture, ledger); all > seen) {
+        return unknown_because::ranks_missing(seen, all);
+    }
+    return gap_in_one_member(capture, ledger);
+}
+
+} // namespace runlens::detail

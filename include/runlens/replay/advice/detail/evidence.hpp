@@ -1,0 +1,127 @@
+#pragma once
+
+// The sums over the evidence that several rules need.
+
+#include <runlens/replay/advice/advice_rule.hpp>
+#include <runlens/replay/detail/job_replay.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// The kernels that pass `test`, added up.
+template <class Test>
+kernel_use kernels_where(advice_evidence const& job, Test test) {
+    kernel_use total;
+    for (auto const& row : job.kernels) {
+        if (test(row)) {
+            total.calls += row.calls;
+            total.time_ns += row.time_ns;
+            total.between_products_ns += row.between_products_ns;
+            total.critical_ns += row.critical_ns;
+        }
+    }
+    return total;
+}
+
+inline kernel_use kernels_of(advice_evidence const& job, kernel_category category) {
+    return kernels_where(job, [&](kernel_use const& row) { return row.category == category; });
+}
+
+/// The mean of `part(kernel)` over a category. A change scales the whole category, but only what is
+/// on the critical path gains, so kernels weigh as they do there, if any is on it.
+template <class Part>
+double critical_share(advice_evidence const& job, kernel_category category, Part part) {
+    auto const all = kernels_of(job, category);
+    auto const weight = all.critical_ns > 0 ? &kernel_use::critical_ns : &kernel_use::time_ns;
+    double sum = 0;
+    for (auto const& row : job.kernels) {
+        sum += row.category == category ? row.*weight * part(row) : 0;
+    }
+    return sum > 0 ? sum / all.*weight : 0;
+}
+
+/// Nsight records a graph as one event unless it is asked for the nodes.
+inline bool graphs_hide_kernels(advice_evidence const& job) {
+    auto const graphs = kernels_where(
+        job, [](kernel_use const& row) { return row.name.starts_with("CUDA graph"); });
+    auto const computing = kernels_where(job, [](kernel_use const& row) {
+        return row.category != kernel_category::communication &&
+               row.category != kernel_category::memory;
+    });
+    return 2 * graphs.time_ns > computing.time_ns;
+}
+
+inline constexpr char const* needs_graph_nodes =
+    "graphs hide their kernels; record with nsys --cuda-graph-trace node";
+
+/// The time of the efficiency rows of all ranks that pass `test`.
+template <class Test>
+double operator_time_where(advice_evidence const& job, Test test) {
+    double time = 0;
+    for (auto const& rank : job.summary.ranks) {
+        for (std::size_t i = 0; rank.efficiency && i < rank.efficiency->size(); ++i) {
+            time += test((*rank.efficiency)[i])
+                        ? static_cast<double>((*rank.efficiency)[i].total_ns)
+                        : 0;
+        }
+    }
+    return time;
+}
+
+/// The path's time in one kind, for one step.
+inline nanoseconds path_time(advice_evidence const& job, path_kind kind) {
+    nanoseconds time = 0;
+    for (auto const& row : job.path) {
+        time += row.kind == kind ? row.time_ns : 0;
+    }
+    return time;
+}
+
+/// The subject with the most time; empty if none has a name.
+inline std::string main_subject_of(sink_total const& total) {
+    std::pair<nanoseconds, std::string_view> greatest;
+    for (auto const& [subject, time] : total.by_subject) {
+        greatest = subject.empty() ? greatest : std::max(greatest, {time, subject});
+    }
+    return std::string{greatest.second};
+}
+
+/// `12.3 ms (8.1% of the step)`.
+inline std::string part_of_step(advice_evidence const& job, double time) {
+    return fmt::format("{} ({} of the step)", format_duration(time),
+                       format_percent(time / std::max(static_cast<double>(job.step_ns), 1.0)));
+}
+
+/// A factor that takes `share` of some time and makes it `speed_up` times as fast. It is rounded,
+/// so that it reads well.
+inline double factor_for(double share, double speed_up) {
+    constexpr double steps = 1000;
+    return std::round((1 - std::clamp(share, 0.0, 1.0) * (1 - 1 / speed_up)) * steps) / steps;
+}
+
+inline job_change category_change(kernel_category category, double factor) {
+    return {job_change_kind::category, std::string{enum_name(category).value_or("")}, factor};
+}
+
+inline rule_result cannot_tell(std::string reason) {
+    return {.cannot_tell = std::move(reason)};
+}
+
+inline constexpr char const* needs_device_events = "the traces have no device events";
+
+/// `job.kernels` may still hold collectives that ran on the host.
+inline bool lacks_device_events(advice_evidence const& job) {
+    return job.kernels.empty() || std::ranges::all_of(job.summary.ranks, [](auto const& rank) {
+               return rank.devices.empty();
+           });
+}
+
+} // namespace runlens::detail

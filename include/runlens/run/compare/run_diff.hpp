@@ -1,0 +1,168 @@
+#pragma once
+
+/// @file
+/// What comparing two runs finds. Every change is the later run's figure less the earlier one's.
+
+#include <runlens/config/diff.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/core/version.hpp>
+#include <runlens/metrics/metric_config.hpp>
+#include <runlens/run/compare/gate.hpp>
+#include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/serving_phase.hpp>
+#include <runlens/trace/time.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens {
+
+/// These options say what is compared, and what the change must satisfy.
+struct diff_options {
+    /// Which figure of each metric to compare.
+    aggregation aggregate = aggregation::last;
+    std::vector<gate> gates{}; ///< `run_diff::gates` has a result for each, in order.
+    /// Judges gates by their limits alone, and so with any number of steps.
+    bool ignore_noise = false;
+};
+
+/// It says what one side of a comparison rests on.
+struct compared_run {
+    std::string source{};          ///< It is the record's `run_record::source`.
+    std::int64_t traced_ranks = 0; ///< It is 0 for a run with no traces.
+    std::int64_t steps = 0; ///< It counts the traced steps, even those that the means leave out.
+    bool simulated = false; ///< A trace says that it is no recording.
+};
+
+/// It says whether a change can be told from the scatter of the steps.
+enum class certainty {
+    beyond_noise,  ///< The change is greater than its margin.
+    within_noise,  ///< The change is within its margin, so it may be chance.
+    too_few_steps, ///< Under three, in either run.
+    no_steps,      ///< A final result or a whole capture, whose noise is not known.
+};
+
+/// It compares one mean time of two runs.
+struct time_change {
+    std::string name{};        ///< It is such as `step_time` or `idle`.
+    nanoseconds before_ns = 0; ///< It is the earlier run's mean.
+    nanoseconds after_ns = 0;  ///< It is the later run's mean.
+    nanoseconds change_ns = 0; ///< It is positive if the later run is slower.
+    /// It is the change over `before_ns`, and is unknown if that is 0.
+    std::optional<double> relative{};
+    /// The 95% confidence interval is the change, give or take this.
+    std::optional<nanoseconds> margin_ns{};
+    /// It comes from holding the change against `margin_ns`.
+    runlens::certainty certainty = certainty::too_few_steps;
+};
+
+/// It says how a metric moved, whether that is good or bad.
+enum class metric_direction {
+    up,         ///< The later figure is greater.
+    down,       ///< The later figure is less.
+    added,      ///< Only the later run has the metric.
+    removed,    ///< Only the earlier run has it.
+    not_finite, ///< Both have it, but a figure or the change is NaN or infinite.
+    unchanged   ///< Only peak memory has it, since metrics that are alike get no row.
+};
+
+/// It compares one metric of two runs, in the metric's own unit.
+struct metric_change {
+    std::string name{}; ///< Metrics are paired by it.
+    /// It is unknown if the earlier run lacks the metric, or ended on no finite value.
+    std::optional<double> before{};
+    std::optional<double> after{};  ///< The same holds for the later run.
+    std::optional<double> change{}; ///< It is unknown unless both figures are known.
+    /// It is the change over the size of `before`, and is unknown if that is 0.
+    std::optional<double> relative{};
+    std::optional<double> margin{}; ///< As in `time_change`.
+    /// It comes from holding the change against `margin`.
+    runlens::certainty certainty = certainty::too_few_steps;
+    /// `is_better` says whether that is welcome.
+    metric_direction direction = metric_direction::up;
+    /// Known for names such as `loss` and `accuracy`.
+    std::optional<bool> is_better{};
+    /// It is the earlier run's last step of the metric, if there is a `change`.
+    std::optional<std::int64_t> before_step{};
+    std::optional<std::int64_t> after_step{}; ///< It is the later run's.
+};
+
+/// It says what changed about a piece of work. The first that fits is taken.
+enum class work_change_kind {
+    added,       ///< The earlier run has no calls of it.
+    removed,     ///< The later run has none.
+    more_calls,  ///< Its calls rose by over 1%.
+    fewer_calls, ///< Its calls fell by over 1%.
+    slower,      ///< About as many calls took longer.
+    faster       ///< About as many calls took less time.
+};
+
+/// Figures are per device, and per step or per capture as `run_diff::basis` says.
+struct work_change {
+    std::string name{}; ///< The two runs' rows are paired by this full name.
+    /// It is the same as `name`, but for a kernel that has a shorter one.
+    std::string short_name{};
+    std::optional<kernel_type> type{}; ///< Only a kernel has one.
+    /// A change in the calls comes before one in the time.
+    work_change_kind kind = work_change_kind::slower;
+    /// It is the time of all the earlier run's calls, and 0 if it has none.
+    nanoseconds before_ns = 0;
+    nanoseconds after_ns = 0;  ///< It is the same for the later run.
+    nanoseconds change_ns = 0; ///< It is positive if the later run spends more.
+    double before_calls = 0;   ///< It is the earlier run's mean count, so it need not be whole.
+    double after_calls = 0;    ///< It is the same for the later run.
+};
+
+/// The mean batch of one phase of a server.
+struct phase_change {
+    serving_phase phase = serving_phase::prefill; ///< Both runs have whole batches of it.
+    time_change time{};                           ///< Its name is such as `decode_time`.
+    /// It is over the earlier run's batches, and is unknown if one gives no tokens.
+    std::optional<double> before_tokens_per_second{};
+    std::optional<double> after_tokens_per_second{}; ///< It is the same for the later run.
+};
+
+/// It says what a comparison's times are divided by.
+enum class time_basis {
+    step,   ///< Both runs have whole steps, and times are for the mean one.
+    capture ///< A run has none, so times are for a whole recording.
+};
+
+/// It holds all that `diff_runs` finds.
+struct run_diff {
+    int schema = schema_version; ///< It tells a reader of the JSON which form to expect.
+    compared_run before{};       ///< This run is the baseline.
+    compared_run after{};        ///< This run is the one being judged.
+    bool differs = false; ///< Any difference or warning sets it, even a change within the noise.
+    std::vector<std::string> summary{};  ///< In sentences.
+    std::vector<std::string> warnings{}; ///< Why the comparison is not like for like.
+    std::vector<gate_result> gates{};    ///< They follow `diff_options::gates`.
+    /// Command, commit, hardware, world size, layout and the like.
+    std::vector<config_change> setup{};
+    std::vector<config_change> config{}; ///< It is empty unless both runs have a config.
+    /// They are the logged settings that differ, less those that `config` has.
+    std::vector<config_change> dimensions{};
+    aggregation aggregate = aggregation::last; ///< The metrics were compared by this figure.
+    std::vector<metric_change> metrics{};      ///< Those that differ, by name.
+    /// The mean over the steps, less those cut short and a warm-up that both runs share.
+    std::optional<time_change> step_time{};
+    /// Where a run has no steps, the devices' mean span is compared in their place.
+    std::optional<time_change> span{};
+    time_basis basis = time_basis::step; ///< It holds for `parts` and for every `work_change`.
+    /// Compute, exposed communication, exposed memory and idle. They add up to the step time, or to
+    /// the span.
+    std::vector<time_change> parts{};
+    std::vector<work_change> kernels{};   ///< Those that differ, greatest change first.
+    std::vector<work_change> operators{}; ///< The same, by own time.
+    /// They include both records' own, each marked with its run.
+    std::vector<diagnostic> diagnostics{};
+    std::optional<metric_change> peak_memory{}; ///< In bytes, if both runs' traces have it.
+    /// As `operators`, for the host's own time per rank, where neither run has device events.
+    std::vector<work_change> host_ranges{};
+    std::vector<work_change> categories{}; ///< As `kernels`, if both records have categories.
+    std::vector<phase_change> phases{};    ///< Those that both runs have.
+};
+
+} // namespace runlens

@@ -1,0 +1,240 @@
+#pragma once
+
+// Reduces the traces of all ranks and captures to a `run_profile`.
+
+#include <runlens/job/trace_summary.hpp>
+#include <runlens/run/detail/hardware.hpp>
+#include <runlens/run/record/detail/file_profile.hpp>
+#include <runlens/run/record/detail/host_tables.hpp>
+#include <runlens/run/record/detail/work_tables.hpp>
+#include <runlens/run/record/run_profile.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+inline std::optional<nanoseconds> mean_if_any(mean_time const& mean) {
+    return mean.count() > 0 ? std::optional{mean.value()} : std::nullopt;
+}
+
+class profile_builder {
+public:
+    /// `files` follow `summary.ranks`. Both must outlive the builder.
+    profile_builder(trace_summary const& summary, std::vector<file_profile> const& files)
+        : summary_{&summary}, files_{&files} {}
+
+    run_profile build() && {
+        constexpr std::size_t most_collectives = 100;
+        profile_ = {.world_size = summary_->world_size,
+                    .findings = summary_->findings,
+                    .caveats = summary_->caveats,
+                    .straggler = summary_->straggler,
+                    .collectives = summary_->collectives};
+        std::stable_sort(profile_.collectives.begin(), profile_.collectives.end(),
+                         [](auto const& a, auto const& b) { return a.total_ns > b.total_ns; });
+        profile_.collectives.resize(std::min(profile_.collectives.size(), most_collectives));
+        add_devices();
+        add_steps();
+        add_ranks();
+        work_tables const tables{*summary_, *files_, places_};
+        profile_.kernels = tables.kernels();
+        profile_.operators = tables.operators();
+        profile_.categories = tables.categories();
+        profile_.tflops = summary_->utilization.value_or(step_utilization{}).tflops;
+        profile_.peak_share = summary_->utilization.value_or(step_utilization{}).peak_share;
+        add_host_tables(profile_, *summary_, *files_);
+        add_idle();
+        add_timeline();
+        return std::move(profile_);
+    }
+
+private:
+    struct span_means {
+        mean_time span;
+        mean_parts parts;
+        mean_time wait;
+        mean_time host;
+
+        void add(device_breakdown const& device) {
+            span.add(device.span_ns);
+            parts.add(
+                {device.compute_ns, device.exposed_communication_ns, device.exposed_memory_ns});
+        }
+    };
+
+    template <class Visit>
+    void for_each_file(Visit visit) const {
+        for (std::size_t i = 0; i < files_->size(); ++i) {
+            visit(summary_->ranks[i], (*files_)[i]);
+        }
+    }
+
+    void add_devices() {
+        span_means all;
+        nanoseconds edge_gaps = 0;
+        std::set<std::pair<std::int64_t, std::int64_t>> counted_devices;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            profile_.simulated = profile_.simulated || rank.simulated;
+            profile_.lost_device_events += rank.devices.empty() ? 0 : file.lost_launches_in_steps;
+            profile_.device_steps +=
+                std::ssize(rank.devices) *
+                std::ranges::count(rank.steps, false, &step_breakdown::cut_short);
+            for (auto const& sink : rank.time_sinks) {
+                edge_gaps =
+                    saturating_add(edge_gaps, sink.kind == sink_kind::edge_gap ? sink.time_ns : 0);
+            }
+            for (auto const& peak : file.memory) {
+                profile_.peak_memory_bytes =
+                    std::max(profile_.peak_memory_bytes.value_or(0), peak.allocated_bytes);
+            }
+            for (auto const& device : rank.devices) {
+                profile_.device_events += device.events;
+                all.add(device);
+            }
+            for (auto const& device : rank.hardware) {
+                if (counted_devices.emplace(rank.rank, device.id).second) {
+                    count_model(profile_.hardware, device);
+                }
+            }
+        });
+        profile_.device_captures = all.span.count();
+        profile_.edge_gap_ns = edge_gaps / std::max<std::int64_t>(all.span.count(), 1);
+        profile_.span_ns = mean_if_any(all.span);
+        profile_.parts = all.parts.within(all.span.value());
+    }
+
+    static std::optional<time_parts> parts_in(file_profile const& file, std::int64_t step) {
+        auto const entry = file.step_parts.find(step);
+        return entry == file.step_parts.end() ? std::nullopt : std::optional{entry->second};
+    }
+
+    void add_steps() {
+        std::map<step_key, std::pair<run_step, mean_parts>> steps;
+        mean_time between;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            for (auto const& own : rank.steps) {
+                auto& [step, mean] = steps[{rank.capture, own.step}];
+                step = {.capture = rank.capture,
+                        .step = own.step,
+                        .time_ns = std::max(step.time_ns, own.time_ns),
+                        .host_ns = std::max(step.host_ns, own.host_ns),
+                        .cut_short = step.cut_short || own.cut_short,
+                        .phase = own.phase,
+                        .batch_size = own.batch_size,
+                        .tokens = own.tokens};
+                if (auto const parts = parts_in(file, own.step)) {
+                    mean.add(*parts);
+                }
+            }
+            if (rank.steps.size() > 1) {
+                between.add(rank.between_steps_ns / (std::ssize(rank.steps) - 1));
+            }
+        });
+        for (auto const& [key, entry] : steps) {
+            auto const& [step, mean] = entry;
+            places_[key] = profile_.steps.size();
+            profile_.steps.emplace_back(step).parts = mean.within(step.time_ns);
+        }
+        profile_.between_steps_ns = mean_if_any(between);
+    }
+
+    static std::optional<step_cell> cell_of(span_means const& means) {
+        auto const parts = means.parts.within(means.span.value());
+        if (!parts) {
+            return std::nullopt;
+        }
+        return step_cell{
+            means.host.value(),       parts->compute_ns,       parts->exposed_communication_ns,
+            parts->exposed_memory_ns, mean_if_any(means.wait), means.span.value()};
+    }
+
+    void add_ranks() {
+        constexpr std::size_t most_cells = 32'768; // About 1.5 MB of JSON.
+        std::map<std::int64_t, std::vector<std::size_t>> files_by_rank;
+        for (std::size_t i = 0; i < files_->size(); ++i) {
+            files_by_rank[summary_->ranks[i].rank].push_back(i);
+        }
+        constexpr std::size_t most_cells_of_a_rank = 512;
+        auto const most_columns =
+            std::clamp<std::size_t>(most_cells / files_by_rank.size(), 1, most_cells_of_a_rank);
+        auto const width =
+            std::max<std::size_t>((places_.size() + most_columns - 1) / most_columns, 1);
+        profile_.steps_per_cell = static_cast<std::int64_t>(width);
+        for (auto const& [rank, indices] : files_by_rank) {
+            span_means whole;
+            std::vector<span_means> cells((places_.size() + width - 1) / width);
+            for (auto const i : indices) {
+                auto const& file = summary_->ranks[i];
+                std::for_each(file.devices.begin(), file.devices.end(),
+                              [&](auto const& device) { whole.add(device); });
+                if (file.collective_wait_ns) {
+                    whole.wait.add(*file.collective_wait_ns);
+                }
+                for (auto const& step : file.steps) {
+                    auto& cell = cells[places_.at({file.capture, step.step}) / width];
+                    cell.span.add(step.time_ns);
+                    cell.host.add(step.host_ns);
+                    cell.parts.add(parts_in((*files_)[i], step.step).value_or(time_parts{}));
+                    if (step.collective_wait_ns) {
+                        cell.wait.add(*step.collective_wait_ns);
+                    }
+                }
+            }
+            auto& row = profile_.ranks.emplace_back(
+                rank_profile{rank, mean_if_any(whole.span), whole.parts.within(whole.span.value()),
+                             mean_if_any(whole.wait)});
+            for (auto const& cell : cells) {
+                row.cells.push_back(cell_of(cell));
+            }
+        }
+    }
+
+    void add_idle() {
+        constexpr std::size_t most = 100;
+        std::map<std::pair<idle_cause, std::string>, idle_total> totals;
+        auto const add = [&](idle_cause cause, std::string const& name, nanoseconds time) {
+            auto& total = totals[{cause, name}];
+            total = {class_of(cause), cause, saturating_add(total.idle_ns, time), name};
+        };
+        for (auto const& file : *files_) {
+            for (auto const& entry : file.idle) {
+                add(entry.cause, entry.name, entry.idle_ns);
+            }
+        }
+        auto const all = ranked_values(std::exchange(totals, {}), &idle_total::idle_ns);
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            add(all[i].cause, i < most || all[i].name.empty() ? all[i].name : "(others)",
+                all[i].idle_ns);
+        }
+        profile_.idle = ranked_values(std::move(totals), &idle_total::idle_ns);
+    }
+
+    void add_timeline() {
+        std::optional<std::tuple<bool, bool>> best;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            auto const& late = summary_->straggler;
+            std::tuple const merit{late.rank == rank.rank && late.capture == rank.capture,
+                                   !rank.devices.empty()};
+            if (merit > best) {
+                best = merit;
+                profile_.timeline_rank = rank.rank;
+                profile_.timeline = file.timeline;
+            }
+        });
+    }
+
+    trace_summary const* summary_;
+    std::vector<file_profile> const* files_;
+    run_profile profile_;
+    step_places places_;
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,94 @@
+#pragma once
+
+// A stored record, schema 2, and the way from each older schema to it. docs/contributing.md says
+// how to change it.
+
+#include <runlens/run/description/detail/description_format.hpp>
+#include <runlens/run/detail/stored_format.hpp>
+#include <runlens/run/record/run_record.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace runlens::detail {
+
+inline constexpr std::string_view part_keys =
+    "compute_ns exposed_communication_ns exposed_memory_ns idle_ns";
+inline constexpr std::string_view work_keys =
+    "name type calls total_ns calls_in_steps in_steps_ns short_name by_step_ns";
+
+inline constexpr std::array record_format{
+    stored_in<run_record>("", "schema kind runlens_version source files world_size description "
+                              "config layout rank_table metrics dimensions profile diagnostics"),
+    stored_in<file_group>("files", "role reason count paths"),
+    stored_in<run_description>("description", description_keys::top),
+    stored_in<compute_description>("description.compute", description_keys::compute),
+    stored_in<gpu_description>("description.compute.devices.*", description_keys::gpu),
+    stored_in<device_info>("description.compute.devices.*.device_properties",
+                           description_keys::device),
+    stored_in<node_description>("description.compute.nodes", description_keys::node),
+    stored_in<device_info>("description.compute.nodes.devices", description_keys::device),
+    stored_in<diagnostic>("description.diagnostics", description_keys::diagnostics),
+    stored_in<parallel_layout>(
+        "layout", "dp tp pp cp ep vpp micro_batch_count micro_batch_size micro_batch_interleave "
+                  "sequence_parallel optimizer_shards world_size global_batch_size expert_tp "
+                  "pp_before_dp"),
+    stored_in<rank_table_size>("rank_table", "version servers devices"),
+    stored_in<recorded_metric>(
+        "metrics",
+        "name last average median last_step points scatter scatter_points curve non_finite_points "
+        "left_out"),
+    stored_in<run_profile>(
+        "profile",
+        "reading simulated world_size hardware device_events device_captures "
+        "device_steps span_ns parts findings caveats straggler steps steps_per_cell "
+        "ranks idle kernels operators collectives timeline_rank timeline "
+        "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
+        "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
+        "lost_device_events left_out"),
+    stored_in<trace_reading>("profile.reading",
+                             "step_marker communication kernel_wait_limit_ns clip_overruns"),
+    stored_in<device_model>("profile.hardware", "device count"),
+    stored_in<device_info>("profile.hardware.device", description_keys::device),
+    stored_in<time_parts>("profile.parts", part_keys),
+    stored_in<finding>("profile.findings", "kind time_ns share view text"),
+    stored_in<straggler_report>("profile.straggler",
+                                "verdict rank reason stragglers in_common capture ranks_unseen"),
+    stored_in<straggler>("profile.straggler.stragglers",
+                         "rank cost_ns share arrived_last collectives followers causes server "
+                         "device_id coordinates late_steps steps is_slow_stage"),
+    stored_in<rank_activity>("profile.straggler.stragglers.causes", "kind name time_ns"),
+    stored_in<rank_coordinates>("profile.straggler.stragglers.coordinates", "tp cp dp pp ep"),
+    stored_in<run_step>("profile.steps",
+                        "capture step time_ns parts host_ns cut_short phase batch_size tokens"),
+    stored_in<time_parts>("profile.steps.parts", part_keys),
+    stored_in<rank_profile>("profile.ranks", "rank span_ns parts collective_wait_ns cells"),
+    stored_in<time_parts>("profile.ranks.parts", part_keys),
+    stored_in<idle_total>("profile.idle", "type cause idle_ns name"),
+    stored_in<work_total>("profile.kernels", work_keys),
+    stored_in<work_total>("profile.operators", work_keys),
+    stored_in<work_total>("profile.host_ranges", work_keys),
+    stored_in<work_total>("profile.categories", work_keys),
+    stored_in<piece_of_advice>("profile.advice",
+                               "kind text remedy gain_ns least_gain_ns assumption change"),
+    stored_in<host_phase_time>("profile.host_phases", "phase total_ns share"),
+    stored_in<collective_statistics>(
+        "profile.collectives", "capture calls unmatched bytes total_bytes total_ns exposed_ns "
+                               "wait_ns transfer_ns algorithm_gbps bus_gbps group_size group kind"),
+    stored_in<timeline_sketch>("profile.timeline", "step span_ns lanes lanes_left_out"),
+    stored_in<timeline_lane>("profile.timeline.lanes", "name slices"),
+    stored_in<diagnostic>("diagnostics", description_keys::diagnostics),
+};
+
+/// Schema 1 took a step's time to be its host range.
+inline void migrate_from_schema_1(run_record& record) {
+    record.schema = record_schema;
+    if (record.profile) {
+        record.profile->steps_are_host_ranges = true;
+        for (auto& step : record.profile->steps) {
+            step.host_ns = step.time_ns;
+        }
+    }
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+// One rank's lanes as the page's data, within a number of bytes. timeline_model.js.inc reads it.
+
+#include <runlens/format/json.hpp>
+#include <runlens/run/record/detail/timeline/slice_labels.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+class rank_painter {
+public:
+    /// `shift` takes the rank's times to the page's. The context must outlive the painter.
+    rank_painter(trace_context const& context, std::int64_t rank,
+                 std::vector<trace_mark> const& path, nanoseconds shift)
+        : shared_{&context.indices()}, shift_{shift}, tree_{build_call_tree(context)},
+          lanes_{lanes_of(*shared_, rank, path)}, efficiency_{measure_efficiency(context, tree_)},
+          labeller_{*shared_, tree_, lanes_, efficiency_.operators} {}
+
+    /// `windows` are on the page's clock, and are kept in full detail as far as they fit.
+    boost::json::object paint(std::size_t most_bytes, nanoseconds whole,
+                              std::vector<interval> windows) {
+        constexpr std::size_t least_bytes_a_slice = 14;
+        constexpr std::size_t least_allowance = 500;
+        for (auto& window : windows) {
+            window = shifted(window, -shift_);
+        }
+        auto const count_slices = [&](timeline_detail const& detail) {
+            std::size_t count = 0;
+            for (auto const& lane : lanes_.lanes) {
+                for_each_joined(lane.slices, detail, [&](lane_slice const&) { ++count; });
+            }
+            return count;
+        };
+        for (auto allowance = most_bytes / least_bytes_a_slice;; allowance = allowance / 5 * 4) {
+            auto picture = picture_at(detail_within(allowance, whole, windows, count_slices));
+            if (allowance < least_allowance ||
+                to_json(picture, {.indent = 0}).size() <= most_bytes) {
+                return picture;
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t longest_name = 300;
+
+    /// Gives each distinct item its place in a list, in the order of first use.
+    template <class Key>
+    struct listing {
+        std::map<Key, std::size_t> places;
+        boost::json::array items;
+
+        template <class MakeItem>
+        std::size_t place_of(Key const& key, MakeItem make_item) {
+            auto const [entry, is_new] = places.try_emplace(key, items.size());
+            if (is_new) {
+                items.push_back(make_item());
+            }
+            return entry->second;
+        }
+    };
+
+    std::size_t text_place(std::string_view text) {
+        return texts_.place_of(text, [&] { return string_value(fit(text, longest_name)); });
+    }
+
+    std::size_t efficiency_place(std::size_t index) {
+        return rates_.place_of(index, [&] {
+            auto row = efficiency_.operators[index];
+            row.name = fit(row.name, longest_name);
+            row.shapes = fit(row.shapes.value_or(""), longest_name);
+            return to_value(row);
+        });
+    }
+
+    std::size_t label_place(slice_label const& label) {
+        return labels_.place_of(label, [&] {
+            boost::json::array fields;
+            for (auto const text : {label.style, label.name, label.full_name, label.category,
+                                    label.launch, label.operator_name, label.shapes}) {
+                fields.emplace_back(text_place(text));
+            }
+            auto const index = static_cast<std::size_t>(label.efficiency);
+            if (label.efficiency >= 0 && efficiency_.operators[index].gbps) {
+                fields.emplace_back(efficiency_place(index));
+            }
+            return fields;
+        });
+    }
+
+    /// A slice is `[start less the last start, duration, label]`. A run adds its events and their
+    /// time. A lone device event adds 1, how long before it its launch began, and that call's time.
+    boost::json::array slices_of(event_lane const& lane, timeline_detail const& detail) {
+        boost::json::array slices;
+        auto last_start = -shift_;
+        for_each_joined(lane.slices, detail, [&](lane_slice const& slice) {
+            boost::json::array fields{
+                saturating_add(slice.span.start, -std::exchange(last_start, slice.span.start)),
+                length(slice.span), label_place(labeller_.label_of(lane.kind, slice.subject))};
+            auto const launch =
+                lane.kind == lane_kind::stream ? shared_->events[slice.subject].launch : no_event;
+            if (slice.events > 1) {
+                fields.insert(fields.end(), {slice.events, slice.busy});
+            } else if (launch != no_event) {
+                auto const call = interval_at(shared_->source, launch);
+                fields.insert(fields.end(), {1, slice.span.start - call.start, length(call)});
+            }
+            slices.push_back(std::move(fields));
+        });
+        return slices;
+    }
+
+    boost::json::object picture_at(timeline_detail const& detail) {
+        constexpr std::size_t most_on_roofline = 100;
+        texts_ = {};
+        labels_ = {};
+        rates_ = {};
+        for (std::size_t i = 0; i < std::min(efficiency_.operators.size(), most_on_roofline); ++i) {
+            if (efficiency_.operators[i].tflops > 0) {
+                efficiency_place(i);
+            }
+        }
+        boost::json::array lanes;
+        for (auto const& lane : lanes_.lanes) {
+            lanes.push_back(boost::json::object{{"kind", to_value(lane.kind)},
+                                                {"name", fit(lane.name, longest_name)},
+                                                {"depth", lane.depth},
+                                                {"slices", slices_of(lane, detail)}});
+        }
+        return {{"lanes", std::move(lanes)},
+                {"labels", std::move(labels_.items)},
+                {"texts", std::move(texts_.items)},
+                {"efficiency", std::move(rates_.items)},
+                {"peaks", to_value(efficiency_.utilization.peaks)},
+                {"grain_ns", detail.grain},
+                {"threads_left_out", lanes_.threads_left_out},
+                {"streams_left_out", lanes_.streams_left_out},
+                {"has_deeper_levels", lanes_.has_deeper_levels},
+                {"has_python_frames", lanes_.has_python_frames}};
+    }
+
+    shared_indices const* shared_;
+    nanoseconds shift_;
+    call_tree tree_;
+    rank_lanes lanes_;
+    efficiency_report efficiency_;
+    slice_labeller labeller_;
+    listing<std::string_view> texts_;
+    listing<slice_label> labels_;
+    listing<std::size_t> rates_;
+};
+
+} // namespace runlens::detail

@@ -1,0 +1,114 @@
+#pragma once
+
+// What the page says about a slice. Many slices share each label.
+
+#include <runlens/analysis/efficiency.hpp>
+#include <runlens/analysis/event_rows.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/run/record/detail/timeline/rank_lanes.hpp>
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+struct slice_label {
+    std::string_view style{}; ///< An event's kind or type, a gap's cause, or `path`.
+    std::string_view name{};
+    std::string_view full_name{};
+    std::string_view category{};
+    std::string_view launch{};
+    std::string_view operator_name{};
+    std::string_view shapes{};
+    int efficiency = -1; ///< Its place in the rank's table, if it has one.
+
+    friend auto operator<=>(slice_label const&, slice_label const&) = default;
+};
+
+/// Its arguments must outlive it and its labels.
+class slice_labeller {
+public:
+    slice_labeller(shared_indices const& shared, call_tree const& tree, rank_lanes const& lanes,
+                   std::vector<operator_efficiency> const& efficiency)
+        : shared_{&shared}, tree_{&tree}, lanes_{&lanes}, category_of_{shared},
+          operators_{enclosing(tree, nesting::innermost,
+                               [&](event_row row) { return is_operator(shared, row); })} {
+        for (std::size_t i = 0; i < efficiency.size(); ++i) {
+            auto const& row = efficiency[i];
+            efficiency_.try_emplace({row.name, row.shapes ? std::string_view{*row.shapes} : ""},
+                                    static_cast<int>(i));
+        }
+    }
+
+    slice_label label_of(lane_kind kind, std::size_t subject) {
+        auto const& source = shared_->source;
+        switch (kind) {
+        case lane_kind::host:
+            return host_label(static_cast<event_row>(subject));
+        case lane_kind::stream:
+            return device_label(shared_->events[subject]);
+        case lane_kind::idle:
+            return {enum_name(lanes_->gaps[subject].cause).value_or(""),
+                    activity_name(source, lanes_->gaps[subject].row)};
+        case lane_kind::path:
+            break;
+        }
+        return {"path", lanes_->path[subject].name};
+    }
+
+private:
+    [[nodiscard]] std::string_view shapes_at(event_row row) const {
+        return shapes_text_at(shared_->source, row).value_or("");
+    }
+
+    [[nodiscard]] slice_label host_label(event_row row) const {
+        auto const kind = shared_->source.events.kind[row];
+        return {.style = shared_->is_step_range(row) ? "step" : enum_name(kind).value_or(""),
+                .name = name_at(shared_->source, row),
+                .shapes = shapes_at(row)};
+    }
+
+    slice_label device_label(device_event const& work) {
+        auto const& source = shared_->source;
+        return {.style = enum_name(shared_->type_of(work.row)).value_or(""),
+                .name = shared_->short_name_at(work.row),
+                .full_name = name_at(source, work.row),
+                .category = enum_name(category_of_(work)).value_or(""),
+                .launch = name_view_if_any(source, work.launch).value_or(""),
+                .operator_name = name_view_if_any(source, operators_[work.row]).value_or(""),
+                .shapes = shapes_at(operators_[work.row]),
+                .efficiency = efficiency_of(work)};
+    }
+
+    /// The row of the nearest operator around the launch that has one; else that of the kernel.
+    [[nodiscard]] int efficiency_of(device_event const& work) const {
+        constexpr int most_levels = 8;
+        if (shared_->type_of(work.row) == kernel_type::communication) {
+            return -1;
+        }
+        auto row = operators_[work.row];
+        for (int level = 0; level < most_levels && row != no_event; ++level) {
+            if (auto const found =
+                    efficiency_.find({name_at(shared_->source, row), shapes_at(row)});
+                found != efficiency_.end()) {
+                return found->second;
+            }
+            row = tree_->parent[row] == no_event ? no_event : operators_[tree_->parent[row]];
+        }
+        auto const own = efficiency_.find({shared_->short_name_at(work.row), ""});
+        return own == efficiency_.end() ? -1 : own->second;
+    }
+
+    shared_indices const* shared_;
+    call_tree const* tree_;
+    rank_lanes const* lanes_;
+    work_categories category_of_;
+    std::vector<event_row> operators_; // The innermost around each row.
+    std::map<std::pair<std::string_view, std::string_view>, int> efficiency_;
+};
+
+} // namespace runlens::detail

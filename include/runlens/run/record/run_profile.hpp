@@ -1,0 +1,184 @@
+#pragma once
+
+/// @file
+/// What a run record keeps of the traces. docs/records.md gives the stored form.
+
+#include <runlens/analysis/host_phase.hpp>
+#include <runlens/analysis/idle_cause.hpp>
+#include <runlens/analysis/time_parts.hpp>
+#include <runlens/analysis/timeline_sketch.hpp>
+#include <runlens/core/reflect.hpp>
+#include <runlens/device/device_info.hpp>
+#include <runlens/format/representation.hpp>
+#include <runlens/job/collectives/collective_results.hpp>
+#include <runlens/job/finding.hpp>
+#include <runlens/replay/advice/advice.hpp>
+#include <runlens/trace/idle_class.hpp>
+#include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/serving_phase.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens {
+
+/// A row stands for all the traced devices of one model.
+struct device_model {
+    device_info device{}; ///< The first of its kind.
+    /// A device counts once for each rank that uses it, however many captures there are.
+    std::int64_t count = 0;
+};
+
+/// It describes one step of the whole job.
+struct run_step {
+    std::int64_t capture = 0; ///< It is the recording that the step lies in, from 0.
+    std::int64_t step = 0;    ///< The number is unique only within its capture.
+    nanoseconds time_ns = 0;  ///< The longest step time over the ranks.
+    /// What the mean device did meanwhile; unknown without device events.
+    std::optional<time_parts> parts{};
+    nanoseconds host_ns = 0; ///< The longest host range over the ranks.
+    bool cut_short = false;  ///< On any rank. Means and gates leave it out.
+    /// Of a server's batch, where the traces give them.
+    std::optional<serving_phase> phase{};
+    /// It counts a batch's requests, where the traces give them.
+    std::optional<std::int64_t> batch_size{};
+    /// It counts a batch's tokens, where the traces give them.
+    std::optional<std::int64_t> tokens{};
+};
+
+/// One rank in one step, or its mean over `run_profile::steps_per_cell` of them.
+struct step_cell {
+    nanoseconds host_ns = 0;    ///< It is the length of the step's host range.
+    nanoseconds compute_ns = 0; ///< The rank's mean device computed for this long.
+    /// It communicated for this long, with no computation.
+    nanoseconds exposed_communication_ns = 0;
+    nanoseconds exposed_memory_ns = 0; ///< It ran only copies or sets for this long.
+    /// It is unknown if none of the step's collectives was matched.
+    std::optional<nanoseconds> collective_wait_ns{};
+    nanoseconds time_ns = 0; ///< The step time, which the three parts lie in.
+};
+
+/// There is a cell for every rank and step, so each is stored as a list of its fields.
+template <>
+struct representation<step_cell> {
+    /// It has the fields in the order of their declaration.
+    using list = std::vector<std::optional<nanoseconds>>;
+
+    /// Gives null for a wait that is unknown.
+    static list to(step_cell const& cell) {
+        return {cell.host_ns,           cell.compute_ns,         cell.exposed_communication_ns,
+                cell.exposed_memory_ns, cell.collective_wait_ns, cell.time_ns};
+    }
+
+    /// Schema 1 has no sixth field, since its step time was the host range.
+    static step_cell from(list fields) {
+        fields.resize(field_names<step_cell>.size());
+        auto const host = fields[0].value_or(0);
+        return {host,      fields[1].value_or(0),   fields[2].value_or(0), fields[3].value_or(0),
+                fields[4], fields[5].value_or(host)};
+    }
+};
+
+/// It holds one rank's figures over all its captures.
+struct rank_profile {
+    std::int64_t rank = 0;                ///< Each traced rank has one row.
+    std::optional<nanoseconds> span_ns{}; ///< With `parts`, the mean over its devices and captures.
+    /// They add up to `span_ns`, and are unknown without device events.
+    std::optional<time_parts> parts{};
+    std::optional<nanoseconds> collective_wait_ns{}; ///< The mean over its captures.
+    std::vector<std::optional<step_cell>> cells{};   ///< They follow `run_profile::steps`.
+};
+
+/// A kernel's time, or an operator's own, summed over all devices.
+struct work_total {
+    std::string name{}; ///< It is the full name; `(others)` sums the least rows of a long table.
+    std::optional<kernel_type> type{}; ///< Of a kernel.
+    std::int64_t calls = 0;          ///< It counts the calls in all captures, inside steps or not.
+    nanoseconds total_ns = 0;        ///< It is the time of those calls.
+    std::int64_t calls_in_steps = 0; ///< It counts only the calls in whole steps.
+    nanoseconds in_steps_ns = 0;     ///< It is the time of the calls in whole steps.
+    std::optional<std::string> short_name{}; ///< Of a kernel, where it differs.
+    /// Per device, following `run_profile::steps`. Empty for the least rows of a long table.
+    std::vector<nanoseconds> by_step_ns{};
+};
+
+/// An entry of the idle ledger, summed over all devices.
+struct idle_total {
+    idle_class type = idle_class::host_wait;      ///< It follows from `cause`.
+    idle_cause cause = idle_cause::untraced_code; ///< Each pair of a cause and a name has one row.
+    nanoseconds idle_ns = 0;                      ///< It is summed over captures too.
+    std::string name{}; ///< It is the host range's, where the cause has one.
+};
+
+/// The options that change what a profile's figures mean.
+struct trace_reading {
+    std::string step_marker{};                ///< It is `analysis_options::step_marker`.
+    std::vector<std::string> communication{}; ///< It is `kernel_rules::communication`.
+    /// It is `analysis_options::kernel_wait_limit`.
+    nanoseconds kernel_wait_limit_ns = default_kernel_wait_limit;
+    bool clip_overruns = false; ///< It is `read_options::clip_overruns`.
+};
+
+/// It reduces the traces of all ranks and captures to what reports and comparisons need.
+struct run_profile {
+    trace_reading reading{}; ///< Profiles that differ in this are not like for like.
+    bool simulated = false;  ///< At least one trace says that it is no recording.
+    /// It is the greatest that any trace states, and may exceed the ranks traced.
+    std::optional<std::int64_t> world_size{};
+    /// Only devices that have events, and that their trace describes, are here.
+    std::vector<device_model> hardware{};
+    std::int64_t device_events = 0; ///< It is summed over all ranks and captures.
+    /// Divide a `work_total::total_ns` by it for the time per device and capture.
+    std::int64_t device_captures = 0;
+    /// Divide a `work_total::in_steps_ns` by it for the time per device and step.
+    std::int64_t device_steps = 0;
+    std::optional<nanoseconds> span_ns{}; ///< With `parts`, the mean over devices and captures.
+    /// They add up to `span_ns`, and are unknown without device events.
+    std::optional<time_parts> parts{};
+    std::vector<finding> findings{};    ///< There are at most five, by the time at stake.
+    std::vector<std::string> caveats{}; ///< They say what the traces cannot tell.
+    straggler_report straggler{};       ///< It is the gravest verdict among the captures.
+    std::vector<run_step> steps{};      ///< By capture, then number.
+    /// It is above 1 where a cell for every step would make the record too large.
+    std::int64_t steps_per_cell = 1;
+    std::vector<rank_profile> ranks{}; ///< They are in order of rank.
+    /// The greatest comes first. Past 100 rows, names give way to `(others)`.
+    std::vector<idle_total> idle{};
+    /// The greatest comes first. Past 2,000 rows, the rest are summed as `(others)`.
+    std::vector<work_total> kernels{};
+    /// They hold the operators' own device time, ordered and bounded as `kernels` are.
+    std::vector<work_total> operators{};
+    std::vector<collective_statistics> collectives{}; ///< The greatest 100.
+    std::int64_t timeline_rank = 0;                   ///< The straggler, else the lowest rank.
+    timeline_sketch timeline{}; ///< It shows the median step of `timeline_rank`.
+    /// True of a record that was stored with schema 1, whose step times ignore the device.
+    bool steps_are_host_ranges = false;
+    /// The mean time from the end of one step to the start of the next.
+    std::optional<nanoseconds> between_steps_ns{};
+    /// The most that any device had allocated, for traces recorded with `profile_memory`.
+    std::optional<std::int64_t> peak_memory_bytes{};
+    /// The part of the idle time in `parts` that findings leave out: see `sink_kind::edge_gap`.
+    nanoseconds edge_gap_ns = 0;
+
+    /// They hold the host's own time, summed over the traces that have no device events.
+    std::vector<work_total> host_ranges{};
+    std::vector<host_phase_time> host_phases{}; ///< Within the whole steps, if there are any.
+    std::int64_t host_captures = 0;             ///< It is as `device_captures`, for `host_ranges`.
+    std::int64_t host_steps = 0;                ///< It is as `device_steps`, for `host_ranges`.
+
+    std::vector<work_total> categories{}; ///< As `kernels`, by `kernel_category`.
+    /// Greatest gain first; unknown if the job was not replayed.
+    std::optional<std::vector<piece_of_advice>> advice{};
+    /// It is one device's rate over the whole step, in 10^12 operations a second.
+    std::optional<double> tflops{};
+    /// It is that rate's share of the peak. See `step_utilization` for when either is unknown.
+    std::optional<double> peak_share{};
+    /// The launches in whole steps whose device events the traces lack.
+    std::int64_t lost_device_events = 0;
+    /// It says what reading left out of the traces, if anything. A gate on them then cannot pass.
+    std::optional<std::string> left_out{};
+};
+
+} // namespace runlens
