@@ -1,4 +1,4 @@
-# For add_subdirectory and FetchContent: it defines the targets of find_package(runlens), and builds and
+# For add_subdirectory and FetchContent: it defines the targets of find_package(runlens), and
 # installs nothing. The tool, the examples and the tests are built with Meson.
 cmake_minimum_required(VERSION 3.16...3.31)
 project(runlens LANGUAGES CXX)
@@ -24,7 +24,9 @@ foreach(name LOGGING TRACES METRICS CUDA YAML TOML ISAL ZSTD SQLITE)
   option(RUNLENS_${name} "Include this in runlens's targets, if its libraries are found" ON)
 endforeach()
 
-set(parts core config)
+option(RUNLENS_SEPARATE_COMPILATION "Compile the bodies of the headers once, and not in each file" OFF)
+
+set(parts core config xlml)
 foreach(name logging traces metrics cuda)
   string(TOUPPER RUNLENS_${name} option)
   if(${option})

@@ -78,9 +78,12 @@ if has_traces
   if not csv_dep.found()
     csv_dep = dependency('libcsv', required: metrics_required)
   endif
-  crypto_dep = dependency('libcrypto', required: metrics_required, include_type: 'system')
-  if re2_dep.found() and csv_dep.found() and crypto_dep.found()
-    parts += {'metrics': {'after': ['trace'], 'flags': [], 'uses': [re2_dep, csv_dep, crypto_dep]}}
+  if re2_dep.found() and csv_dep.found()
+    parts += {'metrics': {'after': ['config', 'trace'], 'flags': [], 'uses': [re2_dep, csv_dep]}}
+    crypto_dep = dependency('libcrypto', required: builds_tool, include_type: 'system')
+    if crypto_dep.found()
+      parts += {'xlml': {'after': ['metrics'], 'flags': [], 'uses': [crypto_dep]}}
+    endif
   endif
 
   # Only MPI's C interface is used.
@@ -102,30 +105,38 @@ if curl_dep.found()
 endif
 
 default_parts = []
-foreach name : ['config', 'logging', 'trace', 'metrics']
+foreach name : ['config', 'logging', 'trace', 'metrics', 'xlml']
   default_parts += name in parts ? [name] : []
 endforeach
 parts += {'all': {'after': default_parts, 'flags': [], 'uses': []}}
 
-part_deps = {}
+# Each part by plain inclusion.
+inclusion_deps = {}
 foreach name, part : parts
   earlier = []
   foreach other : part['after']
-    earlier += part_deps[other]
+    earlier += inclusion_deps[other]
   endforeach
-  part_deps += {
+  inclusion_deps += {
     name: declare_dependency(
       include_directories: 'include',
       compile_args: part['flags'],
       dependencies: [earlier, part['uses']],
     ),
   }
-  meson.override_dependency(name == 'all' ? 'runlens' : 'runlens-' + name, part_deps[name])
+endforeach
+
+part_deps = inclusion_deps
+if builds_tool or get_option('separate_compilation')
+  subdir('include')
+endif
+foreach name, part_dep : part_deps
+  meson.override_dependency(name == 'all' ? 'runlens' : 'runlens-' + name, part_dep)
 endforeach
 runlens_dep = part_deps['all']
 
 summary({'yaml': yaml_dep.found(), 'toml': toml_dep.found()}, bool_yn: true, section: 'Optional libraries')
-foreach name : ['logging', 'trace', 'metrics', 'cuda', 'gcs', 'mpi']
+foreach name : ['logging', 'trace', 'metrics', 'xlml', 'cuda', 'gcs', 'mpi']
   summary('runlens-' + name, name in parts, bool_yn: true, section: 'Parts')
 endforeach
 

@@ -4,6 +4,7 @@
 
 #include <runlens/config/load.hpp>
 #include <runlens/config/save.hpp>
+#include <runlens/format/detail/number_spelling.hpp>
 #include <runlens/format/from_value.hpp>
 
 #include <nanobind/stl/string.h>

@@ -1,5 +1,6 @@
 #include "event_tables.hpp"
 
+#include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/event_rows.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/reflect.hpp>

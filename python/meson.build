@@ -35,7 +35,7 @@ python.extension_module(
   '../examples/cli/alone.cpp',
   include_directories: tool_headers,
   dependencies: [runlens_dep, nanobind_dep],
-  link_whole: tool_libraries,
+  link_whole: tool_library,
   link_with: [tables, nanobind, boost_json],
   # Another module in the process may carry other versions of the same libraries.
   link_args: '-Wl,--exclude-libs,ALL',

@@ -7,7 +7,7 @@ unit_sources = {
   'format': ['output'],
   'config': ['tree', 'files', 'edits', 'random_edits', 'binding', 'settings', 'layout'],
   'device': ['registry'],
-  'metrics': ['event_file', 'profile'],
+  'metrics': ['collect', 'event_file', 'profile'],
   'logging': ['logs'],
   'run': ['description', 'diff'],
   'trace': ['utilities', 'scanner', 'recovery', 'reader', 'shapes', 'builder', 'parts'],
@@ -25,37 +25,34 @@ foreach folder, names : unit_sources
   endforeach
 endforeach
 
-# One file is built without the optional dependencies, and linked with those that have them. The
-# sanitizers would learn nothing from that.
-unit_folders = unit_sources.keys()
-plain_unit = []
+# These two files take runlens by plain inclusion, one without the optional dependencies and one with
+# them. The sanitizers would learn nothing from that.
 if get_option('b_sanitize') == 'none'
   plain_unit = static_library(
     'plain_unit',
     'linking/plain_unit.cpp',
-    dependencies: [part_deps['core'], header_only_deps],
+    dependencies: [inclusion_deps['core'], header_only_deps],
     override_options: unoptimised,
   )
-  unit_files += files('linking/two_units_test.cpp')
-  unit_folders += 'linking'
+  two_units = executable(
+    'two_units_test',
+    'linking/two_units_test.cpp',
+    link_with: plain_unit,
+    dependencies: [inclusion_deps['trace'], doctest_dep],
+    override_options: unoptimised,
+  )
+  test('linking', two_units, suite: 'quick')
 endif
 
 fixtures_arg = '-DRUNLENS_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures')
-fuzz_targets = files('fuzz/config_targets.cpp', 'fuzz/metric_targets.cpp', 'fuzz/record_targets.cpp', 'fuzz/trace_targets.cpp')
-# A joined build only checks that the fuzz targets work. They then share the tests' copy of the
-# library, and so run without coverage to guide them.
-shares_fuzz_targets = get_option('fuzz') and get_option('unity') == 'on'
-test_cases = static_library(
-  'test_cases',
+unit_tests = executable(
+  'unit_tests',
   unit_files,
-  shares_fuzz_targets ? fuzz_targets : [],
   cpp_args: fixtures_arg,
-  link_with: plain_unit,
   dependencies: [runlens_dep, doctest_dep, simulator_dep],
   override_options: unoptimised,
 )
-unit_tests = executable('unit_tests', 'support/main.cpp', link_whole: test_cases, dependencies: [runlens_dep, doctest_dep])
-foreach folder : unit_folders
+foreach folder : unit_sources.keys()
   test(folder, unit_tests, args: '--source-file=*tests/@0@/*'.format(folder), suite: 'quick', timeout: 300)
 endforeach
 

@@ -4,6 +4,7 @@
 #include "run_files.hpp"
 #include "simulator.hpp"
 
+#include <runlens/core/detail/parallel_for.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/core/worker_pool.hpp>
 #include <runlens/format/json.hpp>

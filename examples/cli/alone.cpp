@@ -4,6 +4,7 @@
 
 #include <runlens/core/environment.hpp>
 #include <runlens/job/process_team.hpp>
+#include <runlens/job/summarize_traces.hpp>
 
 #include <unistd.h>
 
@@ -44,4 +45,11 @@ void cli::hand_over_to_mpi(char** argv) {
 
 std::unique_ptr<runlens::process_team> cli::join_team() {
     return nullptr;
+}
+
+std::optional<runlens::trace_summary>
+cli::summarize_with(runlens::process_team* /*team*/,
+                    std::vector<std::filesystem::path> const& paths,
+                    runlens::summary_options const& options) {
+    return runlens::summarize_traces(paths, options);
 }

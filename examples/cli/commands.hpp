@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -16,6 +17,7 @@ class config;
 class process_team;
 struct explored_run;
 struct run_record;
+struct summary_options;
 struct trace_summary;
 } // namespace runlens
 
@@ -167,6 +169,11 @@ void hand_over_to_mpi(char** argv);
 
 /// Null when the tool works alone.
 std::unique_ptr<runlens::process_team> join_team();
+
+/// `team` is that of `join_team`. Only its first process gets the summary.
+std::optional<runlens::trace_summary>
+summarize_with(runlens::process_team* team, std::vector<std::filesystem::path> const& paths,
+               runlens::summary_options const& options);
 
 /// Applies `--rank-table` and `--config`.
 void locate_stragglers(runlens::trace_summary& summary, trace_arguments const& arguments);

@@ -1,6 +1,8 @@
 #include "console.hpp"
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/redaction/messages.hpp>
+#include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/escape.hpp>
 
 #include <unistd.h>

@@ -5,12 +5,16 @@
 #include "console.hpp"
 #include "reading_options.hpp"
 
+#include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/event_rows.hpp>
+#include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/format/text_table.hpp>
+#include <runlens/job/detail/held_traces.hpp>
 #include <runlens/job/detail/rank_notes.hpp>
 #include <runlens/job/for_each_rank.hpp>
+#include <runlens/job/map_traces.hpp>
 
 namespace cli {
 namespace {

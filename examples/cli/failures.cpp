@@ -4,6 +4,7 @@
 #include <runlens/core/resources.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/file_errors.hpp>
 
 #include <sys/resource.h>
 

@@ -19,29 +19,27 @@ tool_flags = [
   'gcs' in parts ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
 ]
 
-# Each group is compiled as one unit, so that its share of the library is compiled once. Only the
-# first is worth full optimisation; the others halve their build time without it. It is linked first,
-# so that its copy of a shared inline function is the one kept.
-groups = {
-  'analyses': ['trace_command.cpp', 'metrics_command.cpp'],
-  'records': ['read_run.cpp', 'record_commands.cpp', 'replay_commands.cpp', 'event_command.cpp'],
-  'commands': ['command_line.cpp', 'console.cpp', 'results.cpp', 'command_files.cpp', 'failures.cpp', 'reading_options.cpp', 'config_commands.cpp', 'straggler_places.cpp', 'run_commands.cpp'],
-}
-# An unoptimised build is a check's, where the total time counts: one unit compiles the library once.
-if get_option('optimization') == '0'
-  groups = {'all': groups['analyses'] + groups['records'] + groups['commands']}
-endif
-lighter = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
-tool_libraries = []
-foreach name, sources : groups
-  tool_libraries += static_library(
-    'tool_' + name,
-    sources,
-    dependencies: tool_deps,
-    cpp_args: tool_flags,
-    override_options: ['unity=on', 'unity_size=32'] + (name == 'analyses' ? [] : lighter),
-  )
-endforeach
+tool_library = static_library(
+  'tool',
+  'command_files.cpp',
+  'command_line.cpp',
+  'config_commands.cpp',
+  'console.cpp',
+  'event_command.cpp',
+  'failures.cpp',
+  'metrics_command.cpp',
+  'read_run.cpp',
+  'reading_options.cpp',
+  'record_commands.cpp',
+  'replay_commands.cpp',
+  'results.cpp',
+  'run_commands.cpp',
+  'straggler_places.cpp',
+  'trace_command.cpp',
+  dependencies: tool_deps,
+  cpp_args: tool_flags,
+  override_options: ['unity=on', 'unity_size=32'] + lighter,
+)
 
 shared_data = get_option('datadir')
 install_data('completions/runlens.bash', install_dir: shared_data / 'bash-completion/completions')
@@ -51,8 +49,8 @@ install_data('completions/runlens.fish', install_dir: shared_data / 'fish/vendor
 if get_option('python')
   subdir_done()
 endif
-tools = [executable('runlens', 'main.cpp', 'alone.cpp', link_whole: tool_libraries, dependencies: runlens_dep, install: true)]
+tools = [executable('runlens', 'main.cpp', 'alone.cpp', link_with: tool_library, dependencies: runlens_dep, install: true)]
 if 'mpi' in parts
-  tools += executable('runlens-mpi', 'main.cpp', 'with_mpi.cpp', link_whole: tool_libraries, dependencies: [runlens_dep, part_deps['mpi']], install: true)
+  tools += executable('runlens-mpi', 'main.cpp', 'with_mpi.cpp', link_with: tool_library, dependencies: [runlens_dep, part_deps['mpi']], override_options: lighter, install: true)
 endif
 alias_target('tool', tools)

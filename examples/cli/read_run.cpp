@@ -2,6 +2,7 @@
 #include "reading_options.hpp"
 
 #include <runlens/run/explore_run.hpp>
+#include <runlens/run/record_run.hpp>
 
 runlens::explored_run cli::read_run(std::string const& path, reading_arguments const& reading,
                                     common_arguments const& common, run_detail detail) {

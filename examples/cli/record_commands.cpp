@@ -4,6 +4,7 @@
 #include "console.hpp"
 
 #include <runlens/format/csv.hpp>
+#include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>

@@ -3,6 +3,7 @@
 #include "console.hpp"
 #include "reading_options.hpp"
 
+#include <runlens/core/detail/suggest.hpp>
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/replay/advise.hpp>

@@ -7,6 +7,7 @@
 #include <runlens/format/csv.hpp>
 #include <runlens/format/text_table.hpp>
 #include <runlens/run/describe_run.hpp>
+#include <runlens/run/description/git_state.hpp>
 
 #if defined(RUNLENS_TOOL_WITH_CUDA)
 #include <runlens/device/cuda.hpp>

@@ -8,7 +8,8 @@
 #include <runlens/format/json.hpp>
 #include <runlens/job/export/export_aligned.hpp>
 #include <runlens/job/export/export_trace.hpp>
-#include <runlens/job/summarize_together.hpp>
+#include <runlens/job/process_team.hpp>
+#include <runlens/job/summarize_traces.hpp>
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/report/text/replay_text.hpp>
 #include <runlens/report/text/trace_tables.hpp>
@@ -75,8 +76,7 @@ std::optional<trace_result> analyse(trace_arguments const& arguments) {
     auto const options = options_from(arguments, status);
     auto const team = join_team();
     if (!shows_path(arguments)) {
-        auto summary = team ? runlens::summarize_together(*team, paths, options)
-                            : runlens::summarize_traces(paths, options);
+        auto summary = summarize_with(team.get(), paths, options);
         return summary ? std::optional{trace_result{std::move(*summary)}} : std::nullopt;
     }
     if (team && team->index() != 0) {

@@ -151,14 +151,11 @@
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/read_trace.hpp>
 #include <runlens/trace/readers/all_readers.hpp>
-#include <runlens/trace/readers/chrome.hpp>
-#include <runlens/trace/readers/rocprof_csv.hpp>
-#include <runlens/trace/readers/rocprof_json.hpp>
-#include <runlens/trace/readers/xplane.hpp>
 #include <runlens/trace/serving_phase.hpp>
 #include <runlens/trace/short_name.hpp>
 #include <runlens/trace/symbol_table.hpp>
 #include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 #include <runlens/trace/trace_builder.hpp>
 #include <runlens/trace/trace_reader.hpp>

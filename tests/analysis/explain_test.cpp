@@ -3,7 +3,9 @@
 #include "support/checks.hpp"
 #include "support/traces.hpp"
 
+#include <runlens/analysis/time_sinks.hpp>
 #include <runlens/format/json.hpp>
+#include <runlens/job/detail/findings.hpp>
 #include <runlens/job/summarize_traces.hpp>
 
 namespace {

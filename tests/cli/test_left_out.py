@@ -76,6 +76,45 @@ def test_two_seeds_event_files_in_one_folder(gate, tmp_path):
     assert "another run" in gate("not_judged")
 
 
+@pytest.mark.parametrize(("first", "second", "start"), [("seed1", "seed2", 5), ("run1", "run2", 1)])
+def test_a_seed_that_starts_a_little_later_resumes_nothing(gate, tmp_path, first, second, start):
+    files = {f"{first}/log.csv": log_of(EXPLODED), f"{second}/log.csv": log_of(GOOD, start)}
+    write(tmp_path / "after", files)
+    assert "left out" in gate("not_judged")
+
+
+def rows_of(losses, start=0):
+    return lines(*({"step": step, "loss": loss} for step, loss in enumerate(losses, start)))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"log.jsonl": "Starting run 3\n" + rows_of(GOOD)},
+        {"log.jsonl": rows_of(EXPLODED) + '{"step": 12, "lo\n' + rows_of(GOOD[5:], 5)},
+        {"log.jsonl": rows_of(EXPLODED) + '{"step": 12, "lo' + rows_of(GOOD[5:], 5)},
+        {"version_9/metrics.csv": log_of(EXPLODED), "version_10/metrics.csv": log_of(GOOD[5:], 5)},
+    ],
+    ids=["banner", "killed", "killed and appended to", "lightning"],
+)
+def test_what_a_healthy_run_leaves_does_not_stop_a_gate(gate, tmp_path, files):
+    write(tmp_path / "after", files)
+    gate("passed")
+
+
+@pytest.mark.parametrize(
+    ("rows", "name"),
+    [
+        ([{"step": s // 2, "gpu": s % 2, "loss": 2 + s % 2 + s / 99} for s in range(24)], "gpu_0"),
+        ([{"step": s, "dataset": "ab"[s % 2], "loss": 2} for s in range(24)], "a"),
+    ],
+)
+def test_labels_are_found_by_what_they_do(run_json, tmp_path, rows, name):
+    names = run_json("metrics", write(tmp_path, {"log.jsonl": lines(*rows)}))["runs"][0]["metrics"]
+    assert f"{name}/loss" in names
+    assert "loss" not in names
+
+
 def test_an_abandoned_branch_is_not_left_out_data(gate, tmp_path):
     write(tmp_path / "after", {"log_1.csv": log_of(EXPLODED), "log_2.csv": log_of(GOOD[5:], 5)})
     gate("passed")

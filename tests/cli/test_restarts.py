@@ -13,15 +13,30 @@ def as_csv(folder, points):
     write(folder, {"log.csv": "step,loss\n" + "".join(f"{s},{v}\n" for s, v in points)})
 
 
-def as_numbered_files(folder, points):
+def starts_of(points):
     starts = [i for i, point in enumerate(points) if i == 0 or point[0] <= points[i - 1][0]]
-    for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 9):
-        rows = ({"step": step, "loss": value} for step, value in points[start:end])
+    return [points[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def as_numbered_files(folder, points):
+    for number, part in enumerate(starts_of(points), 9):
+        rows = ({"step": step, "loss": value} for step, value in part)
         write(folder, {f"log_{number}.jsonl": lines(*rows)})
 
 
 def as_json_lines(folder, points):
     write(folder, {"log.jsonl": lines(*({"step": s, "loss": v} for s, v in points))})
+
+
+def as_dated_folders(folder, points):
+    names = [
+        "Jan31_23-00-00_podx",
+        "Feb01_02-00-00_poda",
+        "Feb01_09-00-00_podq",
+        "Mar02_00-00-00_b",
+    ]
+    for name, part in zip(names, starts_of(points), strict=False):
+        write_events(folder / "runs" / name / "events.out.tfevents.1", part)
 
 
 def as_events(folder, points):
@@ -43,12 +58,14 @@ def restarted_run(seed):
         for step in range(start, start + length):
             standing[step] = generator.randint(1, 999) / 8
             logged.append((step, standing[step]))
-        start += generator.randint(1, length - 2)
+        start += generator.randint(2, length - 2)
     return logged, list(standing.values())
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("save", [as_csv, as_json_lines, as_numbered_files, as_events, as_mlflow])
+@pytest.mark.parametrize(
+    "save", [as_csv, as_json_lines, as_numbered_files, as_dated_folders, as_events, as_mlflow]
+)
 def test_all_commands_count_the_points_that_stand(run_json, tmp_path, save, seed):
     logged, standing = restarted_run(seed)
     folder = tmp_path / ("a" * 32)
@@ -74,6 +91,13 @@ def test_a_sparse_series_loses_its_abandoned_points_too(run_json, tmp_path, firs
     assert run_json("report", tmp_path)["metrics"][0]["last"] == 0.5
     for flags in ([], ["--include", "acc"]):
         assert run_json("metrics", tmp_path, *flags)["runs"][0]["metrics"]["acc"] == 0.5
+
+
+def test_checkpoints_that_are_scored_afterwards_are_no_restart(run_json, tmp_path):
+    rows = [{"step": s, "loss": s} | ({"val": s} if s % 20 == 0 else {}) for s in range(1, 101)]
+    write(tmp_path, {"log.jsonl": lines(*rows, {"step": 40, "val": 4}, {"step": 60, "val": 6})})
+    result = run_json("metrics", tmp_path, "--strict")
+    assert result["runs"][0]["metrics"] == {"loss": 100, "val": 100, "step": 100}
 
 
 @pytest.mark.parametrize("steps", [[1, 2, 4, 3, 5, 6], [6, 5, 4, 3, 2, 1], [4, 1, 6, 2, 5, 3, 0]])

@@ -262,3 +262,18 @@ def test_the_names_of_a_trace(runlens, tmp_path):
     exported = json.loads((out / "one.json").read_text())["traceEvents"]
     assert [e["name"] for e in exported[: len(names)]] == list(map(hidden, names))
     assert exported[0]["args"] == {"api_key": "REDACTED", "tokens": 4096}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hf_token: &t made-up-value\nhub: *t",
+        'setup: wandb.login(key="made-up-value")',
+        "setup: echo made-up-value | docker login --password-stdin",
+    ],
+)
+def test_a_secret_that_no_key_of_its_own_names(runlens, tmp_path, text):
+    (tmp_path / "config.yaml").write_text(text)
+    printed = runlens("report", tmp_path, "--format=json").stdout
+    assert "REDACTED" in printed
+    assert "made-up-value" not in printed

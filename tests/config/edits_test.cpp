@@ -116,6 +116,13 @@ TEST_CASE("a number keeps its spelling in each format that has it") {
                     file_format::yaml) == "é:\n  - 0x1F\n  - 3\n  - 1.50\n  - 2024-01-01\n");
 }
 
+TEST_CASE("a class that is replaced by another stays a class") {
+    auto settings = yaml("act: !!python/name:nn.GELU '' # why\n");
+    settings.apply_override("act=nn.ReLU");
+    CHECK(runlens::serialize(settings, file_format::yaml).text ==
+          "act: !!python/name:nn.ReLU \"\" # why\n");
+}
+
 TEST_CASE("a part of a config is written with its tags") {
     std::string const part = "a: !!python/name:m.f \"\"\nb: !!python/object/apply:m.P\n  - x\n"
                              "c: !!python/object:m.C\n  day: 2024-01-01\nd: !Ref x\n";

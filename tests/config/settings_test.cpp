@@ -4,6 +4,7 @@
 #include "support/files.hpp"
 
 #include <runlens/config/arguments.hpp>
+#include <runlens/format/from_value.hpp>
 
 namespace settings_test {
 

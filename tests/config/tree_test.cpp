@@ -3,6 +3,7 @@
 
 #include <runlens/config/diff.hpp>
 #include <runlens/config/lenient_view.hpp>
+#include <runlens/format/json.hpp>
 
 #include <sstream>
 
@@ -25,6 +26,15 @@ TEST_CASE("paths reach into mappings and lists") {
         CHECK(test::error_from([&] { return settings.contains(bad); }).code() ==
               runlens::error_code::invalid_argument);
     }
+}
+
+TEST_CASE("brackets read a part, and cannot be assigned to") {
+    auto settings = yaml("model: {layers: [{dim: 1}, {dim: 2}]}");
+    CHECK(settings["model"]["layers"][0]["dim"].as<int>() == 1);
+    CHECK(settings["model.layers[1]"].get<int>("dim") == 2);
+    auto const failure = test::error_from([&] { return settings["model"]["layer"]; });
+    CHECK(failure.where().key_path == "model.layer");
+    static_assert(!std::is_assignable_v<decltype(settings["model"]), runlens::config>);
 }
 
 TEST_CASE("a missing key is an error that suggests the nearest") {

@@ -133,6 +133,23 @@ def test_the_trainer_by_a_git_wrap_without_what_traces_need(project, repository)
     assert not re.search("libz|libre2", shell(f"readelf -d {program}", project))
 
 
+def calls_bodies_compiled_apart(objects):
+    symbols = shell(f"nm -C {' '.join(map(str, objects))}", "/")
+    assert re.search(r" U runlens::.*load_config|U runlens::.*read_arguments", symbols)
+
+
+def test_the_trainer_compiled_apart_by_a_git_wrap(project, repository):
+    write_git_wrap(project, repository)
+    shutil.copy(TRAINER, project / "main.cpp")
+    (project / "meson.build").write_text(
+        recipe("dependency('runlens-trace')").replace("-trace", "-logging")
+    )
+    shell("meson setup b -Ddebug=false -Drunlens:separate_compilation=true; ninja -C b", project)
+    trains(project / "b/app")
+    calls_bodies_compiled_apart(project.glob("b/app.p/*.o"))
+    assert not list(project.glob("b/**/librunlens_trace.a"))
+
+
 @needs_nvcc
 @every_route
 def test_a_cu_file_by_a_git_wrap(project, repository):
@@ -216,6 +233,27 @@ def test_the_trainer_by_find_package(project, prefix):
     trains(build_with_cmake(project, lists, f"-DCMAKE_PREFIX_PATH={prefix}"))
 
 
+def test_the_trainer_compiled_apart_by_fetch_content(project, repository):
+    shutil.copy(TRAINER, project / "main.cpp")
+    lists = recipe("FetchContent_Declare").replace("RUNLENS_URL", repository.as_uri())
+    trains(build_with_cmake(project, lists, "-DRUNLENS_SEPARATE_COMPILATION=ON"))
+    calls_bodies_compiled_apart(project.glob("b/CMakeFiles/app.dir/*.o"))
+
+
+@every_route
+def test_traces_compiled_apart_by_find_package(project, prefix, analyses_a_trace):
+    options = f"-DCMAKE_PREFIX_PATH={prefix} -DRUNLENS_SEPARATE_COMPILATION=ON"
+    analyses_a_trace(build_with_cmake(project, recipe("find_package"), options))
+
+
+@every_route
+def test_all_bodies_in_one_file_by_pkg_config(project, prefix, analyses_a_trace):
+    (project / "bodies.cpp").write_text("#include <runlens/source.hpp>\n")
+    files = "-DRUNLENS_SEPARATE_COMPILATION main.cpp bodies.cpp"
+    shell(recipe("pkg-config --cflags").replace("main.cpp", files), project, PREFIX=prefix)
+    analyses_a_trace(project / "app")
+
+
 def test_the_trainer_by_fetch_content(project, repository):
     shutil.copy(TRAINER, project / "main.cpp")
     lists = recipe("FetchContent_Declare").replace("RUNLENS_URL", repository.as_uri())
@@ -286,6 +324,7 @@ def test_meson_and_cmake_agree_on_every_part(tmp_path, repository, prefix):
     parts = names - {"gcs", "mpi"}
     meson = given_by_meson(tmp_path / "meson", repository, parts)
     assert meson["logging"] >= {"boost_json", "yaml", "RUNLENS_WITH_YAML"}
+    assert meson["xlml"] - meson["metrics"] == {"crypto"}
     assert "z" in meson["runlens"] - meson["logging"]
     source = f"add_subdirectory({repository} runlens)"
     assert given_by_cmake(tmp_path / "source", source, parts) == meson
@@ -332,12 +371,19 @@ def test_a_bare_compiler_line_for_traces(project, analyses_a_trace):
 def test_the_trainer_by_a_bare_compiler_line(project):
     (project / "include").symlink_to(ROOT / "include")
     shutil.copy(TRAINER, project / "main.cpp")
-    shell(recipe("-lboost_json -o"), project)
+    shell(recipe("main.cpp -lboost_json -o"), project)
     trains(project / "app")
 
 
 def test_a_bare_compiler_line_for_configs(project):
     (project / "include").symlink_to(ROOT / "include")
     shutil.copy(HERE / "config_app.cpp", project / "main.cpp")
-    shell(recipe("-lboost_json -o"), project)
+    shell(recipe("main.cpp -lboost_json -o"), project)
     describes_a_config(project / "app", project / "c.toml", "lr = 0.5")
+
+
+def test_the_trainer_compiled_apart_by_bare_compiler_lines(project):
+    (project / "include").symlink_to(ROOT / "include")
+    shutil.copy(TRAINER, project / "main.cpp")
+    shell(recipe("runlens.o"), project)
+    trains(project / "app")

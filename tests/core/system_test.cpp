@@ -1,12 +1,15 @@
 #include "support/checks.hpp"
 #include "support/files.hpp"
 
+#include <runlens/core/detail/parallel_for.hpp>
 #include <runlens/core/detail/unicode.hpp>
+#include <runlens/core/error.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/core/resources.hpp>
 #include <runlens/core/worker_pool.hpp>
 
 #include <numeric>
+#include <thread>
 
 TEST_CASE("an error names its place") {
     using runlens::error, runlens::error_code;

@@ -5,6 +5,7 @@
 #include <runlens/device/device_info.hpp>
 #include <runlens/device/launcher.hpp>
 #include <runlens/device/rank_table.hpp>
+#include <runlens/format/json.hpp>
 
 using runlens::device_key;
 using runlens::error_code;

@@ -86,7 +86,7 @@ def test_the_readme_shows_real_output(shell):
 
 
 def test_every_diagnostic_code_and_limit_is_listed():
-    code = "".join(path.read_text() for path in ROOT.glob("include/runlens/**/*.hpp"))
+    code = "".join(path.read_text() for path in ROOT.glob("include/runlens/**/*.[hi]pp"))
     names = re.findall(
         r'(?:diagnostics_?(?:\.|->)push_back\(\s*\{|note\(|found\.push_back\(\s*\{)"([a-z_]+)",',
         code,

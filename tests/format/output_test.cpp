@@ -1,6 +1,7 @@
 #include "support/checks.hpp"
 
 #include <runlens/format/csv.hpp>
+#include <runlens/format/detail/json/json_reader.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/format/detail/yaml/yaml_writer.hpp>
 #include <runlens/format/json.hpp>

@@ -4,6 +4,7 @@
 #include <runlens/config/load.hpp>
 #include <runlens/config/read_layout.hpp>
 #include <runlens/config/save.hpp>
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/device/rank_table.hpp>
 #include <runlens/replay/change.hpp>
 #include <runlens/run/compare/gate.hpp>

@@ -1,8 +1,10 @@
 fuzzer = executable(
   'fuzzer',
   'main.cpp',
-  shares_fuzz_targets ? [] : fuzz_targets,
-  link_with: shares_fuzz_targets ? test_cases : [],
+  'config_targets.cpp',
+  'metric_targets.cpp',
+  'record_targets.cpp',
+  'trace_targets.cpp',
   cpp_args: ['-fsanitize=fuzzer', fixtures_arg],
   link_args: '-fsanitize=fuzzer',
   dependencies: runlens_dep,

@@ -1,5 +1,6 @@
 #include "targets.hpp"
 
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
 

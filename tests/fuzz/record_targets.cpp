@@ -1,6 +1,7 @@
 #include "targets.hpp"
 
 #include <runlens/config/load.hpp>
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/text/record_text.hpp>

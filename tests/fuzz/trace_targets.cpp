@@ -1,10 +1,13 @@
 #include "../support/same_store.hpp"
 #include "targets.hpp"
 
+#include <runlens/job/detail/pipeline.hpp>
+#include <runlens/job/detail/rank_digest.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/metrics/profile_metrics.hpp>
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/critical_path.hpp>
+#include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/report/text/trace_text.hpp>
 #include <runlens/run/record/detail/profile_builder.hpp>

@@ -7,6 +7,9 @@
 #include <runlens/io/list_files.hpp>
 
 #include <sys/stat.h>
+#if defined(RUNLENS_WITH_ZSTD)
+#include <zstd.h>
+#endif
 
 namespace {
 

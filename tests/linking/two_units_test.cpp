@@ -1,8 +1,9 @@
 // Links with plain_unit.cpp. If an inline function had two bodies, both files would get the same.
 
+#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
 #include <doctest/doctest.h>
 
-#include <runlens/runlens.hpp>
+#include <runlens/trace/read_trace.hpp>
 
 runlens::trace read_without_options(runlens::byte_source& bytes);
 

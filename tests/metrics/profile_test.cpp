@@ -4,8 +4,13 @@
 #include "support/files.hpp"
 #include "support/traces.hpp"
 
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/core/detail/crc32c.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
+#include <runlens/metrics/detail/sha256.hpp>
+#include <runlens/metrics/profile_metrics.hpp>
 #include <runlens/metrics/xlml_rows.hpp>
+#include <runlens/trace/listed_devices.hpp>
 
 #include <protozero/pbf_writer.hpp>
 

@@ -1,7 +1,10 @@
 #include "support/checks.hpp"
 
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/csv.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/report/text/metrics_tables.hpp>
+#include <runlens/report/text/trace_tables.hpp>
 #include <runlens/report/text/trace_text.hpp>
 
 #include <sstream>

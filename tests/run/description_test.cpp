@@ -4,8 +4,13 @@
 #include "support/configs.hpp"
 #include "support/files.hpp"
 
+#include <runlens/core/detail/redaction/secret_names.hpp>
+#include <runlens/format/from_value.hpp>
+#include <runlens/format/json.hpp>
 #include <runlens/run/describe_run.hpp>
+#include <runlens/run/description/data_format.hpp>
 #include <runlens/run/description/load_description.hpp>
+#include <runlens/run/description/redact.hpp>
 
 namespace {
 

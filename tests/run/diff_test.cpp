@@ -1,6 +1,11 @@
 #include "support/checks.hpp"
 
+#include <runlens/config/detail/json_config.hpp>
+#include <runlens/format/json.hpp>
 #include <runlens/report/html.hpp>
+#include <runlens/run/compare/detail/diff_metrics.hpp>
+#include <runlens/run/compare/detail/noise.hpp>
+#include <runlens/run/detail/stored_format.hpp>
 #include <runlens/run/diff_runs.hpp>
 #include <runlens/run/record_file.hpp>
 

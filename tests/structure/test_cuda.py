@@ -11,22 +11,45 @@ NVCC = shutil.which("nvcc")
 pytestmark = pytest.mark.skipif(not NVCC, reason="needs the CUDA Toolkit")
 
 
-@pytest.fixture(scope="module")
-def example(tmp_path_factory):
-    """The .cu example, with the real runtime, in one program with a file from g++."""
-    folder = tmp_path_factory.mktemp("cuda")
-    flags = ["-std=c++20", f"-I{ROOT / 'include'}", "-c"]
+def build_example(folder, *macros, more=()):
+    """The .cu example, with the real runtime, in one program with files from g++."""
+    flags = ["-std=c++20", f"-I{ROOT / 'include'}", *macros, "-c"]
     toolkit = f"-I{Path(NVCC).resolve().parents[1] / 'include'}"
-    host = ["g++", *flags, toolkit, ROOT / "tests/structure/host_unit.cpp"]
+    host = ["g++", *flags, toolkit, ROOT / "tests/structure/host_unit.cpp", *more]
     device = [NVCC, *flags, "-DRUNLENS_WITH_YAML", "-arch=sm_80", ROOT / "examples/describe_run.cu"]
     with subprocess.Popen(host, cwd=folder):
         subprocess.run([*device, "-Werror=all-warnings"], cwd=folder, check=True)
-    subprocess.run([NVCC, "host_unit.o", "describe_run.o", "-lyaml"], cwd=folder, check=True)
+    objects = [Path(source).stem + ".o" for source in ["host_unit", *more, "describe_run"]]
+    subprocess.run([NVCC, *objects, "-lyaml"], cwd=folder, check=True)
     return folder / "a.out"
 
 
-@pytest.mark.parametrize(("name", "text"), [("a.yaml", "lr: 3e-4"), ("a.json", '{"lr": 3e-4}')])
-def test_a_cu_file_loads_a_config_and_describes_its_run(example, tmp_path, name, text):
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return build_example(tmp_path_factory.mktemp("plain"))
+
+
+@pytest.fixture(scope="module")
+def apart(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("apart")
+    parts = "".join(
+        f"#include <runlens/source/{part}.hpp>\n" for part in ("core", "config", "logging")
+    )
+    (folder / "bodies.cpp").write_text("#define RUNLENS_WITH_YAML\n" + parts)
+    return build_example(folder, "-DRUNLENS_SEPARATE_COMPILATION", more=["bodies.cpp"])
+
+
+@pytest.mark.parametrize(
+    ("mode", "name", "text"),
+    [
+        ("plain", "a.yaml", "lr: 3e-4"),
+        ("plain", "a.json", '{"lr": 3e-4}'),
+        ("apart", "a.yaml", "lr: 3e-4"),
+        ("apart", "a.toml", "lr = 3e-4"),
+    ],
+)
+def test_a_cu_file_loads_a_config_and_describes_its_run(request, tmp_path, mode, name, text):
+    example = request.getfixturevalue(mode)
     (tmp_path / name).write_text(text)
     lines = subprocess.check_output(
         [example, "out dir", name], cwd=tmp_path, text=True
@@ -47,10 +70,10 @@ def test_a_cu_file_loads_a_config_and_describes_its_run(example, tmp_path, name,
         assert "devices" not in run["compute"]
 
 
-def test_a_cu_file_says_that_it_cannot_read_toml(example, tmp_path):
+def test_a_cu_file_says_that_it_cannot_read_toml(plain, tmp_path):
     (tmp_path / "a.toml").write_text("lr = 1")
     finished = subprocess.run(
-        [example, "out", "a.toml"], cwd=tmp_path, capture_output=True, text=True
+        [plain, "out", "a.toml"], cwd=tmp_path, capture_output=True, text=True
     )
     assert "cannot read TOML" in finished.stderr
 

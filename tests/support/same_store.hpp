@@ -1,6 +1,7 @@
 #pragma once
 
-#include <runlens/trace/readers/chrome.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_parts.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
 
 #include <algorithm>
 #include <memory>

@@ -6,6 +6,7 @@
 
 #include <runlens/job/collectives/match_collectives.hpp>
 #include <runlens/job/summarize_traces.hpp>
+#include <runlens/trace/read_trace.hpp>
 #include <runlens/trace/trace_builder.hpp>
 
 namespace {

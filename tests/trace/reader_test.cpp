@@ -4,6 +4,8 @@
 #include "support/files.hpp"
 #include "support/traces.hpp"
 
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
 #include <runlens/trace/events.hpp>
 
 namespace {

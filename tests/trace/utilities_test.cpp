@@ -7,6 +7,7 @@
 #include <runlens/trace/symbol_table.hpp>
 
 #include <bitset>
+#include <range/v3/range/conversion.hpp>
 #include <range/v3/view/filter.hpp>
 #include <range/v3/view/iota.hpp>
 #include <range/v3/view/take.hpp>

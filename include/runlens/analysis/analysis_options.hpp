@@ -5,9 +5,9 @@
 
 #include <runlens/device/device_peaks.hpp>
 #include <runlens/trace/idle_class.hpp>
-#include <runlens/trace/interval.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -3,7 +3,6 @@
 /// @file
 /// What a trace does not hold. Profilers start and stop in mid-flight, and some lose records.
 
-#include <runlens/analysis/trace_context.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <cstdint>
@@ -19,9 +18,10 @@ struct launch_coverage {
 };
 
 /// Covers the whole trace, since it takes no scope.
-inline launch_coverage measure_coverage(trace const& source) {
-    trace_context const context{source};
-    return {detail::count_without_launch(source), std::ssize(context.indices().lost_launches())};
-}
+launch_coverage measure_coverage(trace const& source);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/coverage.ipp>
+#endif

@@ -4,19 +4,13 @@
 /// Where the host's own time went. It is all that a trace without device events can tell. Times are
 /// summed over threads, and a range counts whole if it starts in scope.
 
-#include <runlens/analysis/detail/no_range.hpp>
 #include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/trace_context.hpp>
-#include <runlens/core/detail/ranking.hpp>
+#include <runlens/trace/time.hpp>
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <tuple>
-#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -30,114 +24,14 @@ struct host_range_time {
     std::string name{};            ///< `(none)` for the part of the steps that lies in no range.
 };
 
-namespace detail {
-
-struct counted_range {
-    event_row row = no_event;
-    nanoseconds own = 0;
-    bool is_recursive = false; ///< It lies inside another of its name.
-    host_phase phase = host_phase::other;
-};
-
-inline host_phase phase_of_range(role_set roles, host_phase outer) {
-    using role = event_role;
-    if (roles.has_any_of({role::data_loader, role::named_loading})) {
-        return host_phase::loading;
-    }
-    if (roles.has_any_of({role::host_collective, role::collective_call})) {
-        return host_phase::communication;
-    }
-    if (roles.has_any_of({role::backward, role::named_backward})) {
-        return host_phase::backward;
-    }
-    if (roles.has_any_of({role::optimizer, role::named_optimizer})) {
-        return host_phase::optimizer;
-    }
-    bool const is_bare_operator = outer == host_phase::other && roles.has(role::built_in_operator);
-    return roles.has(role::named_forward) || is_bare_operator ? host_phase::forward : outer;
-}
-
-/// The host's ranges in scope, thread by thread. Python frames are passed over, so that their time
-/// is that of the range around them.
-inline std::vector<counted_range> count_host_ranges(shared_indices const& shared) {
-    auto const& source = shared.source;
-    auto const& events = source.events;
-    std::vector<counted_range> ranges;
-    for (event_row row = 0; row < event_count(source); ++row) {
-        if (is_host_range(events.kind[row]) && events.kind[row] != event_kind::python_frame &&
-            shared.in_scope(row)) {
-            ranges.push_back({row, events.duration[row]});
-        }
-    }
-    std::ranges::stable_sort(ranges, {}, [&](counted_range const& range) {
-        return std::tuple{events.track[range.row], events.start[range.row],
-                          -events.duration[range.row]};
-    });
-    std::vector<counted_range*> open;
-    std::vector<std::int64_t> open_by_name(source.symbols.size());
-    for (auto& range : ranges) {
-        auto const span = interval_at(source, range.row);
-        while (!open.empty() && (events.track[open.back()->row] != events.track[range.row] ||
-                                 interval_at(source, open.back()->row).end <= span.start)) {
-            --open_by_name[events.name[open.back()->row]];
-            open.pop_back();
-        }
-        auto outer_phase = host_phase::other;
-        if (!open.empty()) {
-            auto& outer = *open.back();
-            auto const inside = std::min(span.end, interval_at(source, outer.row).end) - span.start;
-            outer.own = std::max<nanoseconds>(outer.own - inside, 0);
-            outer_phase = outer.phase;
-        }
-        range.phase = phase_of_range(source.roles[range.row], outer_phase);
-        range.is_recursive = open_by_name[events.name[range.row]]++ > 0;
-        open.push_back(&range);
-    }
-    return ranges;
-}
-
-template <class Key, class Row>
-std::vector<Row> with_shares(std::map<Key, Row> rows, nanoseconds Row::*time) {
-    nanoseconds total = 0;
-    for (auto const& [key, row] : rows) {
-        total = saturating_add(total, row.*time);
-    }
-    for (auto& [key, row] : rows) {
-        row.share = ratio(row.*time, total);
-    }
-    return ranked_values(std::move(rows), time);
-}
-
-} // namespace detail
-
 /// Annotations, operators and runtime calls by name, greatest own time first.
-inline std::vector<host_range_time> host_time_by_range(trace_context const& context) {
-    auto const& source = context.source();
-    std::map<std::string_view, host_range_time> rows;
-    for (auto const& range : detail::count_host_ranges(context.indices())) {
-        bool const is_step = context.indices().is_step_range(range.row);
-        auto const name = is_step ? detail::no_range_name : name_at(source, range.row);
-        auto& row = rows[name];
-        if (row.calls++ == 0) {
-            row.name = name;
-        }
-        row.own_ns = detail::saturating_add(row.own_ns, range.own);
-        if (!range.is_recursive) {
-            auto const inclusive = is_step ? range.own : source.events.duration[range.row];
-            row.inclusive_ns = detail::saturating_add(row.inclusive_ns, inclusive);
-        }
-    }
-    return detail::with_shares(std::move(rows), &host_range_time::own_ns);
-}
+std::vector<host_range_time> host_time_by_range(trace_context const& context);
 
 /// Each moment goes to the innermost range that tells its phase. Greatest first.
-inline std::vector<host_phase_time> host_time_by_phase(trace_context const& context) {
-    std::map<host_phase, host_phase_time> rows;
-    for (auto const& range : detail::count_host_ranges(context.indices())) {
-        auto& row = rows[range.phase];
-        row = {range.phase, detail::saturating_add(row.total_ns, range.own)};
-    }
-    return detail::with_shares(std::move(rows), &host_phase_time::total_ns);
-}
+std::vector<host_phase_time> host_time_by_phase(trace_context const& context);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/host_time.ipp>
+#endif

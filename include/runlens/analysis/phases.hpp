@@ -5,12 +5,9 @@
 
 #include <runlens/analysis/call_tree.hpp>
 #include <runlens/analysis/trace_context.hpp>
-#include <runlens/core/detail/ranking.hpp>
+#include <runlens/trace/time.hpp>
 
-#include <algorithm>
 #include <cstdint>
-#include <map>
-#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -30,77 +27,11 @@ struct phase_time {
     nanoseconds total_ns = 0;                       ///< Events that overlap each count in full.
 };
 
-namespace detail {
-
-class phase_finder {
-public:
-    phase_finder(shared_indices const& shared, call_tree const& tree)
-        : shared_{&shared}, tree_{&tree} {
-        auto const& source = shared.source;
-        operators_ = enclosing(tree, nesting::innermost, [&](event_row row) {
-            return source.events.kind[row] == event_kind::host_operator &&
-                   !shared.steps.is_step(row);
-        });
-        backward_ranges_ = enclosing(tree, nesting::innermost, [&](event_row row) {
-            return is_host_range(source.events.kind[row]) &&
-                   has_role(source, row, event_role::named_backward);
-        });
-        bool marks_backward = false;
-        bool trains = false;
-        for (auto const& work : source.device_events) {
-            marks_backward = marks_backward || is_backward(work.row);
-            trains = trains || roles_of(work.row).optimizer ||
-                     has_role(source, work.row, event_role::named_backward);
-        }
-        hides_backward_ = trains && !marks_backward;
-    }
-
-    /// Work is forward only if an operator launched it, in a trace that would have marked it had
-    /// it been backward. A graph may hold a whole step.
-    [[nodiscard]] training_phase phase_of(device_event const& work) const {
-        if (is_backward(work.row)) {
-            return training_phase::backward;
-        }
-        if (roles_of(work.row).optimizer) {
-            return training_phase::optimizer;
-        }
-        bool const is_in_graph = has_role(shared_->source, work.launch, event_role::graph_launch);
-        return operators_[work.row] == no_event || is_in_graph || hides_backward_
-                   ? training_phase::unknown
-                   : training_phase::forward;
-    }
-
-private:
-    [[nodiscard]] host_roles roles_of(event_row work) const {
-        return shared_->host().roles(tree_->parent[work]);
-    }
-
-    [[nodiscard]] bool is_backward(event_row work) const {
-        return roles_of(work).backward || backward_ranges_[work] != no_event;
-    }
-
-    shared_indices const* shared_;
-    call_tree const* tree_;
-    std::vector<event_row> operators_;       // The innermost around each row.
-    std::vector<event_row> backward_ranges_; // Likewise.
-    bool hides_backward_ = false;
-};
-
-} // namespace detail
-
 /// Times are sums of durations. Greatest first.
-inline std::vector<phase_time> device_time_by_phase(trace_context const& context,
-                                                    call_tree const& tree) {
-    auto const& shared = context.indices();
-    detail::phase_finder const finder{shared, tree};
-    std::map<training_phase, phase_time> phases;
-    for (auto const& work : shared.events) {
-        auto const phase = finder.phase_of(work);
-        auto& row = phases[phase];
-        row = {phase, row.device_events + 1,
-               detail::saturating_add(row.total_ns, shared.counted_time(work.row))};
-    }
-    return detail::ranked_values(std::move(phases), &phase_time::total_ns);
-}
+std::vector<phase_time> device_time_by_phase(trace_context const& context, call_tree const& tree);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/phases.ipp>
+#endif

@@ -5,10 +5,11 @@
 /// of them says little.
 
 #include <runlens/core/detail/statistics.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/serving_phase.hpp>
-#include <runlens/trace/time.hpp>
 
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <vector>

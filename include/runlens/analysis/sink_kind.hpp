@@ -3,6 +3,11 @@
 /// @file
 /// Time sinks and findings are sorted into these kinds.
 
+#include <runlens/trace/time.hpp>
+
+#include <cstdint>
+#include <string>
+
 namespace runlens {
 
 /// Each kind is time without computation that has a remedy of its own.
@@ -22,6 +27,15 @@ enum class sink_kind {
     edge_gap,
     /// Waiting in collectives for a rank that changes. Only a finding has this kind.
     uneven_ranks,
+};
+
+/// A row holds the lost time of one kind and subject.
+struct time_sink {
+    sink_kind kind = sink_kind::data_loader; ///< It decides which remedy applies.
+    std::string subject{};   ///< The operator or call to look at, for the kinds that have one.
+    nanoseconds time_ns = 0; ///< It is summed over devices.
+    /// It counts the parts of idle gaps in it, and is 0 for copies and communication.
+    std::int64_t gaps = 0;
 };
 
 } // namespace runlens

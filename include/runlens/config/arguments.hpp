@@ -3,6 +3,7 @@
 /// @file
 /// A program's settings from its command line.
 
+#include <runlens/config/detail/read_arguments.hpp>
 #include <runlens/config/detail/argument_list.hpp>
 #include <runlens/config/detail/settings_help.hpp>
 #include <runlens/config/load.hpp>
@@ -25,7 +26,7 @@ struct parsed_arguments {
     std::vector<diagnostic> diagnostics{}; ///< What was odd in the files.
 };
 
-inline namespace RUNLENS_DETAIL_FORMATS {
+inline namespace RUNLENS_DETAIL_FEATURES {
 
 /// The struct's defaults, then each config file in order, then each override in order. A file is an
 /// argument by itself or follows `--config`. An override is `key=value`, `--key=value`, `--key
@@ -34,25 +35,13 @@ template <class Settings>
 parsed_arguments<Settings> parse_arguments(int argc, char const* const* argv,
                                            bind_options binding = {},
                                            load_options const& loading = {}) {
-    std::vector<std::string> const arguments(argv + std::min(argc, 1), argv + argc);
     Settings const defaults{};
-    if (std::any_of(arguments.begin(), arguments.end(), [](auto const& argument) {
-            return argument == "--help" || argument == "-h";
-        })) {
-        return {.help = detail::settings_help(std::filesystem::path{argv[0]}.filename().string(),
-                                              defaults)};
+    if (detail::asks_for_help(argc, argv)) {
+        return {.help = detail::settings_help(argv[0], defaults)};
     }
-    auto const sorted = detail::sort_arguments(arguments, config{defaults});
-    config settings;
-    for (auto const& file : sorted.files) {
-        settings.merge(load_config(file, loading));
-    }
-    auto diagnostics = settings.diagnostics(); // A key that an override adds is checked by binding.
-    for (auto const& assignment : sorted.overrides) {
-        settings.apply_override(assignment);
-    }
-    return {settings.as<Settings>(binding), {}, std::move(diagnostics)};
+    auto [settings, diagnostics] = detail::read_arguments(argc, argv, config{defaults}, loading);
+    return {settings.template as<Settings>(binding), {}, std::move(diagnostics)};
 }
 
-} // namespace RUNLENS_DETAIL_FORMATS
+} // namespace RUNLENS_DETAIL_FEATURES
 } // namespace runlens

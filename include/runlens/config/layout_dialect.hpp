@@ -3,12 +3,6 @@
 /// @file
 /// The frameworks whose parallel layouts runlens knows.
 
-#include <runlens/config/detail/dialects/axolotl.hpp>
-#include <runlens/config/detail/dialects/deepspeed.hpp>
-#include <runlens/config/detail/dialects/maxtext.hpp>
-#include <runlens/config/detail/dialects/megatron.hpp>
-#include <runlens/config/detail/dialects/mindformers.hpp>
-#include <runlens/config/detail/dialects/torchtitan.hpp>
 #include <runlens/config/layout_keys.hpp>
 
 #include <vector>
@@ -16,10 +10,10 @@
 namespace runlens {
 
 /// Add your own to the list.
-inline std::vector<layout_dialect> builtin_dialects() {
-    return {detail::mindformers_dialect(), detail::torchtitan_dialect(), detail::nemo_dialect(),
-            detail::megatron_dialect(),    detail::deepspeed_dialect(),  detail::axolotl_dialect(),
-            detail::maxtext_dialect()};
-}
+std::vector<layout_dialect> builtin_dialects();
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/config/layout_dialect.ipp>
+#endif

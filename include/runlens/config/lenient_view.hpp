@@ -7,7 +7,6 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,19 +40,14 @@ public:
     [[nodiscard]] std::vector<diagnostic> const& diagnostics() const { return diagnostics_; }
 
 private:
-    void note(std::string const& message) {
-        auto const known =
-            std::find_if(diagnostics_.begin(), diagnostics_.end(),
-                         [&](auto const& found) { return found.message == message; });
-        if (known != diagnostics_.end()) {
-            ++known->count;
-        } else {
-            diagnostics_.push_back({"key_missing", message});
-        }
-    }
+    void note(std::string const& message);
 
     config const* config_;
     std::vector<diagnostic> diagnostics_;
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/config/lenient_view.ipp>
+#endif

@@ -4,18 +4,14 @@
 /// Writes a parallel layout into a framework's config: hyper_parallel's `set_par`.
 
 #include <runlens/config/config.hpp>
-#include <runlens/config/layout_dialect.hpp>
 #include <runlens/config/parallel_layout.hpp>
 #include <runlens/config/read_layout.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/core/reflect.hpp>
 
 #include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -47,254 +43,11 @@ struct written_layout {
     std::vector<diagnostic> diagnostics{};
 };
 
-namespace detail {
-
-/// With all of its factors given, the global batch size is their product and not a setting.
-inline bool has_batch_factors(parallel_layout const& layout) {
-    return layout.dp && layout.micro_batch_size && layout.micro_batch_count;
-}
-
-/// `before` with the known fields of `wanted`. A world size that comes without dp decides it.
-inline parallel_layout overlaid(parallel_layout const& before, parallel_layout const& wanted) {
-    auto fields = to_value(before).as_object();
-    auto const changes = to_value(wanted).as_object();
-    for (auto const& [key, value] : changes) {
-        if (!value.is_null()) {
-            fields[key] = value;
-        }
-    }
-    auto after = config{fields}.as<parallel_layout>();
-    if (wanted.world_size && !wanted.dp) {
-        after.dp = exact_quotient(wanted.world_size,
-                                  checked_product(checked_product(after.tp, after.pp), after.cp));
-    }
-    return after;
-}
-
-class layout_writer {
-public:
-    layout_writer(config& settings, layout_dialect const& dialect)
-        : config_{&settings}, dialect_{&dialect} {}
-
-    /// Returns the world size that the layout must be read with, where the config cannot hold it.
-    degree write(parallel_layout const& asked, degree world_size) {
-        using key = layout_key;
-        auto const before = stated();
-        auto wanted = asked;
-        if (has_batch_factors(asked)) {
-            wanted.global_batch_size.reset(); // It is a product, and is written last if need be.
-        }
-        if (dialect_->store) {
-            dialect_->store(*config_, overlaid(before, asked), wanted);
-        }
-        // A default may depend on the keys before it, so each is held against the config as it is.
-        for (auto const& [name, field] :
-             {std::pair{key::tp, &parallel_layout::tp},
-              {key::pp, &parallel_layout::pp},
-              {key::cp, &parallel_layout::cp},
-              {key::ep, &parallel_layout::ep},
-              {key::expert_tp, &parallel_layout::expert_tp},
-              {key::vpp, &parallel_layout::vpp},
-              {key::micro_batch_size, &parallel_layout::micro_batch_size},
-              {key::micro_batch_interleave, &parallel_layout::micro_batch_interleave},
-              {key::global_batch_size, &parallel_layout::global_batch_size}}) {
-            put(name, wanted.*field, stated().*field);
-        }
-        put(key::sequence_parallel, wanted.sequence_parallel, before.sequence_parallel);
-        put(key::pp_before_dp, wanted.pp_before_dp, before.pp_before_dp);
-        put(count_key(*dialect_, stated().pp), wanted.micro_batch_count,
-            stated().micro_batch_count);
-        world_size = write_data_parallelism(
-            wanted, wanted.world_size && !wanted.dp ? wanted.world_size : world_size);
-        write_global_batch(asked, before, world_size);
-        return world_size;
-    }
-
-private:
-    [[nodiscard]] parallel_layout stated() const {
-        return stated_layout({*config_, *dialect_}, *dialect_);
-    }
-
-    [[nodiscard]] bool holds(layout_key key) const {
-        auto const entry = dialect_->paths.find(key);
-        return entry != dialect_->paths.end() && !entry->second.empty();
-    }
-
-    /// A value that the config already gives is not written, so that defaults add no keys.
-    template <class T>
-    void put(layout_key key, std::optional<T> const& value, std::optional<T> const& current) {
-        if (value && value != current && holds(key)) {
-            auto const path =
-                stored_path(*config_, *dialect_, key).value_or(dialect_->paths.at(key).front());
-            if (key == layout_key::vpp && *value == 1 && holds(layout_key::nodes)) {
-                // NeMo switches interleaving off with null, not with 1.
-                config_->set(path, nullptr);
-            } else {
-                config_->set(path, *value);
-            }
-        }
-    }
-
-    void put(layout_key key, degree value, degree if_absent, layout_source const& source) {
-        put(key, value, source.read(key, if_absent));
-    }
-
-    degree write_data_parallelism(parallel_layout const& wanted, degree world_size) {
-        layout_source const source{*config_, *dialect_};
-        auto const now = stated();
-        auto dp = wanted.dp;
-        if (dp && !world_size) {
-            world_size =
-                checked_product(checked_product(dp, now.tp), checked_product(now.pp, now.cp));
-        } else if (!dp && wanted.world_size && now.dp) {
-            dp = complete_layout(
-                     {.tp = now.tp, .pp = now.pp, .cp = now.cp, .world_size = world_size})
-                     .dp;
-        }
-
-        if (holds(layout_key::dp_replicate)) {
-            write_replicas_and_shards(dp, now.dp, wanted.optimizer_shards, source);
-        } else {
-            put(layout_key::dp, dp, now.dp);
-        }
-        if (holds(layout_key::nodes) && world_size && (wanted.dp || wanted.world_size)) {
-            write_nodes(*world_size, source);
-        }
-        return world_size;
-    }
-
-    /// For dialects in which dp is the product of two keys. If the shards are given and dp is
-    /// known, the replicas follow from them; otherwise the replicas stay, and the shards follow.
-    void write_replicas_and_shards(degree wanted_dp, degree stated_dp, degree shards,
-                                   layout_source const& source) {
-        auto total = wanted_dp;
-        if (!total && shards) {
-            total = stated_dp;
-        }
-        degree replicas;
-        if (!shards || !total) {
-            replicas = source.read(layout_key::dp_replicate, 1);
-        }
-        solve({"dp", &total}, {{"replicas", &replicas}, {"optimizer_shards", &shards}});
-        put(layout_key::dp_replicate, replicas, 1, source);
-        put(layout_key::dp, shards, {}, source);
-    }
-
-    void write_nodes(std::int64_t world_size, layout_source const& source) {
-        auto const devices = source.read(layout_key::devices_per_node, {});
-        if (devices) {
-            degree world = world_size;
-            degree per_node = std::min(*devices, world_size);
-            degree nodes;
-            solve({"world_size", &world}, {{"nodes", &nodes}, {"devices per node", &per_node}});
-            put(layout_key::devices_per_node, per_node, devices);
-            put(layout_key::nodes, nodes, 1, source);
-        }
-    }
-
-    /// The global batch follows the micro-batch count where that is fixed; otherwise it stays, and
-    /// the count follows it.
-    void write_global_batch(parallel_layout const& wanted, parallel_layout const& before,
-                            degree world_size) {
-        auto now = stated();
-        auto const stated_global = now.global_batch_size;
-        auto const count =
-            wanted.micro_batch_count ? wanted.micro_batch_count : now.micro_batch_count;
-        bool const is_implied = count == now.micro_batch_count && !stated_global;
-        bool const is_asked_for = wanted.global_batch_size && !has_batch_factors(wanted);
-        if (!count || is_implied || is_asked_for) {
-            return;
-        }
-        if (world_size) {
-            now.world_size = world_size;
-        }
-        now.micro_batch_count = count;
-        now.global_batch_size.reset();
-        // In a DeepSpeed config, only the batch sizes as they were can tell dp.
-        if (!now.dp && !now.world_size) {
-            now.dp = complete_layout(before).dp;
-        }
-        put(layout_key::global_batch_size, complete_layout(now).global_batch_size, stated_global);
-    }
-
-    config* config_;
-    layout_dialect const* dialect_;
-};
-
-/// A degree that did not take is an error. The job can run without the other settings.
-inline std::vector<diagnostic> check_written(parallel_layout const& wanted,
-                                             parallel_layout const& result,
-                                             std::string const& dialect) {
-    std::vector<diagnostic> diagnostics;
-    auto const asked = to_value(wanted).as_object();
-    auto const got = to_value(result).as_object();
-    bool const has_factors = has_batch_factors(wanted);
-    for (auto const& [key, value] : asked) {
-        bool const follows =
-            (key == "world_size" && wanted.dp) || (key == "global_batch_size" && has_factors);
-        if (value.is_null() || follows || value == got.at(key)) {
-            continue;
-        }
-        auto const message = "a config of " + dialect + " cannot hold " + std::string{key} + ' ' +
-                             scalar_text(value) + "; it gives " +
-                             (got.at(key).is_null() ? "no value" : scalar_text(got.at(key)));
-        if (!is_any_of(key,
-                       {"sequence_parallel", "optimizer_shards", "expert_tp", "pp_before_dp"})) {
-            throw_layout(message);
-        }
-        diagnostics.push_back({"layout_not_stored", message});
-    }
-    return diagnostics;
-}
-
-/// `tp` for `TP`, `mp` and `MP`: hyper_parallel's short names, in any case.
-inline std::string layout_field_name(std::string_view any_name) {
-    auto name = to_lower(trim(any_name));
-    for (auto const& [alias, field] : {std::pair{"mp", "tp"},
-                                       {"mb", "micro_batch_count"},
-                                       {"mbs", "micro_batch_size"},
-                                       {"sp", "sequence_parallel"},
-                                       {"op", "optimizer_shards"}}) {
-        if (name == alias) {
-            return field;
-        }
-    }
-    return name;
-}
-
-} // namespace detail
-
 /// Writes the fields that `change` gives, as in `{.dp = 8}`; the rest stay or follow. `world_size`
 /// and `global_batch_size` count only where their factors are not all given. Throws, leaving the
 /// config as it was, if the result could not run or the config cannot hold it.
-inline written_layout write_layout(config& settings, layout_change const& change,
-                                   layout_options const& options = {}) {
-    static_assert(field_names<layout_change> == field_names<parallel_layout>);
-    auto const layout = config{change}.as<parallel_layout>();
-    detail::require_positive(layout);
-    auto const dialect = detail::required_dialect(settings, options);
-    auto changed = settings;
-    auto const world_size =
-        detail::layout_writer{changed, dialect}.write(layout, options.world_size);
-    auto result = detail::layout_in(changed, dialect, world_size);
-    if (auto const path = dialect.paths.find(layout_key::optimizer_shards);
-        path != dialect.paths.end() && layout.optimizer_shards &&
-        layout.optimizer_shards != result.optimizer_shards) {
-        changed.set(detail::stored_path(changed, dialect, path->first).value_or(path->second.at(0)),
-                    *layout.optimizer_shards);
-        result = detail::layout_in(changed, dialect, world_size);
-    }
-
-    auto diagnostics = detail::check_written(layout, result, dialect.name);
-    if (layout.dp && detail::layout_in(changed, dialect, {}).dp != layout.dp) {
-        diagnostics.push_back({"layout_not_stored",
-                               "a config of " + dialect.name +
-                                   " does not hold dp; it comes from launching " +
-                                   std::to_string(result.world_size.value_or(0)) + " processes"});
-    }
-    settings = std::move(changed);
-    return {result, std::move(diagnostics)};
-}
+written_layout write_layout(config& settings, layout_change const& change,
+                            layout_options const& options = {});
 
 /// Writes a whole layout, such as `read_layout` gives, with its degrees of 1. It is a template so
 /// that a list in braces is always a `layout_change`.
@@ -306,15 +59,11 @@ written_layout write_layout(config& settings, Layout const& layout,
 
 /// As `write_layout`, for only the fields named, each as `NAME=VALUE`. A name is a field of
 /// `parallel_layout`, or one of MP, MB, MBS, SP and OP, in any case.
-inline written_layout change_layout(config& settings, std::vector<std::string> const& assignments,
-                                    layout_options const& options = {}) {
-    config fields{layout_change{}};
-    for (std::string_view const assignment : assignments) {
-        auto const equals = std::min(assignment.find('='), assignment.size());
-        fields.apply_override(detail::layout_field_name(assignment.substr(0, equals))
-                                  .append(assignment.substr(equals)));
-    }
-    return write_layout(settings, fields.as<layout_change>(), options);
-}
+written_layout change_layout(config& settings, std::vector<std::string> const& assignments,
+                             layout_options const& options = {});
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/config/write_layout.ipp>
+#endif

@@ -3,7 +3,6 @@
 /// @file
 /// Diagnostics report faults in input that did not stop the work.
 
-#include <runlens/core/error.hpp>
 #include <runlens/core/redacted_string.hpp>
 
 #include <cstdint>
@@ -23,16 +22,13 @@ struct diagnostic {
 };
 
 /// The message, followed by the count if it is more than one.
-inline std::string to_string(diagnostic const& found) {
-    return found.message + (found.count == 1 ? "" : " (" + std::to_string(found.count) + " times)");
-}
+std::string to_string(diagnostic const& found);
 
 /// Strict mode: throws the first diagnostic, if there is one, as an `error`.
-inline void throw_if_any(std::vector<diagnostic> const& diagnostics) {
-    if (!diagnostics.empty()) {
-        auto const& first = diagnostics.front();
-        throw error{error_code::strict, to_string(first) + " [" + first.code + ", strict mode]"};
-    }
-}
+void throw_if_any(std::vector<diagnostic> const& diagnostics);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/diagnostic.ipp>
+#endif

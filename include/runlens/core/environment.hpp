@@ -3,14 +3,11 @@
 /// @file
 /// The environment is a value here, so that a caller can replace it.
 
-#include <runlens/core/version.hpp>
-
-#include <unistd.h>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <functional>
 #include <map>
 #include <string>
-#include <string_view>
 
 namespace runlens {
 
@@ -18,15 +15,10 @@ namespace runlens {
 using environment = std::map<std::string, std::string, std::less<>>;
 
 /// Takes a copy, which later changes to the environment do not reach.
-inline environment process_environment() {
-    environment variables;
-    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-        std::string_view const text = *entry;
-        if (auto const equals = text.find('='); equals != std::string_view::npos) {
-            variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-        }
-    }
-    return variables;
-}
+environment process_environment();
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/environment.ipp>
+#endif

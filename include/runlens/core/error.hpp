@@ -3,15 +3,13 @@
 /// @file
 /// Every failure is an `error`, with a code and a place.
 
-#include <runlens/core/detail/redaction/messages.hpp>
-#include <runlens/core/version.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <utility>
 
 namespace runlens {
 
@@ -25,38 +23,14 @@ struct location {
 };
 
 /// `file:line:column: key.path` or `file: byte N`, with the unknown parts left out.
-inline std::string to_string(location const& where) {
-    std::string text = where.file;
-    auto const append = [&text](char const* separator, std::string const& part) {
-        text += (text.empty() ? "" : separator) + part;
-    };
-    if (where.line) {
-        append(":", std::to_string(*where.line));
-        if (where.column) {
-            append(":", std::to_string(*where.column));
-        }
-    } else if (where.byte) {
-        append(": ", "byte " + std::to_string(*where.byte));
-    }
-    if (!where.key_path.empty()) {
-        append(": ", where.key_path);
-    }
-    return text;
-}
+std::string to_string(location const& where);
 
 /// `message`, led by its location if there is one.
-inline std::string located(location const& where, std::string const& message) {
-    auto const place = to_string(where);
-    return place.empty() ? message : place + ": " + message;
-}
+std::string located(location const& where, std::string const& message);
 
 namespace detail {
 
-inline location redact_location(location where) {
-    where.file = redact_text(where.file, text_kind::label);
-    where.key_path = redact_text(where.key_path, text_kind::label);
-    return where;
-}
+location redact_location(location where);
 
 } // namespace detail
 
@@ -86,9 +60,7 @@ enum class error_code {
 class error : public std::runtime_error {
 public:
     /// `message` should leave out the place, which is put before it.
-    error(error_code code, std::string const& message, location where = {})
-        : std::runtime_error{detail::redact_message(located(where, message))}, code_{code},
-          where_{std::make_shared<location const>(detail::redact_location(std::move(where)))} {}
+    error(error_code code, std::string const& message, location where = {});
 
     /// Branch on this, and not on the wording of `what()`.
     [[nodiscard]] error_code code() const noexcept { return code_; }
@@ -101,3 +73,7 @@ private:
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/error.ipp>
+#endif

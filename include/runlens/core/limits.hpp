@@ -6,8 +6,6 @@
 #include <runlens/core/error.hpp>
 
 #include <cstddef>
-#include <string>
-#include <utility>
 
 namespace runlens {
 
@@ -34,13 +32,11 @@ struct limits {
 
 namespace detail {
 
-[[noreturn, gnu::noinline]] inline void throw_past_limit(char const* name, std::size_t value,
-                                                         location where) {
-    throw error{error_code::limit_exceeded,
-                std::string{"past the limit "} + name + " = " + std::to_string(value) +
-                    "; raise it if the input is sound",
-                std::move(where)};
-}
+[[noreturn]] void throw_past_limit(char const* name, std::size_t value, location where);
 
 } // namespace detail
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/limits.ipp>
+#endif

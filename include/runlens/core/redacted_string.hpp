@@ -3,7 +3,7 @@
 /// @file
 /// The text of a message, which loses its secrets as it is made.
 
-#include <runlens/core/detail/redaction/messages.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <string>
 
@@ -15,9 +15,13 @@ struct redacted_string : std::string {
     redacted_string() = default;
     /// @{
     /// @brief Any text converts, so whoever words a message need not think of secrets.
-    redacted_string(std::string const& text) : std::string{detail::redact_message(text)} {}
-    redacted_string(char const* text) : std::string{detail::redact_message(text)} {}
+    redacted_string(std::string const& text);
+    redacted_string(char const* text);
     /// @}
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/redacted_string.ipp>
+#endif

@@ -3,10 +3,7 @@
 /// @file
 /// It gives the versions of the library and of its results.
 
-// A Meson subproject's cpp_std does not reach its consumer, so say what is wrong in one line.
-#if __cplusplus < 202002L
-#error "runlens needs C++20: compile with -std=c++20 (in Meson, cpp_std=c++20)"
-#endif
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <string_view>
 

@@ -3,10 +3,8 @@
 /// @file
 /// What is known of a machine's GPUs. It needs no CUDA Toolkit; device/cuda.hpp fills it in.
 
-#include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/error.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -60,36 +58,13 @@ struct gpu_inventory {
 
 /// Reads a list such as `sm_80,sm_90a,compute_90`, or nvcc's `__CUDA_ARCH_LIST__`: `800,900`. That
 /// macro names only virtual architectures, and each is taken to be built for its own `sm_`.
-inline std::vector<std::string> parse_architectures(std::string_view list) {
-    std::vector<std::string> names;
-    while (!list.empty()) {
-        auto const end = std::min(list.find_first_of(",; "), list.size());
-        auto const word = list.substr(0, end);
-        list.remove_prefix(std::min(end + 1, list.size()));
-        // nvcc writes ten times the architecture's number, which has at least two digits.
-        constexpr std::int64_t least_listed = 100;
-        auto const number = detail::parse_integer(word);
-        if (number >= least_listed && *number % 10 == 0) {
-            names.push_back("sm_" + std::to_string(*number / 10));
-        } else if (detail::starts_with_any_of(word, {"sm_", "compute_"})) {
-            names.emplace_back(word);
-        } else if (!word.empty()) {
-            throw error{error_code::invalid_argument,
-                        "'" + std::string{word} +
-                            "' is no architecture: expected sm_80, compute_80 or 800"};
-        }
-    }
-    return names;
-}
+std::vector<std::string> parse_architectures(std::string_view list);
 
 /// nvcc's flags for building those architectures.
-inline std::string gencode_flags(std::vector<std::string> const& arch_list) {
-    std::string flags;
-    for (auto const& name : arch_list) {
-        flags += flags.empty() ? "" : " ";
-        flags += "-gencode arch=compute_" + name.substr(name.find('_') + 1) + ",code=" + name;
-    }
-    return flags;
-}
+std::string gencode_flags(std::vector<std::string> const& arch_list);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/device/device_info.ipp>
+#endif

@@ -4,21 +4,16 @@
 /// Which card on which server each rank is.
 
 #include <runlens/config/config.hpp>
-#include <runlens/core/detail/rank_gaps.hpp>
-#include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/core/error.hpp>
 #include <runlens/device/detail/table_entries.hpp>
 #include <runlens/device/device_record.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -30,16 +25,11 @@ public:
     device_registry() = default;
 
     /// @private
-    explicit device_registry(detail::table_entries entries) { add(std::move(entries)); }
+    explicit device_registry(detail::table_entries entries);
 
     /// Adds the servers of a rank table's `server_list`, after those already put. Ids may be
     /// strings or numbers.
-    void put(config const& server_list) {
-        auto const& state = detail::config_access::state(server_list);
-        auto grown = *this;
-        grown.add(detail::read_server_list({root_of(state.tree), state.path}));
-        *this = std::move(grown);
-    }
+    void put(config const& server_list);
 
     /// There is one device for each rank.
     [[nodiscard]] std::size_t device_count() const { return by_rank_.size(); }
@@ -48,35 +38,13 @@ public:
     [[nodiscard]] std::size_t server_count() const { return server_count_; }
 
     /// The ranks are in ascending order.
-    [[nodiscard]] std::vector<std::int64_t> rank_ids() const {
-        std::vector<std::int64_t> ranks;
-        ranks.reserve(by_rank_.size());
-        for (auto const& entry : by_rank_) {
-            ranks.push_back(entry.first);
-        }
-        return ranks;
-    }
+    [[nodiscard]] std::vector<std::int64_t> rank_ids() const;
 
     /// Throws an `error` with the code `unknown_rank` if no device has the rank.
-    [[nodiscard]] device_record const& get(std::int64_t rank) const {
-        auto const entry = by_rank_.find(rank);
-        if (entry == by_rank_.end()) {
-            throw error{error_code::unknown_rank,
-                        "rank " + std::to_string(rank) + " is not among the " +
-                            std::to_string(by_rank_.size()) + " registered"};
-        }
-        return entry->second;
-    }
+    [[nodiscard]] device_record const& get(std::int64_t rank) const;
 
     /// Gives the records in the order asked for. An unknown rank is an error.
-    [[nodiscard]] std::vector<device_record> select(std::vector<std::int64_t> const& ranks) const {
-        std::vector<device_record> records;
-        records.reserve(ranks.size());
-        for (auto const rank : ranks) {
-            records.push_back(get(rank));
-        }
-        return records;
-    }
+    [[nodiscard]] std::vector<device_record> select(std::vector<std::int64_t> const& ranks) const;
 
     /// Every record, in the order of the ranks.
     [[nodiscard]] std::vector<device_record> all() const { return select(rank_ids()); }
@@ -87,31 +55,7 @@ public:
     }
 
     /// Without a server, the id must be on one server only; the error lists the candidates.
-    [[nodiscard]] std::int64_t rank_of(device_key const& device) const {
-        auto const first = by_device_.lower_bound({device.device_id, device.server, 0});
-        auto const matches = [&](auto entry) {
-            return entry != by_device_.end() && entry->id == device.device_id &&
-                   (!device.server || entry->server == device.server);
-        };
-        if (!matches(first)) {
-            throw error{error_code::unknown_device, "no rank has " + name_of(device)};
-        }
-        if (!matches(std::next(first))) {
-            return first->rank;
-        }
-        constexpr std::size_t most_listed = 16;
-        std::vector<std::string> candidates;
-        for (auto entry = first; matches(entry); ++entry) {
-            if (candidates.size() == most_listed) {
-                candidates.emplace_back("...");
-                break;
-            }
-            candidates.push_back("rank " + std::to_string(entry->rank) + on_server(entry->server));
-        }
-        throw error{error_code::ambiguous_device, name_of(device) + " is ambiguous: it is " +
-                                                      detail::joined(candidates) +
-                                                      "; name the server too"};
-    }
+    [[nodiscard]] std::int64_t rank_of(device_key const& device) const;
 
     /// The id must be on one server only.
     [[nodiscard]] std::int64_t rank_of(std::int64_t device_id) const {
@@ -119,25 +63,7 @@ public:
     }
 
     /// Sets each device's `total_step_num`. An empty registry takes one device as rank 0.
-    void record_steps(std::map<device_key, std::int64_t> const& steps) {
-        if (std::any_of(steps.begin(), steps.end(), [](auto const& entry) {
-                return entry.first.device_id < 0 || entry.second < 0;
-            })) {
-            throw error{error_code::invalid_argument, "a device id or a step number is negative"};
-        }
-        if (by_rank_.empty() && steps.size() == 1) {
-            auto const device = steps.begin()->first;
-            insert({{.server = device.server.value_or(0), .device_id = device.device_id}, nullptr});
-            server_count_ = static_cast<std::size_t>(device.server.value_or(0)) + 1;
-        }
-        std::map<std::int64_t, std::int64_t> steps_by_rank;
-        for (auto const& [device, count] : steps) {
-            steps_by_rank[rank_of(device)] = count;
-        }
-        for (auto const& [rank, count] : steps_by_rank) {
-            by_rank_[rank].total_step_num = count;
-        }
-    }
+    void record_steps(std::map<device_key, std::int64_t> const& steps);
 
     /// Does so for one device, whose id must be on one server only.
     void record_steps(std::int64_t device_id, std::int64_t steps) {
@@ -145,25 +71,10 @@ public:
     }
 
     /// Sets each rank's graph names.
-    void record_graph_names(std::map<std::int64_t, std::vector<std::string>> const& names) {
-        // An unknown rank must throw before anything has changed.
-        for (auto const& entry : names) {
-            static_cast<void>(get(entry.first));
-        }
-        for (auto const& [rank, graphs] : names) {
-            by_rank_[rank].graph_names = graphs;
-        }
-    }
+    void record_graph_names(std::map<std::int64_t, std::vector<std::string>> const& names);
 
     /// Repeated server ids, and gaps in the ranks.
-    [[nodiscard]] std::vector<diagnostic> diagnostics() const {
-        auto found = diagnostics_;
-        if (auto const gaps = detail::describe_missing_ranks(
-                rank_ids(), by_rank_.empty() ? 0 : by_rank_.rbegin()->first)) {
-            found.push_back({"ranks_missing", "no device for " + *gaps});
-        }
-        return found;
-    }
+    [[nodiscard]] std::vector<diagnostic> diagnostics() const;
 
 private:
     struct device_index_entry {
@@ -182,46 +93,9 @@ private:
         return "device " + std::to_string(device.device_id) + on_server(device.server);
     }
 
-    void add(detail::table_entries entries) {
-        for (auto& entry : entries.devices) {
-            if (entry.record.server) {
-                *entry.record.server += static_cast<std::int64_t>(server_count_);
-            }
-            insert(std::move(entry));
-        }
-        for (auto const& id : entries.server_ids) {
-            if (id && !server_ids_.insert(*id).second) {
-                diagnostics_.push_back(
-                    {"server_repeated", "server " + std::to_string(server_count_) +
-                                            " has the same server_id as an earlier one, " + *id +
-                                            "; they are kept apart"});
-            }
-            ++server_count_;
-        }
-        diagnostics_.insert(diagnostics_.end(), entries.diagnostics.begin(),
-                            entries.diagnostics.end());
-    }
+    void add(detail::table_entries entries);
 
-    void insert(detail::table_entry entry) {
-        auto const rank = entry.record.rank_id;
-        device_key const device{entry.record.server, entry.record.device_id};
-        if (by_rank_.contains(rank)) {
-            throw error{error_code::duplicate_rank,
-                        "rank " + std::to_string(rank) + " is given to both " +
-                            name_of(device_of(rank)) + " and " + name_of(device),
-                        location_of(entry.place, {})};
-        }
-        auto const holder = by_device_.lower_bound({device.device_id, device.server, 0});
-        if (device.server && holder != by_device_.end() && holder->id == device.device_id &&
-            holder->server == device.server) {
-            throw error{error_code::duplicate_device,
-                        name_of(device) + " is given to both rank " + std::to_string(holder->rank) +
-                            " and rank " + std::to_string(rank),
-                        location_of(entry.place, {})};
-        }
-        by_device_.insert({device.device_id, device.server, rank});
-        by_rank_.emplace(rank, std::move(entry.record));
-    }
+    void insert(detail::table_entry entry);
 
     std::map<std::int64_t, device_record> by_rank_;
     std::set<device_index_entry> by_device_;
@@ -231,3 +105,7 @@ private:
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/device/device_registry.ipp>
+#endif

@@ -5,11 +5,8 @@
 
 #include <runlens/core/error.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -30,38 +27,21 @@ struct binding_fault {
 class binding_error : public error {
 public:
     /// `faults` must not be empty.
-    explicit binding_error(std::vector<binding_fault> faults)
-        : error{error_code::wrong_type, describe(faults), faults.front().where},
-          faults_{std::make_shared<std::vector<binding_fault> const>(
-              without_secrets(std::move(faults)))} {}
+    explicit binding_error(std::vector<binding_fault> faults);
 
     /// Gives them all, even those that `what()` leaves out.
     [[nodiscard]] std::vector<binding_fault> const& faults() const noexcept { return *faults_; }
 
 private:
-    static std::vector<binding_fault> without_secrets(std::vector<binding_fault> faults) {
-        for (auto& fault : faults) {
-            auto const lead = detail::redact_message(fault.where.key_path + ": ");
-            auto const whole = detail::redact_message(fault.where.key_path + ": " + fault.message);
-            fault = {detail::redact_location(fault.where),
-                     whole.substr(std::min(lead.size(), whole.size()))};
-        }
-        return faults;
-    }
+    static std::vector<binding_fault> without_secrets(std::vector<binding_fault> faults);
 
-    static std::string describe(std::vector<binding_fault> const& faults) {
-        constexpr std::size_t most_lines = 50;
-        auto text = faults.front().message;
-        for (std::size_t i = 1; i < faults.size() && i < most_lines; ++i) {
-            text += '\n' + located(faults[i].where, faults[i].message);
-        }
-        if (faults.size() > most_lines) {
-            text += "\nand " + std::to_string(faults.size() - most_lines) + " more";
-        }
-        return text;
-    }
+    static std::string describe(std::vector<binding_fault> const& faults);
 
     std::shared_ptr<std::vector<binding_fault> const> faults_;
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/binding.ipp>
+#endif

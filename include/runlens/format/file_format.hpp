@@ -3,8 +3,7 @@
 /// @file
 /// It tells a config's format from its file name.
 
-#include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/error.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <filesystem>
 
@@ -18,20 +17,10 @@ enum class file_format {
 };
 
 /// By the extension, in any letter case. Throws if it is none of `.json`, `.yaml`, `.yml`, `.toml`.
-inline file_format format_of(std::filesystem::path const& path) {
-    auto const extension = detail::to_lower(path.extension().string());
-    if (extension == ".yaml" || extension == ".yml") {
-        return file_format::yaml;
-    }
-    if (extension == ".json") {
-        return file_format::json;
-    }
-    if (extension == ".toml") {
-        return file_format::toml;
-    }
-    throw error{error_code::wrong_format,
-                "cannot tell the format: use .yaml, .yml, .json or .toml, or name the format",
-                {.file = path.string()}};
-}
+file_format format_of(std::filesystem::path const& path);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/file_format.ipp>
+#endif

@@ -3,8 +3,10 @@
 /// @file
 /// It turns structs into rows and columns.
 
+#include <runlens/core/detail/struct_fields.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/detail/type_traits.hpp>
+#include <runlens/format/representation.hpp>
 #include <runlens/format/to_value.hpp>
 
 #include <boost/json/value.hpp>
@@ -58,17 +60,9 @@ public:
         }
     }
 
-    void add_row(boost::json::value const& row) {
-        rows_.emplace_back();
-        add_cells(row);
-    }
+    void add_row(boost::json::value const& row);
 
-    table finish() && {
-        for (auto& row : rows_) {
-            row.resize(names_.size());
-        }
-        return {std::move(names_), std::move(rows_)};
-    }
+    table finish() &&;
 
 private:
     template <class T, std::size_t... Index>
@@ -78,39 +72,12 @@ private:
          ...);
     }
 
-    void add_cells(boost::json::value const& value) {
-        if (value.is_object()) {
-            for (auto const& member : value.get_object()) {
-                path_.emplace_back(member.key());
-                add_cells(member.value());
-                path_.pop_back();
-            }
-        } else if (!value.is_null() || !has_columns_below_path()) {
-            auto const index = column();
-            rows_.back().resize(names_.size());
-            rows_.back()[index] = value;
-        }
-    }
+    void add_cells(boost::json::value const& value);
 
-    [[nodiscard]] bool has_columns_below_path() const {
-        auto const next = indices_.upper_bound(path_);
-        return next != indices_.end() && next->first.size() > path_.size() &&
-               std::equal(path_.begin(), path_.end(), next->first.begin());
-    }
+    [[nodiscard]] bool has_columns_below_path() const;
 
     /// The column of `path_`. Two paths that flatten alike keep a column each: `a_b`, `a_b_2`.
-    std::size_t column() {
-        auto const [entry, is_new] = indices_.try_emplace(path_, names_.size());
-        if (is_new) {
-            auto const plain = path_.empty() ? "value" : flatten_column_name(path_);
-            auto name = plain;
-            for (int copy = 2; !taken_.insert(name).second; ++copy) {
-                name = flatten_column_name({plain, std::to_string(copy)});
-            }
-            names_.push_back(name);
-        }
-        return entry->second;
-    }
+    std::size_t column();
 
     std::vector<std::string> path_;
     std::map<std::vector<std::string>, std::size_t> indices_;
@@ -148,3 +115,7 @@ table to_table(T&& source) {
 }
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/table.ipp>
+#endif

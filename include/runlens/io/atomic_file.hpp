@@ -3,21 +3,13 @@
 /// @file
 /// It writes files so that no reader sees half of one.
 
-#include <runlens/core/path.hpp>
-#include <runlens/io/byte_source.hpp>
-#include <runlens/io/detail/output_target.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <utility>
 
 namespace runlens {
 
@@ -29,28 +21,7 @@ namespace runlens {
 class atomic_file {
 public:
     /// Leaves what is at `path` alone for now. Throws an `error` if it cannot be written.
-    explicit atomic_file(std::filesystem::path const& path)
-        : name_{path.string()}, target_{detail::expand_home(path)} {
-        if (auto const open_already = detail::descriptor_named_by(target_)) {
-            descriptor_ = ::fcntl(*open_already, F_DUPFD_CLOEXEC, 0);
-            check(descriptor_ >= 0);
-            return;
-        }
-        target_ = detail::final_target(target_);
-        struct stat existing {};
-        bool const exists = ::stat(target_.c_str(), &existing) == 0;
-        // Any other failure, such as a loop of links, must not lead to the path being replaced.
-        check(exists || errno == ENOENT);
-        if (exists && !S_ISREG(existing.st_mode)) {
-            descriptor_ = ::open(target_.c_str(), O_WRONLY | O_CLOEXEC);
-        } else if (!exists || ::access(target_.c_str(), W_OK) == 0) {
-            open_temporary();
-            if (exists && descriptor_ >= 0) {
-                ::fchmod(descriptor_, existing.st_mode);
-            }
-        }
-        check(descriptor_ >= 0);
-    }
+    explicit atomic_file(std::filesystem::path const& path);
 
     /// @{
     /// @brief It owns its descriptor, so it cannot be copied.
@@ -59,62 +30,18 @@ public:
     /// @}
 
     /// Without a commit, what was written is thrown away.
-    ~atomic_file() {
-        ::close(descriptor_);
-        if (!temporary_.empty()) {
-            ::unlink(temporary_.c_str());
-        }
-    }
+    ~atomic_file();
 
     /// Appends all the bytes, unbuffered, or throws an `error`.
-    void write(std::string_view bytes) {
-        while (!bytes.empty()) {
-            auto const count = ::write(descriptor_, bytes.data(), bytes.size());
-            check(count >= 0 || errno == EINTR);
-            bytes.remove_prefix(count > 0 ? static_cast<std::size_t>(count) : 0);
-        }
-    }
+    void write(std::string_view bytes);
 
     /// Syncs the file to disk and puts it in place. Call it once, after the last write.
-    void commit() {
-        if (is_nameless_ || !temporary_.empty()) {
-            check(::fsync(descriptor_) == 0 || errno == EINVAL);
-            if (std::exchange(is_nameless_, false)) {
-                check(take_temporary_name([&](char const* name) {
-                    return ::linkat(AT_FDCWD, descriptor_path().c_str(), AT_FDCWD, name,
-                                    AT_SYMLINK_FOLLOW) == 0;
-                }));
-            }
-            check(::rename(temporary_.c_str(), target_.c_str()) == 0);
-            temporary_.clear();
-        }
-    }
+    void commit();
 
 private:
-    void check(bool succeeded) const {
-        if (!succeeded) {
-            detail::throw_errno("cannot write", name_);
-        }
-    }
+    void check(bool succeeded) const;
 
-    void open_temporary() {
-        // Any failure here comes up again, by name, when the file is opened.
-        std::error_code failure;
-        std::filesystem::create_directories(target_.parent_path(), failure);
-#if defined(O_TMPFILE)
-        descriptor_ =
-            ::open((target_.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-        is_nameless_ = descriptor_ >= 0 && ::access(descriptor_path().c_str(), F_OK) == 0;
-        if (is_nameless_) {
-            return;
-        }
-        ::close(descriptor_);
-#endif
-        take_temporary_name([&](char const* name) {
-            descriptor_ = ::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-            return descriptor_ >= 0;
-        });
-    }
+    void open_temporary();
 
     [[nodiscard]] std::string descriptor_path() const {
         return "/proc/self/fd/" + std::to_string(descriptor_);
@@ -142,10 +69,10 @@ private:
 };
 
 /// Replaces the file in one step, as `atomic_file` does.
-inline void write_file(std::filesystem::path const& path, std::string_view bytes) {
-    atomic_file file{path};
-    file.write(bytes);
-    file.commit();
-}
+void write_file(std::filesystem::path const& path, std::string_view bytes);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/io/atomic_file.ipp>
+#endif

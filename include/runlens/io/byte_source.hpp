@@ -3,20 +3,16 @@
 /// @file
 /// Readers take their bytes from these sources.
 
-#include <runlens/core/error.hpp>
-#include <runlens/core/path.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
-#include <fcntl.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 namespace runlens {
 
@@ -51,56 +47,22 @@ public:
     /// Does not copy the bytes.
     explicit memory_source(std::string_view bytes) : rest_{bytes} {}
 
-    std::size_t read(std::span<char> buffer) override {
-        auto const count = rest_.copy(buffer.data(), buffer.size());
-        rest_.remove_prefix(count);
-        return count;
-    }
+    RUNLENS_INLINE std::size_t read(std::span<char> buffer) override;
 
 private:
     std::string_view rest_;
 };
 
-namespace detail {
-
-/// What messages call the file at `path`.
-inline std::string input_name(std::filesystem::path const& path) {
-    return path == "-" ? "standard input" : path.string();
-}
-
-[[noreturn]] inline void throw_errno(char const* action, std::string const& file) {
-    auto const reason = std::generic_category().message(errno);
-    throw error{error_code::io, std::string{action} + ": " + reason, {.file = file}};
-}
-
-} // namespace detail
-
 /// Reads a file or a pipe; the path `-` is standard input.
 class file_source final : public byte_source {
 public:
     /// Expands a leading `~`. Throws an `error` if the file cannot be opened.
-    explicit file_source(std::filesystem::path const& path) : name_{detail::input_name(path)} {
-        auto const expanded = detail::expand_home(path);
-        descriptor_ =
-            path == "-" ? ::dup(STDIN_FILENO) : ::open(expanded.c_str(), O_RDONLY | O_CLOEXEC);
-        if (descriptor_ < 0) {
-            detail::throw_errno("cannot open", name_);
-        }
-    }
+    explicit file_source(std::filesystem::path const& path);
 
     /// Closes the file, but leaves standard input open.
     ~file_source() override { ::close(descriptor_); }
 
-    std::size_t read(std::span<char> buffer) override {
-        while (true) {
-            if (auto const count = ::read(descriptor_, buffer.data(), buffer.size()); count >= 0) {
-                return static_cast<std::size_t>(count);
-            }
-            if (errno != EINTR) {
-                detail::throw_errno("cannot read", name_);
-            }
-        }
-    }
+    RUNLENS_INLINE std::size_t read(std::span<char> buffer) override;
 
 private:
     std::string name_;
@@ -108,3 +70,7 @@ private:
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/io/byte_source.ipp>
+#endif

@@ -11,15 +11,6 @@
 #include <vector>
 
 namespace runlens {
-namespace detail {
-
-/// The storage forbids this request or lacks its object, though another request may succeed.
-class refused_request : public error {
-public:
-    using error::error;
-};
-
-} // namespace detail
 
 /// Where locations such as `gs://bucket/path` are read from. It is passed as an argument, so that
 /// only a caller who wants one pays for its library. io/gcs_storage.hpp has one.

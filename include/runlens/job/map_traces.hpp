@@ -3,22 +3,31 @@
 /// @file
 /// Runs any analysis over the trace files of a job, several at once.
 
-#include <runlens/core/diagnostic.hpp>
-#include <runlens/io/decoded_source.hpp>
-#include <runlens/job/detail/number_ranks.hpp>
-#include <runlens/job/detail/read_files.hpp>
-#include <runlens/job/detail/trace_files.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/job_result.hpp>
-#include <runlens/trace/read_trace.hpp>
+#include <runlens/trace/trace.hpp>
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace runlens {
-inline namespace RUNLENS_DETAIL_CODECS {
+namespace detail {
+inline namespace RUNLENS_DETAIL_FEATURES {
+
+/// `map_traces` with the type of the results erased, so that it is compiled once for all types.
+job_result<std::shared_ptr<void>>
+map_untyped(std::vector<std::filesystem::path> const& paths,
+            std::function<std::shared_ptr<void>(trace&)> const& analyse, job_options options);
+
+} // namespace RUNLENS_DETAIL_FEATURES
+} // namespace detail
+
+inline namespace RUNLENS_DETAIL_FEATURES {
 
 /// Reads the files that `paths` name or hold (`-` is standard input), and keeps of each only
 /// `analyse(trace)`, so that memory follows the largest file times the workers. `analyse` is called
@@ -27,17 +36,22 @@ inline namespace RUNLENS_DETAIL_CODECS {
 template <class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
 job_result<Result> map_traces(std::vector<std::filesystem::path> const& paths,
                               Analyse const& analyse, job_options options = {}) {
-    options.readers = all_readers(std::move(options.readers));
-    std::vector<diagnostic> diagnostics;
-    auto const files = detail::find_candidates(paths, diagnostics);
-    auto job = detail::number_ranks(
-        detail::read_files(files, analyse, options, detail::decode_with<decoded_source>),
-        std::move(diagnostics), paths);
-    if (options.read.strict) {
-        throw_if_any(job.diagnostics);
+    auto const analyse_untyped = [&](trace& source) -> std::shared_ptr<void> {
+        return std::make_shared<Result>(analyse(source));
+    };
+    auto untyped = detail::map_untyped(paths, analyse_untyped, std::move(options));
+    job_result<Result> job{.world_size = untyped.world_size,
+                           .diagnostics = std::move(untyped.diagnostics)};
+    for (auto& [rank, origin, file, result] : untyped.ranks) {
+        job.ranks.push_back(
+            {rank, origin, std::move(file), std::move(*static_cast<Result*>(result.get()))});
     }
     return job;
 }
 
-} // namespace RUNLENS_DETAIL_CODECS
+} // namespace RUNLENS_DETAIL_FEATURES
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/job/map_traces.ipp>
+#endif

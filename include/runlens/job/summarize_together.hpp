@@ -3,68 +3,26 @@
 /// @file
 /// It shares the reading of a job's traces among several processes.
 
-#include <runlens/job/detail/gather_values.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 #include <runlens/job/process_team.hpp>
-#include <runlens/job/summarize_traces.hpp>
+#include <runlens/job/summary_options.hpp>
+#include <runlens/job/trace_summary.hpp>
 
-#include <cstddef>
 #include <filesystem>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens {
-namespace detail {
-
-struct share_of_job {
-    std::size_t files_seen = 0;
-    std::vector<std::string> files{};
-    digested_files<no_extra> outcomes{};
-};
-
-} // namespace detail
-
-inline namespace RUNLENS_DETAIL_CODECS {
+inline namespace RUNLENS_DETAIL_FEATURES {
 
 /// `summarize_traces`, with the files dealt out among a team that sees them under the same paths.
 /// Every process must call it. Process 0 gets the same result, or error, as it would alone, and the
 /// others get nothing.
-inline std::optional<trace_summary>
-summarize_together(process_team& team, std::vector<std::filesystem::path> const& paths,
-                   summary_options options = {}) {
-    options.job.readers = all_readers(std::move(options.job.readers));
-    std::vector<diagnostic> diagnostics;
-    std::vector<detail::candidate_file> files;
-    auto shares = detail::gather_values<detail::share_of_job>(team, [&] {
-        files = detail::files_to_digest(paths, options, detail::decode_with<decoded_source>,
-                                        diagnostics);
-        detail::share_of_job share{.files_seen = files.size()};
-        std::vector<detail::candidate_file> own;
-        for (auto i = team.index(); i < files.size(); i += team.size()) {
-            own.push_back(files[i]);
-            share.files.push_back(printable(files[i].path.string()));
-        }
-        share.outcomes = detail::digest_files(own, options, detail::decode_with<decoded_source>);
-        return share;
-    });
-    if (!shares) {
-        return std::nullopt;
-    }
-    detail::digested_files<detail::no_extra> outcomes;
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        auto& share = (*shares)[i % team.size()];
-        if (share.files_seen != files.size() ||
-            share.files[i / team.size()] != printable(files[i].path.string())) {
-            throw error{error_code::io,
-                        "process " + std::to_string(i % team.size()) +
-                            " sees other files than process 0; they need a shared file system"};
-        }
-        outcomes.push_back(std::move(share.outcomes[i / team.size()]));
-    }
-    return detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options)
-        .summary;
-}
+std::optional<trace_summary> summarize_together(process_team& team,
+                                                std::vector<std::filesystem::path> const& paths,
+                                                summary_options options = {});
 
-} // namespace RUNLENS_DETAIL_CODECS
+} // namespace RUNLENS_DETAIL_FEATURES
 } // namespace runlens
+
+#include <runlens/job/summarize_together.ipp>

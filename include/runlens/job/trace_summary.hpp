@@ -14,10 +14,10 @@
 #include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/analysis/launches.hpp>
+#include <runlens/analysis/phases.hpp>
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/analysis/serving.hpp>
 #include <runlens/analysis/steps.hpp>
-#include <runlens/analysis/time_sinks.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/device/device_info.hpp>

@@ -5,12 +5,11 @@
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/reflect.hpp>
-#include <runlens/device/launcher.hpp>
-#include <runlens/format/escape.hpp>
 #include <runlens/format/to_value.hpp>
-#include <runlens/logging/detail/event_records.hpp>
 #include <runlens/logging/detail/json_line.hpp>
 #include <runlens/logging/detail/log_file.hpp>
+
+#include <boost/json/value.hpp>
 
 #include <chrono>
 #include <cstddef>
@@ -40,19 +39,7 @@ struct metric_log_options {
 class metric_log {
 public:
     /// Throws an `error` if the folder cannot be written to.
-    explicit metric_log(std::filesystem::path const& folder, metric_log_options options = {})
-        : flush_interval_{options.flush_interval} {
-        auto const rank = options.rank ? *options.rank : detect_launch().rank.value_or(0);
-        auto const own = rank == 0 ? folder : folder / ("rank-" + std::to_string(rank));
-        if (options.tensorboard) {
-            events_.emplace(own / detail::new_event_file_name()).add(detail::version_record());
-        }
-        if (options.json_lines) {
-            auto const path = detail::expand_home(own) / "metrics.jsonl";
-            lines_.emplace(path).add(detail::ends_in_mid_line(path) ? "\n" : "");
-        }
-        flush();
-    }
+    explicit metric_log(std::filesystem::path const& folder, metric_log_options options = {});
 
     /// @{
     /// @brief It owns its files, so it cannot be copied or moved.
@@ -61,21 +48,11 @@ public:
     /// @}
 
     /// Flushes, and never throws.
-    ~metric_log() {
-        try {
-            flush();
-        } catch (...) { // Only memory can have run out, and nothing more can be done about it here.
-            return;
-        }
-    }
+    ~metric_log();
 
     /// NaN and the infinities are values like any other. A metric named `step` is written as
     /// `step_`.
-    void add(std::int64_t step, std::string_view name, double value) {
-        std::scoped_lock const lock{mutex_};
-        add_point(step, name, value);
-        flush_if_due();
-    }
+    void add(std::int64_t step, std::string_view name, double value);
 
     /// Each number in the struct, under its field's name. Those of inner structs, maps and lists
     /// are named as `outer/inner`, a bool is 0 or 1, and text and empty optionals are left out. A
@@ -96,79 +73,21 @@ public:
 
     /// What is flushed outlives the process, even under `kill -9`. False if the disk refused; the
     /// points then wait in memory, up to 16 MiB for each file, and are tried again.
-    bool flush() {
-        std::scoped_lock const lock{mutex_};
-        return flush_files();
-    }
+    bool flush();
 
     /// Every failure so far.
-    [[nodiscard]] std::vector<diagnostic> diagnostics() const {
-        std::scoped_lock const lock{mutex_};
-        std::vector<diagnostic> found;
-        for (auto const* const file : {&events_, &lines_}) {
-            if (*file) {
-                (*file)->report(found);
-            }
-        }
-        return found;
-    }
+    [[nodiscard]] std::vector<diagnostic> diagnostics() const;
 
 private:
     using clock = std::chrono::steady_clock;
 
-    void add_point(std::int64_t step, std::string_view given_name, double value) {
-        if (given_name == "step" && value == static_cast<double>(step)) {
-            return;
-        }
-        // Protocol Buffers refuse a name that is not UTF-8.
-        auto const name = given_name == "step" ? "step_" : printable(given_name);
-        if (events_) {
-            events_->add(detail::scalar_record(step, name, value));
-        }
-        if (lines_) {
-            if (line_.is_ended_by(step, name)) {
-                lines_->add(line_.take());
-            }
-            line_.add(step, name, value);
-        }
-        ++unflushed_points_;
-    }
+    void add_point(std::int64_t step, std::string_view given_name, double value);
 
-    void add_tree(std::int64_t step, std::string const& name, boost::json::value const& tree) {
-        auto const prefix = name.empty() ? name : name + '/';
-        if (tree.is_number()) {
-            add_point(step, name, tree.to_number<double>());
-        } else if (tree.is_bool()) {
-            add_point(step, name, tree.get_bool() ? 1 : 0);
-        } else if (tree.is_object()) {
-            for (auto const& member : tree.get_object()) {
-                add_tree(step, prefix + std::string{member.key()}, member.value());
-            }
-        } else if (tree.is_array()) {
-            for (std::size_t i = 0; i < tree.get_array().size(); ++i) {
-                add_tree(step, prefix + std::to_string(i), tree.get_array()[i]);
-            }
-        }
-    }
+    void add_tree(std::int64_t step, std::string const& name, boost::json::value const& tree);
 
-    void flush_if_due() {
-        constexpr std::size_t most_unflushed_points = 10'000;
-        if (unflushed_points_ >= most_unflushed_points ||
-            clock::now() - last_flush_ >= flush_interval_) {
-            flush_files();
-        }
-    }
+    void flush_if_due();
 
-    bool flush_files() {
-        last_flush_ = clock::now();
-        unflushed_points_ = 0;
-        bool is_written = !events_ || events_->flush();
-        if (lines_) {
-            lines_->add(line_.take());
-            is_written = lines_->flush() && is_written;
-        }
-        return is_written;
-    }
+    bool flush_files();
 
     mutable std::mutex mutex_;
     std::chrono::milliseconds flush_interval_;
@@ -180,3 +99,7 @@ private:
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/logging/metric_log.ipp>
+#endif

@@ -7,17 +7,13 @@
 #include <runlens/device/launcher.hpp>
 #include <runlens/logging/detail/scope_file.hpp>
 #include <runlens/logging/detail/scope_queues.hpp>
-#include <runlens/logging/detail/tick_clock.hpp>
 
-#include <algorithm>
-#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -56,28 +52,13 @@ public:
     /// @}
 
     /// Queues the scope for writing, without waiting for the disk.
-    ~timed_scope() {
-        queues_->push(record_, detail::read_ticks());
-        if (end_listener_ != nullptr) {
-            end_listener_();
-        }
-    }
+    ~timed_scope();
 
 private:
     friend class scope_log;
 
     timed_scope(detail::scope_queues& queues, scope_listener listener, std::string_view name,
-                std::optional<std::int64_t> step)
-        : queues_{&queues}, end_listener_{listener.end} {
-        record_.step = step.value_or(0);
-        record_.is_step = step.has_value();
-        record_.name_size =
-            static_cast<std::uint8_t>(name.copy(record_.name.data(), record_.name.size()));
-        if (listener.begin != nullptr) {
-            listener.begin((step ? detail::step_name(*step) : std::string{name}).c_str());
-        }
-        record_.start = detail::read_ticks();
-    }
+                std::optional<std::int64_t> step);
 
     detail::scope_queues* queues_;
     void (*end_listener_)();
@@ -100,14 +81,7 @@ public:
     /// @}
 
     /// Writes the scopes that are still queued, and completes the file.
-    ~scope_log() {
-        {
-            std::scoped_lock const lock{mutex_};
-            is_ending_ = true;
-        }
-        ending_.notify_one();
-        writer_.join();
-    }
+    ~scope_log();
 
     /// `auto const timed = log.scope("forward");` A name is cut at 102 bytes.
     timed_scope scope(std::string_view name) { return {queues_, listener_, name, std::nullopt}; }
@@ -116,49 +90,18 @@ public:
     timed_scope step(std::int64_t number) { return {queues_, listener_, {}, number}; }
 
     /// Writes the scopes that have ended. False if the disk refused.
-    bool flush() {
-        std::scoped_lock const lock{mutex_};
-        return write_scopes();
-    }
+    bool flush();
 
     /// Every failure and every dropped scope so far.
-    [[nodiscard]] std::vector<diagnostic> diagnostics() const {
-        std::scoped_lock const lock{mutex_};
-        std::vector<diagnostic> found;
-        file_.report(found);
-        if (auto const dropped = queues_.dropped(); dropped > 0) {
-            found.push_back({"scopes_dropped",
-                             "a scope was left out, as scopes came faster than they were written; "
-                             "time fewer, or raise queue_size",
-                             dropped});
-        }
-        return found;
-    }
+    [[nodiscard]] std::vector<diagnostic> diagnostics() const;
 
 private:
     scope_log(std::filesystem::path const& folder, scope_log_options const& options,
-              launch_info const& launch)
-        : listener_{options.listener}, queues_{std::max<std::size_t>(options.queue_size, 1)},
-          file_{folder, options.rank.value_or(launch.rank.value_or(0)),
-                options.rank ? options.world_size : std::max(options.world_size, launch.world_size),
-                options.most_file_bytes},
-          writer_{[this] { write_until_the_end(); }} {}
+              launch_info const& launch);
 
-    bool write_scopes() {
-        queues_.take_all(
-            [&](std::size_t thread, auto const& record) { file_.add(thread, record); });
-        return file_.flush();
-    }
+    bool write_scopes();
 
-    void write_until_the_end() {
-        constexpr std::chrono::milliseconds pause{10};
-        std::unique_lock lock{mutex_};
-        while (!ending_.wait_for(lock, pause, [&] { return is_ending_; })) {
-            write_scopes();
-        }
-        write_scopes();
-        file_.finish(queues_.dropped());
-    }
+    void write_until_the_end();
 
     scope_listener listener_;
     detail::scope_queues queues_;
@@ -170,3 +113,7 @@ private:
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/logging/scope_log.ipp>
+#endif

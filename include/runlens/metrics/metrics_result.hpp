@@ -80,6 +80,8 @@ struct metric_run {
     std::map<std::string, std::string> left_out{};
     /// The Unix seconds at which the log last began again from its first step, if it did.
     std::optional<double> began_again{};
+    /// The step at which its longest series begins.
+    std::optional<std::int64_t> first_step{};
 };
 
 /// It holds all the runs that were found.

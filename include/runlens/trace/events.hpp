@@ -1,9 +1,11 @@
 #pragma once
 
 /// @file
-/// A trace's events as ranges. Each view refers to the trace, which must outlive it.
+/// A trace's events as ranges, for the algebra of trace/interval.hpp. Each view refers to the
+/// trace, which must outlive it.
 
 #include <runlens/core/detail/host_only.hpp>
+#include <runlens/trace/interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <range/v3/view/filter.hpp>

@@ -3,8 +3,9 @@
 /// @file
 /// It divides a gap in a device's work by whether the next event had been launched.
 
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <optional>

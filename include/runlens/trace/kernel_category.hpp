@@ -3,13 +3,10 @@
 /// @file
 /// What sort of work a device event does, by its own name or by that of its operator.
 
-#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
-#include <array>
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 
 namespace runlens {
@@ -31,86 +28,8 @@ enum class kernel_category : std::uint8_t {
 
 namespace detail {
 
-struct category_words {
-    kernel_category category;
-    std::string_view words; ///< In small letters, with a space after each.
-};
-
-/// The first row with a word that the name contains decides, so the particular comes first.
-inline constexpr auto words_in_kernel_names = std::to_array<category_words>({
-    {kernel_category::indexing, "_and_cache store_kvcache embedding_backward embedding_codegen "},
-    {kernel_category::optimizer,
-     "adam multi_tensor_apply sgd lamb_ optimizer applymomentum foreach "},
-    {kernel_category::attention,
-     "attention attn flash fmha sdpa batchdecode batchprefill _mha mla_ mergestates "},
-    {kernel_category::convolution,
-     "convol conv1d conv2d conv3d conv_ convfwd convbwd miopensp3 fprop dgrad wgrad "
-     "winograd igemm_ scudnn implicit_gemm im2col d2col col2im fft2d flip_filter cgemm "},
-    {kernel_category::matmul,
-     "gemm gemv matmul cijk_ nvjet cublas cutlass::kernel splitk _mm_ bmm_ addmm fused_moe "
-     "wvsplit marlin triton_tem "},
-    {kernel_category::normalization,
-     "layer_norm layernorm rms_norm rmsnorm batch_norm batchnorm bn_fw bn_bw group_norm "
-     "groupnorm gammabeta rowwisemoments softmax bntraining "},
-    {kernel_category::elementwise, "rotary rope triton_poi "},
-    {kernel_category::indexing,
-     "index indices _cache gather scatter embedding catarray concat transpose permute recat "
-     "nchwtonhwc nhwctonchw swapdimension transdata formatting slice upsample routing "},
-    {kernel_category::reduction,
-     "reduc pool loss cross_entropy sort topk scan cumsum argmax lpnorm triton_red triton_per "},
-    {kernel_category::elementwise,
-     "elementwise pointwise fill dropout gelu relu silu swiglu act_and_mul quant cast "
-     "optensor subtensorop scaletensor eigenmeta fusion copy tensormove _mul _add _div "
-     "_sub slike "},
-});
-
-/// These are sought in the name without its namespace.
-inline constexpr auto words_in_operator_names = std::to_array<category_words>({
-    {kernel_category::optimizer, "_fused_adam _fused_sgd _fused_adagrad "},
-    {kernel_category::attention, "attention attn mha_ "},
-    {kernel_category::convolution,
-     "convolution conv1d conv2d conv3d conv_transpose conv_depthwise "},
-    {kernel_category::normalization,
-     "layer_norm rms_norm batch_norm group_norm instance_norm softmax "},
-    {kernel_category::indexing, "embedding index gather scatter "},
-    {kernel_category::reduction, "pool _loss cross_entropy "},
-});
-
-/// These must be the whole name, without its namespace.
-inline constexpr auto whole_operator_names = std::to_array<category_words>({
-    {kernel_category::matmul, "mm addmm bmm baddbmm addbmm mv addmv dot _scaled_mm _int_mm "
-                              "_scaled_mm_v2 _grouped_mm _scaled_grouped_mm _addmm_activation "
-                              "_cudnn_rnn _cudnn_rnn_backward miopen_rnn miopen_rnn_backward "},
-    {kernel_category::reduction, "sum mean amax amin argmax argmin prod var std var_mean norm "
-                                 "linalg_vector_norm any all cumsum sort topk "},
-    {kernel_category::indexing, "cat stack roll flip nonzero "},
-});
-
-template <class Test>
-std::optional<kernel_category> first_category_with(std::span<category_words const> table,
-                                                   Test test) {
-    for (auto [category, words] : table) {
-        for (auto end = words.find(' '); end != std::string_view::npos; end = words.find(' ')) {
-            if (test(words.substr(0, end))) {
-                return category;
-            }
-            words.remove_prefix(end + 1);
-        }
-    }
-    return std::nullopt;
-}
-
 /// For computation. A function's own name counts before the arguments of its template.
-inline kernel_category category_of_kernel_name(std::string_view any_case) {
-    auto const name = to_lower(any_case);
-    for (auto const text : {std::string_view{name}.substr(0, name.find('<')), {name}}) {
-        auto const is_in_text = [&](std::string_view word) { return contains(text, word); };
-        if (auto const category = first_category_with(words_in_kernel_names, is_in_text)) {
-            return *category;
-        }
-    }
-    return kernel_category::other;
-}
+kernel_category category_of_kernel_name(std::string_view any_case);
 
 constexpr bool is_matrix_work(kernel_category category) {
     return category == kernel_category::matmul || category == kernel_category::convolution ||
@@ -118,25 +37,14 @@ constexpr bool is_matrix_work(kernel_category category) {
 }
 
 /// Whether the operator stands for a whole graph, whose kernels have nothing to do with its inputs.
-inline bool is_composite_operator(std::string_view name) {
-    return starts_with_any_of(
-        name, {"CompiledFunction", "Torch-Compiled Region", "## Call CompiledFxGraph"});
-}
+bool is_composite_operator(std::string_view name);
 
 /// Nothing for an operator whose name does not tell.
-inline std::optional<kernel_category> category_of_operator_name(std::string_view any_case) {
-    auto const name = to_lower(any_case.substr(any_case.rfind(':') + 1));
-    if (name.starts_with("triton_") || contains_any_of(name, {"rotary", "cache"})) {
-        return std::nullopt; // These name what was fused or looked up, and their kernels tell
-                             // better.
-    }
-    auto const by_whole_name = first_category_with(
-        whole_operator_names, [&](std::string_view word) { return name == word; });
-    return by_whole_name ? by_whole_name
-                         : first_category_with(words_in_operator_names, [&](std::string_view word) {
-                               return contains(name, word);
-                           });
-}
+std::optional<kernel_category> category_of_operator_name(std::string_view any_case);
 
 } // namespace detail
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/trace/kernel_category.ipp>
+#endif

@@ -3,7 +3,7 @@
 /// @file
 /// The format in which a kernel computes.
 
-#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -26,43 +26,10 @@ enum class number_format : std::uint8_t {
 namespace detail {
 
 /// `type` is one of an operator's input types, such as `c10::Half`.
-inline std::optional<number_format> format_of_type(std::string_view type) {
-    if (is_any_of(type, {"float", "double"})) {
-        return type == "float" ? number_format::fp32 : number_format::fp64;
-    }
-    if (is_any_of(type, {"c10::Half", "c10::BFloat16"})) {
-        return type == "c10::Half" ? number_format::fp16 : number_format::bf16;
-    }
-    if (starts_with_any_of(type, {"c10::Float8", "c10::Float4"})) {
-        return type.starts_with("c10::Float8") ? number_format::fp8 : number_format::fp4;
-    }
-    return type == "signed char" ? std::optional{number_format::int8} : std::nullopt;
-}
+std::optional<number_format> format_of_type(std::string_view type);
 
 /// The narrowest format that the name mentions, since a product accumulates in a wider one.
-inline std::optional<number_format> format_in_kernel_name(std::string_view any_case) {
-    auto const name = to_lower(any_case);
-    if (contains_any_of(name, {"e4m3", "e5m2", "fp8", "_f8", "fp4"})) {
-        return number_format::fp8;
-    }
-    if (contains_any_of(name, {"bf16", "bfloat16", "_bbs_", "_bb_", "nvjet_t"})) {
-        return number_format::bf16;
-    }
-    if (contains_any_of(name, {"f16", "fp16", "half", "hgemm", "_h884", "_h1688", "_h16816",
-                               "_hhs_", "nvjet_h", "_s884"})) {
-        return number_format::fp16;
-    }
-    if (contains_any_of(name, {"tf32", "xf32", "_s1688", "_s_mx_"})) {
-        return number_format::tf32;
-    }
-    if (contains_any_of(name, {"dgemm", "<double", "_d884"})) {
-        return number_format::fp64;
-    }
-    if (contains_any_of(name, {"sgemm", "scudnn", "<float", "f32", "fp32", "_sb_", "_s_b_"})) {
-        return number_format::fp32;
-    }
-    return std::nullopt;
-}
+std::optional<number_format> format_in_kernel_name(std::string_view any_case);
 
 constexpr std::int64_t bytes_of_format(number_format format) {
     switch (format) {
@@ -81,3 +48,7 @@ constexpr std::int64_t bytes_of_format(number_format format) {
 
 } // namespace detail
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/trace/number_format.ipp>
+#endif

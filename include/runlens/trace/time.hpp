@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -22,24 +22,6 @@ using nanoseconds = std::int64_t;
 inline constexpr nanoseconds greatest_time = (nanoseconds{1} << 62U) - 1;
 
 namespace detail {
-
-/// For totals of lengths, which no bound on times keeps in range.
-constexpr std::int64_t saturating_add(std::int64_t total, std::int64_t more) {
-    std::int64_t sum = 0;
-    if (__builtin_add_overflow(total, more, &sum)) {
-        return more > 0 ? std::numeric_limits<std::int64_t>::max()
-                        : std::numeric_limits<std::int64_t>::min();
-    }
-    return sum;
-}
-
-/// `part / whole`, which is not known if the whole is zero.
-inline std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
-    if (whole == 0) {
-        return std::nullopt;
-    }
-    return static_cast<double>(part) / static_cast<double>(whole);
-}
 
 /// The digits `whole.fraction` times 10^`shift`, rounded half up.
 inline std::optional<nanoseconds> scale_decimal(std::string_view whole, std::string_view fraction,

@@ -4,18 +4,16 @@
 /// The event store: what one trace file holds, whoever wrote it.
 
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/core/reflect.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/event_role.hpp>
-#include <runlens/trace/interval.hpp>
 #include <runlens/trace/serving_phase.hpp>
 #include <runlens/trace/symbol_table.hpp>
 #include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 
-#include <boost/json/object.hpp>
+#include <boost/json/value.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -207,82 +205,45 @@ struct event {
 };
 
 /// Counts discarded events too, so every row is below it.
-inline event_row event_count(trace const& source) {
-    return static_cast<event_row>(source.events.start.size());
-}
+event_row event_count(trace const& source);
 
 /// Gives the event's start and end. `row` must be below `event_count`.
-inline interval interval_at(trace const& source, event_row row) {
-    auto const start = source.events.start[row];
-    return {start, start + source.events.duration[row]};
-}
+interval interval_at(trace const& source, event_row row);
 
 /// The text lives as long as the trace. `row` must be below `event_count`.
-inline std::string_view name_at(trace const& source, event_row row) {
-    return source.symbols[source.events.name[row]];
-}
+std::string_view name_at(trace const& source, event_row row);
 
 /// The event's own role, and not one of the ranges around it. `no_event` has none.
-inline bool has_role(trace const& source, event_row row, event_role role) {
-    return row < source.roles.size() && source.roles[row].has(role);
-}
+bool has_role(trace const& source, event_row row, event_role role);
 
 /// Gathers one row from all the columns. `row` must be below `event_count`.
-inline event event_at(trace const& source, event_row row) {
-    auto const& events = source.events;
-    return {.row = row,
-            .kind = events.kind[row],
-            .name = {events.name[row], source.symbols[events.name[row]]},
-            .category = {events.category[row], source.symbols[events.category[row]]},
-            .start = events.start[row],
-            .duration = events.duration[row],
-            .track = events.track[row]};
-}
+event event_at(trace const& source, event_row row);
 
 namespace detail {
 
 /// The first index at which `rows`, which are in order, has `row` or a later one.
-inline std::size_t first_entry(std::vector<event_row> const& rows, event_row row) {
-    return static_cast<std::size_t>(std::lower_bound(rows.begin(), rows.end(), row) - rows.begin());
-}
+std::size_t first_entry(std::vector<event_row> const& rows, event_row row);
 
-inline std::optional<std::int64_t> argument_value(trace const& source, event_row row,
-                                                  std::string_view key, bool as_text) {
-    auto const& arguments = source.arguments;
-    for (auto at = first_entry(arguments.row, row);
-         at < arguments.row.size() && arguments.row[at] == row; ++at) {
-        if (arguments.is_text[at] == as_text && source.symbols[arguments.key[at]] == key) {
-            return arguments.value[at];
-        }
-    }
-    return std::nullopt;
-}
+std::optional<std::int64_t> argument_value(argument_table const& arguments,
+                                           symbol_table const& symbols, event_row row,
+                                           std::string_view key, bool as_text);
 
 } // namespace detail
 
 /// Gives the id that a launch shares with its device events, if the event has one.
-inline std::optional<std::int64_t> correlation_at(trace const& source, event_row row) {
-    auto const& [rows, ids] = source.correlations;
-    auto const at = detail::first_entry(rows, row);
-    return at < rows.size() && rows[at] == row ? std::optional{ids[at]} : std::nullopt;
-}
+std::optional<std::int64_t> correlation_at(trace const& source, event_row row);
 
 /// An argument that is a string, or as JSON one that is neither a string nor an integer.
 /// docs/traces.md lists the arguments that are kept.
-inline std::optional<std::string_view> text_argument(trace const& source, event_row row,
-                                                     std::string_view key) {
-    auto const id = detail::argument_value(source, row, key, true);
-    return id ? std::optional{source.symbols[static_cast<symbol>(*id)]} : std::nullopt;
-}
+std::optional<std::string_view> text_argument(trace const& source, event_row row,
+                                              std::string_view key);
 
 /// An argument that is an integer, in quotes or not.
-inline std::optional<std::int64_t> integer_argument(trace const& source, event_row row,
-                                                    std::string_view key) {
-    if (auto const number = detail::argument_value(source, row, key, false)) {
-        return number;
-    }
-    auto const text = text_argument(source, row, key);
-    return text ? detail::parse_integer(*text) : std::nullopt;
-}
+std::optional<std::int64_t> integer_argument(trace const& source, event_row row,
+                                             std::string_view key);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/trace/trace.ipp>
+#endif

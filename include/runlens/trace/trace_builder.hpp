@@ -3,12 +3,13 @@
 /// @file
 /// Makes a trace from events, in any order. Every reader fills one of these.
 
-#include <runlens/core/detail/redaction/trees.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/core/error.hpp>
-#include <runlens/trace/detail/device_index.hpp>
 #include <runlens/trace/detail/trace_draft.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/event_role.hpp>
 #include <runlens/trace/read_options.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <cstdint>
@@ -47,95 +48,39 @@ public:
         : draft_{{.source = std::move(source)}, std::move(options)} {}
 
     /// States the rank, which beats any in the file's name. A negative figure is an error.
-    void set_rank(std::int64_t rank, std::optional<std::int64_t> world_size = {}) {
-        if (rank < 0 || world_size.value_or(0) < 0) {
-            refuse("a rank or a world size is negative");
-        }
-        draft_.store.rank = rank;
-        draft_.store.world_size = world_size;
-    }
+    void set_rank(std::int64_t rank, std::optional<std::int64_t> world_size = {});
 
     /// The id of `text` in the trace's symbols, for the fields of `collective_details`.
     symbol intern(std::string_view text) { return detail::intern_checked(draft_, text); }
 
     /// A thread of the host, or a stream of a device. Host ranges nest within their track.
-    std::uint32_t add_track(std::string_view process, std::string_view thread) {
-        auto& tracks = draft_.store.tracks;
-        tracks.push_back({.pid = intern(process), .tid = intern(thread)});
-        return static_cast<std::uint32_t>(tracks.size() - 1);
-    }
+    std::uint32_t add_track(std::string_view process, std::string_view thread);
 
     /// Gives its row. An event that ends before it starts, or lies beyond `greatest_time`, is left
     /// out with a diagnostic, and gives `no_event`; so does a Python frame that is not wanted.
-    event_row add_event(new_event const& event) {
-        auto& store = draft_.store;
-        if (event.track >= store.tracks.size()) {
-            refuse("an event's track must come from add_track");
-        }
-        if (!is_kept(event)) {
-            return no_event;
-        }
-        detail::count_record(draft_);
-        auto const row = event_count(store);
-        detail::append_row(store, {event.span, intern(event.name), intern(event.category),
-                                   event.track, event.kind, event.correlation});
-        store.roles.push_back(event.roles);
-        if (is_device_work(event.kind)) {
-            store.device_events.push_back(
-                {.row = row, .device = event.device, .stream = event.stream});
-        }
-        if (event.step_number) {
-            store.internal.step_numbers.append(row, *event.step_number);
-        }
-        if (event.copied_bytes >= 0) {
-            store.internal.copied_bytes.append(row, *event.copied_bytes);
-        }
-        if (event.collective) {
-            store.collectives.append(row, *event.collective);
-        }
-        return row;
-    }
+    event_row add_event(new_event const& event);
 
     /// For what the reader skipped, repaired or guessed.
     void add_diagnostic(diagnostic found) { draft_.store.diagnostics.push_back(std::move(found)); }
 
     /// Orders the device events and finds their launches. In strict mode, throws the first
     /// diagnostic.
-    [[nodiscard]] trace finish() && {
-        auto& store = draft_.store;
-        draft_.log.move_to(std::nullopt);
-        detail::index_device_events(store, draft_.options.clip_overruns, draft_.log);
-        detail::redact_members(store.metadata, {.kind = detail::text_kind::label});
-        auto const& noted = draft_.log.diagnostics();
-        store.diagnostics.insert(store.diagnostics.end(), noted.begin(), noted.end());
-        if (draft_.options.strict) {
-            throw_if_any(store.diagnostics);
-        }
-        return std::move(store);
-    }
+    [[nodiscard]] trace finish() &&;
 
     /// For runlens' own readers, and no part of the interface.
     /// @private
     detail::trace_draft& draft() { return draft_; }
 
 private:
-    [[noreturn]] void refuse(char const* why) const {
-        throw error{error_code::invalid_argument, why, {.file = draft_.store.source}};
-    }
+    [[noreturn]] void refuse(char const* why) const;
 
-    bool is_kept(new_event const& event) {
-        if (event.span.end < event.span.start) {
-            draft_.log.note(detail::trace_fault::negative_duration);
-            return false;
-        }
-        if (event.span.start < -greatest_time || event.span.end > greatest_time) {
-            draft_.log.note(detail::trace_fault::bad_event);
-            return false;
-        }
-        return event.kind != event_kind::python_frame || draft_.options.keep_python_frames;
-    }
+    bool is_kept(new_event const& event);
 
     detail::trace_draft draft_;
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/trace/trace_builder.ipp>
+#endif

@@ -3,8 +3,8 @@
 /// @file
 /// A trace format. trace/readers/ has runlens' own, and examples/own_reader.cpp adds another.
 
+#include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
-#include <runlens/io/read_file.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -13,7 +13,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace runlens {
@@ -31,9 +30,7 @@ struct trace_file {
 
 /// All of `bytes`, for a format that cannot be read piece by piece. Past `limits::profile_bytes` it
 /// throws.
-inline std::string read_whole(byte_source& bytes, trace_file const& file, limits const& bounds) {
-    return detail::read_all(bytes, "profile_bytes", bounds.profile_bytes, file.name);
-}
+std::string read_whole(byte_source& bytes, trace_file const& file, limits const& bounds);
 
 /// Both functions may be called from several threads at once.
 struct trace_reader {
@@ -51,3 +48,7 @@ struct trace_reader {
 };
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/trace/trace_reader.ipp>
+#endif

@@ -2,9 +2,10 @@
 
 // Divides a trace's computation among the operator calls that it belongs to, each with its cost.
 
-#include <runlens/analysis/attribution.hpp>
+#include <runlens/analysis/detail/operator_totals.hpp>
 #include <runlens/analysis/detail/work_categories.hpp>
 #include <runlens/trace/detail/operations/operator_costs.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 

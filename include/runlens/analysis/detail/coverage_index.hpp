@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,6 +3,7 @@
 // What most analyses ask of the device events.
 
 #include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <algorithm>

@@ -3,10 +3,14 @@
 // A profiler that starts or stops while the device is at work may catch a stray event or two, a
 // long way from the rest. The gap says nothing about the job.
 
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>

@@ -2,12 +2,14 @@
 
 // How host ranges nest, and what each thread was doing at any time.
 
-#include <runlens/core/detail/sort_runs.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -21,29 +23,11 @@ struct host_roles {
 };
 
 /// By start; of ranges that start together, the outer one first.
-inline bool nests_before(event_table const& events, event_row a, event_row b) {
-    if (events.start[a] != events.start[b]) {
-        return events.start[a] < events.start[b];
-    }
-    return std::tuple{events.kind[a] == event_kind::runtime_call, events.duration[b]} <
-           std::tuple{events.kind[b] == event_kind::runtime_call, events.duration[a]};
-}
+bool nests_before(event_table const& events, event_row a, event_row b);
 
 class host_timeline {
 public:
-    explicit host_timeline(trace const& source)
-        : trace_{&source}, parents_(event_count(source), no_event), roles_(event_count(source)),
-          threads_(source.tracks.size()) {
-        std::vector<std::vector<event_row>> ranges(source.tracks.size());
-        for (event_row row = 0; row < event_count(source); ++row) {
-            if (is_host_range(source.events.kind[row])) {
-                ranges[source.events.track[row]].push_back(row);
-            }
-        }
-        for (std::size_t lane = 0; lane < ranges.size(); ++lane) {
-            nest(std::move(ranges[lane]), threads_[lane]);
-        }
-    }
+    explicit host_timeline(trace const& source);
 
     /// On the same thread; `no_event` at the top.
     [[nodiscard]] event_row parent(event_row row) const { return parents_[row]; }
@@ -59,13 +43,7 @@ public:
 
     /// The innermost range at `time`, and from when to when it stays that.
     [[nodiscard]] std::pair<event_row, interval> stretch_at(std::uint32_t lane,
-                                                            nanoseconds time) const {
-        auto const& changes = threads_[lane];
-        auto const passed = changes_until(changes, time);
-        return {row_after(changes, passed),
-                {passed == 0 ? -greatest_time : time_of(changes, passed - 1),
-                 passed < changes.rows.size() ? time_of(changes, passed) : greatest_time}};
-    }
+                                                            nanoseconds time) const;
 
     /// Calls `visit(row, part)` for consecutive parts that cover `span` exactly. `row` is the
     /// innermost range in that part, or `no_event`.
@@ -89,69 +67,18 @@ private:
         std::vector<bool> is_end;
     };
 
-    [[nodiscard]] nanoseconds time_of(change_list const& changes, std::size_t index) const {
-        auto const span = interval_at(*trace_, changes.rows[index]);
-        return changes.is_end[index] ? span.end : span.start;
-    }
+    [[nodiscard]] nanoseconds time_of(change_list const& changes, std::size_t index) const;
 
-    [[nodiscard]] event_row row_after(change_list const& changes, std::size_t passed) const {
-        if (passed == 0) {
-            return no_event;
-        }
-        auto const row = changes.rows[passed - 1];
-        return changes.is_end[passed - 1] ? parents_[row] : row;
-    }
+    [[nodiscard]] event_row row_after(change_list const& changes, std::size_t passed) const;
 
     /// How many changes there are up to and including `time`.
-    [[nodiscard]] std::size_t changes_until(change_list const& changes, nanoseconds time) const {
-        auto const* const first = changes.rows.data();
-        auto const is_past = [&](event_row const& row) {
-            return time_of(changes, static_cast<std::size_t>(&row - first)) <= time;
-        };
-        return static_cast<std::size_t>(
-            std::partition_point(first, first + changes.rows.size(), is_past) - first);
-    }
+    [[nodiscard]] std::size_t changes_until(change_list const& changes, nanoseconds time) const;
 
     /// A range's parent is the innermost one that holds all of it. Older traces round to whole
     /// microseconds, so it may stick out by one, which is then cut off.
-    void nest(std::vector<event_row> rows, change_list& changes) {
-        constexpr nanoseconds rounding = 1000;
-        auto const& events = trace_->events;
-        sort_runs(rows, [&](event_row a, event_row b) { return nests_before(events, a, b); });
-        changes.rows.reserve(2 * rows.size());
-        auto const record = [&](event_row row, nanoseconds time, bool is_end) {
-            while (!changes.rows.empty() && time_of(changes, changes.rows.size() - 1) >= time) {
-                changes.rows.pop_back();
-                changes.is_end.pop_back();
-            }
-            changes.rows.push_back(row);
-            changes.is_end.push_back(is_end);
-        };
-        event_row open = no_event;
-        auto const close_before = [&](interval next) {
-            for (; open != no_event; open = parents_[open]) {
-                auto const end = interval_at(*trace_, open).end;
-                if (end > next.start && end + rounding >= next.end) {
-                    return;
-                }
-                record(open, end, true);
-            }
-        };
-        for (auto const row : rows) {
-            close_before(interval_at(*trace_, row));
-            parents_[row] = std::exchange(open, row);
-            inherit_roles(row);
-            record(row, events.start[row], false);
-        }
-        close_before({greatest_time, greatest_time});
-    }
+    void nest(std::vector<event_row> rows, change_list& changes);
 
-    void inherit_roles(event_row row) {
-        auto const outer = roles(parents_[row]);
-        roles_[row] = {outer.data_loader || has_role(*trace_, row, event_role::data_loader),
-                       outer.backward || has_role(*trace_, row, event_role::backward),
-                       outer.optimizer || has_role(*trace_, row, event_role::optimizer)};
-    }
+    void inherit_roles(event_row row);
 
     trace const* trace_;
     std::vector<event_row> parents_;
@@ -160,3 +87,7 @@ private:
 };
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/detail/host_timeline.ipp>
+#endif

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <optional>
 #include <vector>

@@ -3,20 +3,22 @@
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
-#include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/analysis/detail/scope_filter.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/detail/step_timing.hpp>
-#include <runlens/trace/detail/kernel_label.hpp>
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/idle_class.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -68,49 +70,25 @@ struct shared_indices {
     }
 
     /// A wait that the window cuts keeps the class that it has as a whole.
-    [[nodiscard]] idle_split classes_of(idle_gap const& gap) const {
-        auto const queued = gap.span.end - gap.ready;
-        idle_split split{.host_wait_ns = gap.ready - gap.span.start};
-        if (gap.queued_for < options.kernel_wait_limit) {
-            split.kernel_wait_ns = queued;
-        } else {
-            split.other_ns = queued;
-        }
-        return split;
-    }
+    [[nodiscard]] idle_split classes_of(idle_gap const& gap) const;
 
-    [[nodiscard]] std::vector<event_row> const& lost_launches() const {
-        return lost_launch_cache ? *lost_launch_cache
-                                 : lost_launch_cache.emplace(unserved_launches(source));
-    }
+    [[nodiscard]] std::vector<event_row> const& lost_launches() const;
 
     /// They follow `steps.ranges()`, and do not depend on the scope.
-    [[nodiscard]] std::vector<timed_step> const& timed_steps() const {
-        return timed_step_cache
-                   ? *timed_step_cache
-                   : timed_step_cache.emplace(time_steps(source, steps, lost_launches()));
-    }
+    [[nodiscard]] std::vector<timed_step> const& timed_steps() const;
 
     [[nodiscard]] host_timeline const& host() const {
         return host_cache ? *host_cache : host_cache.emplace(source);
     }
 
-    [[nodiscard]] std::string const& short_name_at(event_row row) const {
-        auto const [entry, is_new] = short_name_cache.try_emplace(source.events.name[row]);
-        if (is_new) {
-            entry->second = short_kernel_name(name_at(source, row));
-        }
-        return entry->second;
-    }
+    [[nodiscard]] std::string const& short_name_at(event_row row) const;
 
     [[nodiscard]] std::string_view kernel_label(event_row row) const {
         return options.short_names ? short_name_at(row) : name_at(source, row);
     }
 
     /// A step's own range, whether or not the marker chose it, says nothing of what the host did.
-    [[nodiscard]] bool is_step_range(event_row row) const {
-        return steps.is_step(row) || has_role(source, row, event_role::step);
-    }
+    [[nodiscard]] bool is_step_range(event_row row) const;
 
     /// For a host range or an instant.
     [[nodiscard]] bool in_scope(event_row row) const {
@@ -119,16 +97,10 @@ struct shared_indices {
 };
 
 /// The whole spans of those of `events` that compute.
-inline std::vector<interval> computation_among(shared_indices const& shared,
-                                               device_events_view events) {
-    std::vector<interval> spans;
-    spans.reserve(events.size());
-    for (auto const& work : events) {
-        if (shared.type_of(work.row) == kernel_type::computation) {
-            spans.push_back(interval_at(shared.source, work.row));
-        }
-    }
-    return spans;
-}
+std::vector<interval> computation_among(shared_indices const& shared, device_events_view events);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/detail/shared_indices.ipp>
+#endif

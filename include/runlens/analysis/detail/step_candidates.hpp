@@ -2,6 +2,7 @@
 
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/core/detail/ranking.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -2,13 +2,16 @@
 
 // Which host ranges are steps, and which step a time lies in.
 
-#include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/event_role.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -31,9 +34,7 @@ std::vector<event_row> host_events_where(trace const& source, Test test) {
     return rows;
 }
 
-inline std::vector<event_row> host_events_with(trace const& source, event_role role) {
-    return host_events_where(source, [&](event_row row) { return has_role(source, row, role); });
-}
+std::vector<event_row> host_events_with(trace const& source, event_role role);
 
 /// `test` is asked once for each name.
 template <class Test>
@@ -58,22 +59,7 @@ class step_index {
 public:
     /// Steps are the ranges that start with `marker`. Without one, they are those that the reader
     /// marked as steps, or else as a server's batches.
-    step_index(trace const& source, std::string_view marker) {
-        std::map<std::int64_t, step_range> by_number;
-        for (auto const& step : numbered(source, rows_of_steps(source, marker))) {
-            auto& kept = by_number.try_emplace(step.number, step).first->second;
-            if (length(step.span) > length(kept.span)) { // Of two with one number, the longer wins.
-                kept = step;
-            }
-        }
-        for (auto const& [number, step] : by_number) {
-            by_start_.push_back(step);
-            rows_.push_back(step.row);
-        }
-        std::stable_sort(by_start_.begin(), by_start_.end(),
-                         [](auto const& a, auto const& b) { return a.span.start < b.span.start; });
-        std::sort(rows_.begin(), rows_.end());
-    }
+    step_index(trace const& source, std::string_view marker);
 
     /// By start.
     [[nodiscard]] std::vector<step_range> const& ranges() const { return by_start_; }
@@ -88,60 +74,31 @@ public:
     }
 
     /// The last step to start by `time`, whether or not it has ended; null if there is none.
-    [[nodiscard]] step_range const* latest_at(nanoseconds time) const {
-        auto const after =
-            std::partition_point(by_start_.begin(), by_start_.end(),
-                                 [&](auto const& step) { return step.span.start <= time; });
-        return after == by_start_.begin() ? nullptr : &*std::prev(after);
-    }
+    [[nodiscard]] step_range const* latest_at(nanoseconds time) const;
 
     /// The step whose host range holds `time`; null if there is none.
-    [[nodiscard]] step_range const* step_at(nanoseconds time) const {
-        auto const* const step = latest_at(time);
-        return step != nullptr && time < step->span.end ? step : nullptr;
-    }
+    [[nodiscard]] step_range const* step_at(nanoseconds time) const;
 
     /// The step in which the event's launch starts; null if there is none.
-    [[nodiscard]] step_range const* step_of(trace const& source, device_event const& work) const {
-        return work.launch == no_event ? nullptr : step_at(source.events.start[work.launch]);
-    }
+    [[nodiscard]] step_range const* step_of(trace const& source, device_event const& work) const;
 
 private:
-    static std::vector<event_row> rows_of_steps(trace const& source, std::string_view marker) {
-        if (!marker.empty()) {
-            return host_events_named(
-                source, [&](std::string_view name) { return name.starts_with(marker); });
-        }
-        auto const steps = host_events_with(source, event_role::step);
-        return steps.empty() ? host_events_with(source, event_role::batch) : steps;
-    }
+    static std::vector<event_row> rows_of_steps(trace const& source, std::string_view marker);
 
     /// The number that the reader gave, else the `#N` that ends the name.
-    static std::optional<std::int64_t> stated_number(trace const& source, event_row row) {
-        if (auto const* const number = source.internal.step_numbers.find(row)) {
-            return *number;
-        }
-        auto const name = name_at(source, row);
-        return contains(name, "#") ? parse_integer(name.substr(name.rfind('#') + 1)) : std::nullopt;
-    }
+    static std::optional<std::int64_t> stated_number(trace const& source, event_row row);
 
     /// A range with no stated number is numbered by its order, from 0, unless it is a part of the
     /// step before it.
     static std::vector<step_range> numbered(trace const& source,
-                                            std::vector<event_row> const& rows) {
-        std::vector<step_range> steps;
-        for (auto const row : rows) {
-            auto const number = stated_number(source, row);
-            auto const span = interval_at(source, row);
-            if (number || steps.empty() || span.end > steps.back().span.end) {
-                steps.push_back({number.value_or(std::ssize(steps)), span, row});
-            }
-        }
-        return steps;
-    }
+                                            std::vector<event_row> const& rows);
 
     std::vector<step_range> by_start_;
     std::vector<event_row> rows_; // In order.
 };
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/detail/step_index.ipp>
+#endif

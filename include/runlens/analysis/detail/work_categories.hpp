@@ -2,12 +2,12 @@
 
 // The category of each device event.
 
-#include <runlens/analysis/detail/no_range.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/trace/event_details.hpp>
 #include <runlens/trace/kernel_category.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/trace.hpp>
 
-#include <array>
-#include <cstddef>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -17,70 +17,20 @@ namespace runlens::detail {
 /// Looks at each distinct name once.
 class work_categories {
 public:
-    explicit work_categories(shared_indices const& shared)
-        : shared_{&shared}, by_kernel_(shared.source.symbols.size()),
-          by_operator_(by_kernel_.size()) {}
+    explicit work_categories(shared_indices const& shared);
 
     /// Communication and copies go by their type. For the rest, the operator that made the launch
     /// decides if its name tells; else what the compiler calls the event; else its own name.
-    kernel_category operator()(device_event const& work) {
-        switch (shared_->type_of(work.row)) {
-        case kernel_type::communication:
-            return kernel_category::communication;
-        case kernel_type::memory:
-            return kernel_category::memory;
-        case kernel_type::computation:
-            break;
-        }
-        auto category = by_operator(work.launch);
-        if (auto const* const stated = shared_->source.internal.stated_categories.find(work.row);
-            stated != nullptr && category == kernel_category::other) {
-            category = by_kernel_name(*stated);
-        }
-        return category == kernel_category::other
-                   ? by_kernel_name(shared_->source.events.name[work.row])
-                   : category;
-    }
+    kernel_category operator()(device_event const& work);
 
     /// What stands for the operator of an event that has none.
-    std::string_view in_place_of_operator(device_event const& work) {
-        static constexpr auto graph_names = std::to_array<std::string_view>(
-            {"(graph: matmul)", "(graph: convolution)", "(graph: attention)",
-             "(graph: normalization)", "(graph: elementwise)", "(graph: reduction)",
-             "(graph: indexing)", "(graph: optimizer)", "(graph: communication)", "(graph: memory)",
-             "(graph: other)"});
-        return has_role(shared_->source, work.launch, event_role::graph_launch)
-                   ? graph_names.at(static_cast<std::size_t>((*this)(work)))
-                   : no_range_name;
-    }
+    std::string_view in_place_of_operator(device_event const& work);
 
 private:
-    kernel_category by_kernel_name(symbol name) {
-        auto& category = by_kernel_[name];
-        if (!category) {
-            category = category_of_kernel_name(shared_->source.symbols[name]);
-        }
-        return *category;
-    }
+    kernel_category by_kernel_name(symbol name);
 
     /// The operator around a graph's launch says nothing of each of its kernels.
-    kernel_category by_operator(event_row launch) {
-        auto const& source = shared_->source;
-        auto const caller = launch == no_event ? no_event : shared_->host().parent(launch);
-        if (shared_->host().roles(caller).optimizer) {
-            return kernel_category::optimizer;
-        }
-        if (caller == no_event || source.events.kind[caller] != event_kind::host_operator ||
-            has_role(source, launch, event_role::graph_launch)) {
-            return kernel_category::other;
-        }
-        auto& category = by_operator_[source.events.name[caller]];
-        if (!category) {
-            category =
-                category_of_operator_name(name_at(source, caller)).value_or(kernel_category::other);
-        }
-        return *category;
-    }
+    kernel_category by_operator(event_row launch);
 
     shared_indices const* shared_;
     std::vector<std::optional<kernel_category>> by_kernel_; // Both are by name.
@@ -88,3 +38,7 @@ private:
 };
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/analysis/detail/work_categories.ipp>
+#endif

@@ -3,30 +3,20 @@
 // JSON alone, for files that are always JSON. It is the same in every build.
 
 #include <runlens/config/config.hpp>
+#include <runlens/config/detail/config_state.hpp>
 #include <runlens/core/limits.hpp>
-#include <runlens/format/detail/json/json_reader.hpp>
 #include <runlens/format/detail/source_text.hpp>
-#include <runlens/io/read_file.hpp>
 
 #include <filesystem>
-#include <memory>
-#include <string>
 
 namespace runlens::detail {
 
-inline config_state read_json_config(source_text const& source, limits const& bounds) {
-    config_state state;
-    state.tree = read_json(source, bounds, state.diagnostics);
-    return state;
-}
+config_state read_json_config(source_text const& source, limits const& bounds);
 
-inline config load_json(std::filesystem::path const& path, limits const& bounds) {
-    auto const text = to_plain_utf8(read_file(path, bounds));
-    source_text const source{text, std::make_shared<std::string const>(input_name(path))};
-    require_utf8(source);
-    config result;
-    config_access::state(result) = read_json_config(source, bounds);
-    return result;
-}
+config load_json(std::filesystem::path const& path, limits const& bounds);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/config/detail/json_config.ipp>
+#endif

@@ -3,8 +3,9 @@
 // Reads the settings behind a layout, any of which may be unknown.
 
 #include <runlens/config/config.hpp>
-#include <runlens/config/parallel_layout.hpp>
+#include <runlens/config/detail/layout_arithmetic.hpp>
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 
 #include <cstdint>
 #include <optional>

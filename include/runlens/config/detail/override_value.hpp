@@ -9,6 +9,7 @@
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/key_path.hpp>
 #include <runlens/format/detail/source_text.hpp>
+#include <runlens/format/detail/value_forms.hpp>
 #include <runlens/format/detail/yaml/yaml_scalar.hpp>
 
 #include <cstddef>

@@ -4,6 +4,8 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
+#include <runlens/format/detail/value_forms.hpp>
 #include <runlens/format/detail/yaml/yaml_scalar.hpp>
 
 #include <cstddef>

@@ -2,17 +2,22 @@
 
 // The list of a struct's settings that `--help` shows.
 
+#include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/reflect.hpp>
+#include <runlens/format/detail/binding/field_checks.hpp>
 #include <runlens/format/detail/binding/required_fields.hpp>
 #include <runlens/format/detail/binding/scalar_binding.hpp>
+#include <runlens/format/detail/binding/variant_tags.hpp>
+#include <runlens/format/detail/duration_text.hpp>
 #include <runlens/format/detail/key_path.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
+#include <runlens/format/detail/type_traits.hpp>
 #include <runlens/format/json.hpp>
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/to_value.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -126,17 +131,17 @@ private:
     }
 };
 
+std::string usage_text(char const* program, std::vector<setting_help> const& settings);
+
 template <class Settings>
-std::string settings_help(std::string const& program, Settings const& defaults) {
+std::string settings_help(char const* program, Settings const& defaults) {
     settings_lister lister;
     lister.add("", defaults);
-    std::vector<text_row> lines{{"", "key", "takes", "default"}};
-    for (auto const& [key, takes, by_default] : lister.rows) {
-        lines.push_back({"", key, takes, by_default});
-    }
-    return "Usage: " + program +
-           " [CONFIG FILE]... [KEY=VALUE | --KEY=VALUE | --KEY VALUE]...\n\n" +
-           align_columns(lines, "<<<<");
+    return usage_text(program, lister.rows);
 }
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/config/detail/settings_help.ipp>
+#endif

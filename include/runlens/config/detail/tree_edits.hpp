@@ -66,10 +66,12 @@ inline void pad_overrides(node_slot list, std::string const& key) {
     }
 }
 
-/// What another loader makes of a collection, such as a tuple, stays when its content is replaced.
+/// What another loader makes of a value, such as a tuple or a class, stays when its content is
+/// replaced.
 inline void inherit_tag(document& content, node_slot slot) {
-    if (!content.notes.tag && content.value.is_structured() &&
-        content.value.kind() == slot.value->kind()) {
+    bool const keeps_meaning =
+        content.value.is_structured() || slot.notes->tagged == tag_form::name;
+    if (!content.notes.tag && keeps_meaning && content.value.kind() == slot.value->kind()) {
         content.notes.tag = slot.notes->tag;
         content.notes.tagged = slot.notes->tagged;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/build_mode.hpp>
+
 // Header-only mode, unless the including file has already chosen how it uses fmt.
 #if !defined(FMT_VERSION) && !defined(FMT_HEADER_ONLY)
 #define FMT_HEADER_ONLY 1

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/build_mode.hpp>
+
 // Included before range-v3, on which nvcc fails with pages of errors.
 
 #if defined(__CUDACC__)

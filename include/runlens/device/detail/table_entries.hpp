@@ -8,6 +8,7 @@
 #include <runlens/device/device_record.hpp>
 #include <runlens/format/detail/binding/scalar_binding.hpp>
 #include <runlens/format/detail/document.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/json.hpp>
 
 #include <boost/json/value.hpp>

@@ -2,16 +2,12 @@
 
 // Durations as people write them: `5s`, `250 ms`, `1.5h`, `1h30m`.
 
-#include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/number_text.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
-#include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -35,27 +31,7 @@ inline constexpr std::array<time_unit, 9> time_units{{{"ns", 1},
 template <class Duration>
 inline constexpr long double nanoseconds_in = 1e9L * Duration::period::num / Duration::period::den;
 
-inline std::optional<long double> nanoseconds_in_text(std::string_view text) {
-    text = trim(text);
-    bool const is_negative = text.starts_with('-');
-    text.remove_prefix(is_negative ? 1 : 0);
-    long double total = 0;
-    do {
-        auto const number = text.substr(0, text.find_first_not_of("0123456789."));
-        text.remove_prefix(number.size());
-        auto const name = text.substr(0, text.find_first_of("0123456789."));
-        text.remove_prefix(name.size());
-        auto const* const unit =
-            std::find_if(time_units.begin(), time_units.end(),
-                         [&](auto const& one) { return one.name == trim(name); });
-        if (unit == time_units.end() || number.empty() || number == "." ||
-            number.find('.') != number.rfind('.')) {
-            return std::nullopt;
-        }
-        total += parse_double(number) * unit->nanoseconds;
-    } while (!text.empty());
-    return is_negative ? -total : total;
-}
+std::optional<long double> nanoseconds_in_text(std::string_view text);
 
 /// Nothing if the text is no duration, or is no whole number of an integer duration's unit.
 template <class Duration>
@@ -92,3 +68,7 @@ constexpr std::string_view unit_of() {
 }
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/detail/duration_text.ipp>
+#endif

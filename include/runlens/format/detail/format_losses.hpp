@@ -7,6 +7,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/json/json_writer.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/file_format.hpp>
 
 #include <cmath>

@@ -2,6 +2,8 @@
 
 // Replaces the secrets in the text that a run logged under a name.
 
+#include <runlens/core/detail/redaction/redact_text.hpp>
+#include <runlens/core/detail/redaction/secret_values.hpp>
 #include <runlens/core/detail/redaction/trees.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>

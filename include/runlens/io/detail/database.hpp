@@ -8,8 +8,8 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/read_all.hpp>
 #include <runlens/io/detail/sqlite_magic.hpp>
-#include <runlens/io/read_file.hpp>
 
 #include <sqlite3.h>
 
@@ -19,6 +19,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <optional>

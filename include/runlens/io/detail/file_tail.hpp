@@ -1,11 +1,13 @@
 #pragma once
 
 #include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/file_errors.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <span>
 
 namespace runlens::detail {

@@ -5,7 +5,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/curl_api.hpp>
-#include <runlens/io/remote_storage.hpp>
+#include <runlens/io/detail/refused_request.hpp>
 
 #include <algorithm>
 #include <chrono>

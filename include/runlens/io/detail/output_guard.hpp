@@ -7,6 +7,7 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/file_errors.hpp>
 #include <runlens/io/detail/output_target.hpp>
 #include <runlens/io/list_files.hpp>
 

@@ -6,6 +6,7 @@
 #include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/finding.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,6 +3,7 @@
 // Turns what became of each file into a job: its traces by rank, and what is odd about them.
 
 #include <runlens/core/error.hpp>
+#include <runlens/core/path.hpp>
 #include <runlens/job/detail/named_places.hpp>
 #include <runlens/job/detail/non_ranks.hpp>
 #include <runlens/job/detail/rank_roster.hpp>

@@ -8,12 +8,14 @@
 // more of each trace than its summary has passes an analysis, whose results come back beside the
 // ranks.
 
+#include <runlens/io/detail/decoder.hpp>
 #include <runlens/job/detail/chosen_files.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/detail/findings.hpp>
 #include <runlens/job/detail/number_ranks.hpp>
 #include <runlens/job/detail/rank_digest.hpp>
 #include <runlens/job/detail/read_files.hpp>
+#include <runlens/job/detail/view_list.hpp>
 #include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_summary.hpp>
 

@@ -3,6 +3,7 @@
 // What one trace and its path say about its rank, before the job's other files are known.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/job/detail/rank_names.hpp>
 #include <runlens/job/rank.hpp>
 #include <runlens/trace/trace.hpp>
 

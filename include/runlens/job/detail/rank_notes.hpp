@@ -3,97 +3,24 @@
 // The diagnostics of one rank's summary. An empty result must not pass for an idle device, nor a
 // slip in a name for an empty result.
 
-#include <runlens/core/detail/fmt.hpp>
-#include <runlens/format/units.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/trace_context.hpp>
+#include <runlens/core/diagnostic.hpp>
 #include <runlens/job/trace_summary.hpp>
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <iterator>
-#include <set>
-#include <string>
 #include <vector>
 
 namespace runlens::detail {
 
-/// `its steps are 5-7, 12`.
-inline std::string steps_on_offer(step_index const& steps) {
-    constexpr std::size_t most_runs = 8;
-    std::set<std::int64_t> numbers;
-    for (auto const& step : steps.ranges()) {
-        numbers.insert(step.number);
-    }
-    std::vector<std::string> runs;
-    for (auto first = numbers.begin(); first != numbers.end();) {
-        auto last = std::adjacent_find(first, numbers.end(),
-                                       [](auto number, auto next) { return next - 1 != number; });
-        last = last == numbers.end() ? std::prev(last) : last;
-        runs.push_back(first == last ? std::to_string(*first)
-                                     : fmt::format("{}-{}", *first, *last));
-        first = std::next(last);
-    }
-    if (runs.size() > most_runs) {
-        runs.erase(runs.begin() + most_runs - 1, runs.end() - 1);
-        runs.insert(runs.end() - 1, "...");
-    }
-    return runs.empty() ? "it marks no steps"
-                        : fmt::format("its steps are {}", fmt::join(runs, ", "));
-}
-
-inline void note_selection(std::vector<diagnostic>& notes, shared_indices const& shared) {
-    auto const& options = shared.options;
-    auto absent = options.scope.steps;
-    for (auto const& step : shared.steps.ranges()) {
-        absent.erase(step.number);
-    }
-    if (!absent.empty() && absent.size() == options.scope.steps.size()) {
-        notes.push_back({"nothing_selected", fmt::format("there is no step {}; {}", *absent.begin(),
-                                                         steps_on_offer(shared.steps))});
-    } else if (!shared.source.device_events.empty() && shared.events.empty()) {
-        notes.push_back({"nothing_selected",
-                         "no device event lies in the chosen steps, window and annotation"});
-    }
-    if (!options.step_marker.empty() && shared.steps.ranges().empty()) {
-        notes.push_back(
-            {"nothing_selected", "no step starts with the marker '" + options.step_marker + "'"});
-    }
-}
-
 /// For a caller that makes no summary. The messages name the file.
-inline std::vector<diagnostic> notes_on_selection(trace_context const& context) {
-    std::vector<diagnostic> notes;
-    note_selection(notes, context.indices());
-    for (auto& note : notes) {
-        note.message = context.source().source + ": " + note.message;
-    }
-    return notes;
-}
-
-inline void note_unknown_phases(std::vector<diagnostic>& notes, rank_summary const& summary) {
-    for (auto const& row : summary.phases.value_or(std::vector<phase_time>{})) {
-        if (row.phase == training_phase::unknown) {
-            notes.push_back({"phase_unknown",
-                             "the trace cannot tell forward from backward for a device event: it "
-                             "was launched by a graph or outside any recorded operator, or the "
-                             "backward pass is not marked",
-                             row.device_events});
-        }
-    }
-}
+std::vector<diagnostic> notes_on_selection(trace_context const& context);
 
 /// The messages do not yet name the file.
-inline std::vector<diagnostic> notes_on(shared_indices const& shared, rank_summary const& summary,
-                                        bool has_collectives) {
-    std::vector<diagnostic> notes;
-    bool const is_meant_to_be_host_only = shared.source.metadata.contains("host_only");
-    if (shared.source.device_events.empty() && !has_collectives && !is_meant_to_be_host_only) {
-        notes.push_back(
-            {"no_device_events", "no device events; was device activity being recorded?"});
-    }
-    note_selection(notes, shared);
-    note_unknown_phases(notes, summary);
-    return notes;
-}
+std::vector<diagnostic> notes_on(shared_indices const& shared, rank_summary const& summary,
+                                 bool has_collectives);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/job/detail/rank_notes.ipp>
+#endif

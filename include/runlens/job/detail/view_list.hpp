@@ -4,6 +4,7 @@
 // out follow from a view's row; its JSON, text and CSV follow by reflection from the field that it
 // fills.
 
+#include <runlens/core/reflect.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/job/trace_view.hpp>
 #include <runlens/trace/read_options.hpp>

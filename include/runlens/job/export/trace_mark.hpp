@@ -3,7 +3,7 @@
 /// @file
 /// Marks add ranges of your own to an exported trace.
 
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstdint>
 #include <string>

@@ -3,7 +3,7 @@
 // The records of a TensorBoard event file.
 
 #include <runlens/core/detail/crc32c.hpp>
-#include <runlens/metrics/readers/detail/event_fields.hpp>
+#include <runlens/logging/detail/event_fields.hpp>
 
 #include <boost/endian/buffers.hpp>
 #include <protozero/pbf_writer.hpp>

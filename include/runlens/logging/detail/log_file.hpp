@@ -4,7 +4,7 @@
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/path.hpp>
-#include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/file_errors.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 // Timed scopes as Chrome trace JSON, spelt as PyTorch's annotations are.
 
-#include <runlens/format/escape.hpp>
+#include <runlens/format/detail/quoting.hpp>
 #include <runlens/logging/detail/log_file.hpp>
 #include <runlens/logging/detail/scope_queues.hpp>
 #include <runlens/logging/detail/tick_clock.hpp>

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
 #include <runlens/io/byte_source.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <vector>

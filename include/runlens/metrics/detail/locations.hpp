@@ -5,6 +5,8 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/environment.hpp>
 #include <runlens/core/error.hpp>
+#include <runlens/core/path.hpp>
+#include <runlens/io/detail/refused_request.hpp>
 #include <runlens/io/list_files.hpp>
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>

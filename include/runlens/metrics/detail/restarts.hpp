@@ -95,10 +95,19 @@ public:
         bool const stood_there = around.step_before >= other.to_step &&
                                  (around.step_before <= other.from_step ||
                                   distance(other.from_step, around.step_before) <= other.stride);
-        bool const is_cut = stood_there && around.step_after <= around.step_before &&
+        bool const is_sparser = count_ == 1 || stride_ > other.stride;
+        bool const is_cut = is_sparser && stood_there && around.step_after <= around.step_before &&
                             around.time_before > other.series_start &&
                             around.time_before < other.time;
         return is_cut ? std::optional{series_cut{around.index, other.to_step}} : std::nullopt;
+    }
+
+    /// Whether it shows that another series did not restart, but had rows added afterwards, as when
+    /// checkpoints are scored: it is denser, passed through that stretch, and never went back.
+    [[nodiscard]] bool outlasts(restart const& other) const {
+        return restarts_.empty() && !turn_ && count_ > 1 && stride_ < other.stride &&
+               first_ <= other.to_step && latest_ >= other.from_step && time_ < other.time &&
+               time_ > other.series_start;
     }
 
     /// Whether it ended before the log began again. A series that went on through earlier such
@@ -140,8 +149,10 @@ private:
         bool const begins_a_file = time_ <= clock.file_start;
         bool const repeats = point.step == latest_ && !turn_ && (replaces || begins_a_file);
         if (point.step < latest_ || repeats) {
-            turn_ = restart{furthest_,     point.step,     count_,  clock.now,
-                            time_,         start_,         stride_, point.step <= first_,
+            turn_ = restart{furthest_,     point.step,
+                            count_,        clock.now,
+                            time_,         start_,
+                            stride_,       point.step <= std::max<std::int64_t>(first_, 1),
                             begins_a_file, point.wall_time};
             clock.last_turn = clock.now;
             turns_ += repeats ? 0 : 1;

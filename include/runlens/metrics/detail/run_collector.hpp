@@ -147,6 +147,10 @@ public:
         auto const of_log = restarts_of_log();
         note_restarts(run, of_log, diagnostics);
         name_redactor shown_names;
+        auto const longest = std::ranges::max_element(tags_, {}, &tag_state::point_count);
+        if (longest != tags_.end() && longest->point_count > 0) {
+            run.first_step = longest->steps.first_step();
+        }
         for (symbol id = 0; id < tags_.size(); ++id) {
             auto& state = tags_[id];
             auto const name = shown_names(names_[id]);
@@ -195,9 +199,17 @@ private:
     }
 
     [[nodiscard]] std::vector<restart> restarts_of(tag_state const& state) const {
-        return options_->resume == resume_policy::keep_all
-                   ? std::vector<restart>{}
-                   : state.steps.restarts(options_->resume, shape_ == log_shape::events);
+        if (options_->resume == resume_policy::keep_all) {
+            return {};
+        }
+        auto own = state.steps.restarts(options_->resume, shape_ == log_shape::events);
+        bool const are_late_rows = options_->resume == resume_policy::drop_abandoned &&
+                                   !own.empty() &&
+                                   state.steps.latest_step() < own.front().from_step &&
+                                   std::ranges::any_of(tags_, [&](tag_state const& other) {
+                                       return other.steps.outlasts(own.front());
+                                   });
+        return are_late_rows ? std::vector<restart>{} : own;
     }
 
     /// A column of steps is left out, as it goes back wherever one label's rows follow another's.
@@ -270,7 +282,8 @@ private:
     void finish_metric(metric_run& run, std::string const& name, tag_state& state,
                        std::vector<restart> const& of_log,
                        std::vector<diagnostic>& diagnostics) const {
-        auto const own = restarts_of(state);
+        bool const only_counts = of_log.empty() && counter_named(name) && tags_.size() > 1;
+        auto const own = only_counts ? std::vector<restart>{} : restarts_of(state);
         auto series = std::move(state.points).reduce(abandoned_of(state, own, of_log), *options_);
         auto const value = series.figure.result(options_->aggregate);
         auto const subject = run.sources.front().location + ": " + name;

@@ -4,13 +4,14 @@
 // of the recording is an edge, so running the graph works each of them out anew.
 
 #include <runlens/replay/path_row.hpp>
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/kernel_category.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <limits>
 #include <optional>
 #include <span>

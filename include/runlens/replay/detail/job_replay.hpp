@@ -2,19 +2,21 @@
 
 // From the ranks' digests to a job that is ready to be replayed.
 
-#include <runlens/job/detail/pipeline.hpp>
-#include <runlens/replay/detail/build/build_rank.hpp>
+#include <runlens/analysis/time_parts.hpp>
+#include <runlens/analysis/trace_context.hpp>
+#include <runlens/job/collectives/detail/collective_log.hpp>
+#include <runlens/job/summary_options.hpp>
+#include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/detail/build/join_ranks.hpp>
-#include <runlens/replay/detail/build/order_nodes.hpp>
-#include <runlens/replay/detail/replay_wording.hpp>
-#include <runlens/replay/detail/walk_path.hpp>
+#include <runlens/replay/detail/graph.hpp>
+#include <runlens/replay/detail/schedule.hpp>
+#include <runlens/replay/detail/step_times.hpp>
+#include <runlens/replay/path_row.hpp>
+#include <runlens/trace/time.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -25,16 +27,7 @@ struct replay_digest {
 };
 
 /// Every wait has its cause somewhere in the trace, so the scope does not apply.
-inline replay_digest digest_for_replay(trace_context const& context) {
-    auto const digest = [](trace_context const& whole) {
-        return replay_digest{build_rank_graph(whole.indices()), log_collectives(whole)};
-    };
-    auto options = context.options();
-    auto const scope = std::exchange(options.scope, {});
-    return scope.steps.empty() && !scope.window && scope.annotation.empty()
-               ? digest(context)
-               : digest({context.source(), std::move(options)});
-}
+replay_digest digest_for_replay(trace_context const& context);
 
 /// The mean step of one run of the graph.
 struct step_figures {
@@ -44,13 +37,8 @@ struct step_figures {
     std::vector<path_row> path{};
 };
 
-inline step_figures measure_steps(schedule const& times, std::vector<run_of_step> const& runs,
-                                  std::int64_t steps) {
-    auto const path = path_within_steps(times, runs);
-    return {mean_step_time(runs, replayed_time),
-            ratio(path.unexplained(), path.total()).value_or(0), mean_step_parts(times, runs),
-            path.rows(times.job(), steps)};
-}
+step_figures measure_steps(schedule const& times, std::vector<run_of_step> const& runs,
+                           std::int64_t steps);
 
 struct job_replay {
     trace_summary summary{};
@@ -62,81 +50,11 @@ struct job_replay {
     lone_calls lone{};
 };
 
-inline std::vector<std::string> caveats_of(job_replay const& replay, trace_scope const& scope) {
-    auto const ranks = replay.job.ranks();
-    auto const& summary = replay.summary;
-    std::vector<std::string> caveats;
-    auto const add_if = [&](bool holds, std::string text) {
-        if (holds) {
-            caveats.push_back(std::move(text));
-        }
-    };
-    constexpr double most_from_before = 0.02;
-    double from_before = 0;
-    for (auto const& row : replay.unchanged.path) {
-        from_before += row.kind == path_kind::earlier_work ? row.share : 0;
-    }
-    bool const lacks_ranks = summary.world_size > std::ssize(ranks);
-    add_if(summary.captures.size() > 1,
-           replay_wording::several_captures(std::ssize(summary.captures)));
-    add_if(lacks_ranks,
-           replay_wording::ranks_missing(std::ssize(ranks), summary.world_size.value_or(0)));
-    add_if(!lacks_ranks && replay.lone.unjoined > 0,
-           replay_wording::collectives_alone(replay.lone.unjoined));
-    add_if(replay.lone.paired > 0, replay_wording::paired_by_ends(replay.lone.paired));
-    add_if(!std::ranges::all_of(ranks, &rank_graph::has_marked_steps), replay_wording::no_steps);
-    add_if(std::ranges::any_of(ranks, &rank_graph::has_python_frames),
-           replay_wording::python_frames);
-    add_if(from_before > most_from_before, replay_wording::work_from_before(from_before));
-    add_if(scope.window || !scope.annotation.empty(), replay_wording::narrowed_scope);
-    return caveats;
-}
-
-/// The ranks of the first capture that have work.
-inline void join_first_capture(job_replay& replay, std::vector<replay_digest> digests) {
-    auto& summary = replay.summary;
-    auto const first = std::ranges::min(summary.ranks, {}, &rank_summary::capture).capture;
-    capture_logs capture{.world_size = summary.world_size};
-    std::vector<rank_graph> graphs;
-    for (std::size_t i = 0; i < digests.size(); ++i) {
-        auto const& rank = summary.ranks[i];
-        if (rank.capture == first && digests[i].graph.steps.empty()) {
-            summary.diagnostics.push_back(replay_wording::rank_left_out(rank.file));
-        } else if (rank.capture == first) {
-            graphs.emplace_back(std::move(digests[i].graph)).rank = rank.rank;
-            capture.logs.push_back(&digests[i].log);
-            capture.ranks.push_back(rank.rank);
-        }
-    }
-    if (graphs.empty()) {
-        throw error{error_code::wrong_format,
-                    "there is nothing to replay: no device events and no host ranges",
-                    {.file = summary.ranks.front().file}};
-    }
-    replay.job = join_ranks(std::move(graphs), capture, replay.lone);
-}
-
-inline job_replay assemble_replay(trace_summary summary, std::vector<replay_digest> digests,
-                                  summary_options const& options) {
-    job_replay replay{std::move(summary)};
-    join_first_capture(replay, std::move(digests));
-    replay.job.short_names = options.analysis.short_names;
-    if (auto const dropped = order_nodes(replay.job); dropped > 0) {
-        replay.summary.diagnostics.push_back(replay_wording::cycle(dropped));
-    }
-    if (options.job.read.strict) {
-        throw_if_any(replay.summary.diagnostics);
-    }
-    replay.measured = steps_to_measure(replay.job, options.analysis.scope.steps);
-    if (replay.measured.empty()) {
-        throw error{error_code::invalid_argument, "no trace has any of the chosen steps"};
-    }
-    schedule const times{replay.job, unchanged(replay.job)};
-    auto const runs = runs_of_steps(times, replay.measured);
-    replay.recorded = mean_step_time(runs, recorded_time);
-    replay.unchanged = measure_steps(times, runs, std::ssize(replay.measured));
-    replay.caveats = caveats_of(replay, options.analysis.scope);
-    return replay;
-}
+job_replay assemble_replay(trace_summary summary, std::vector<replay_digest> digests,
+                           summary_options const& options);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/replay/detail/job_replay.ipp>
+#endif

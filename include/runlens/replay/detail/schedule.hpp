@@ -3,6 +3,7 @@
 // Runs a graph: when each node starts and ends, and so each step.
 
 #include <runlens/replay/detail/scaling.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/replay/detail/schedule.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <vector>

@@ -2,17 +2,17 @@
 
 // Which steps a replay measures, their mean time, and what the devices did in them.
 
-#include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/analysis/time_parts.hpp>
+#include <runlens/replay/detail/graph.hpp>
 #include <runlens/replay/detail/schedule.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -21,24 +21,7 @@ using step_numbers = std::set<std::int64_t>;
 
 /// Those of `wanted`, or of all if that is empty, that no rank's profiler cut short. If all were
 /// cut short, they are kept.
-inline step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted) {
-    step_numbers all;
-    step_numbers cut;
-    for (auto const& graph : job.ranks()) {
-        for (auto const& step : graph.steps) {
-            if (wanted.empty() || (graph.has_marked_steps && wanted.contains(step.number))) {
-                all.insert(step.number);
-                if (step.cut_short) {
-                    cut.insert(step.number);
-                }
-            }
-        }
-    }
-    if (cut.size() < all.size()) {
-        std::erase_if(all, [&](std::int64_t number) { return cut.contains(number); });
-    }
-    return all;
-}
+step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted);
 
 /// One rank's run of one step.
 struct run_of_step {
@@ -48,19 +31,7 @@ struct run_of_step {
 };
 
 /// By member, and then by start.
-inline std::vector<run_of_step> runs_of_steps(schedule const& times, step_numbers const& measured) {
-    std::vector<run_of_step> runs;
-    for (std::uint32_t member = 0; member < times.job().ranks().size(); ++member) {
-        auto const& steps = times.job().members[member].steps;
-        auto const spans = times.step_spans(member);
-        for (std::size_t place = 0; place < steps.size(); ++place) {
-            if (measured.contains(steps[place].number)) {
-                runs.push_back({member, &steps[place], spans[place]});
-            }
-        }
-    }
-    return runs;
-}
+std::vector<run_of_step> runs_of_steps(schedule const& times, step_numbers const& measured);
 
 /// For each step, the run for which `time` is greatest.
 template <class Time>
@@ -87,68 +58,17 @@ nanoseconds mean_step_time(std::vector<run_of_step> const& runs, Time time) {
     return mean.value();
 }
 
-inline nanoseconds recorded_time(run_of_step const& run) {
-    return run.step->recorded;
-}
+nanoseconds recorded_time(run_of_step const& run);
 
-inline nanoseconds replayed_time(run_of_step const& run) {
-    return length(run.span);
-}
-
-/// When a device computes, when it computes or communicates, and when it does anything.
-struct device_activity {
-    std::vector<interval> computing{};
-    std::vector<interval> not_copying{};
-    std::vector<interval> busy{};
-};
-
-inline std::map<std::int64_t, device_activity> activity_by_device(schedule const& times,
-                                                                  std::uint32_t member) {
-    auto const& graph = times.job().members[member];
-    std::map<std::int64_t, device_activity> devices;
-    for (node_id node = 0; node < graph.nodes.size(); ++node) {
-        auto const* const label = work_label_of(graph, node);
-        if (label == nullptr || !label->is_on_device) {
-            continue;
-        }
-        auto span = times.span_of({member, node});
-        if (label->kind == path_kind::transfer) {
-            span.start = std::min(span.start, times.span_of({member, node - 1}).start);
-        }
-        auto& device = devices[label->device];
-        device.busy.push_back(span);
-        if (label->kind != path_kind::copy) {
-            device.not_copying.push_back(span);
-        }
-        if (label->kind == path_kind::kernel) {
-            device.computing.push_back(span);
-        }
-    }
-    return devices;
-}
+nanoseconds replayed_time(run_of_step const& run);
 
 /// Of the rank on which each step is longest, as a mean over steps and devices. Nothing for a job
 /// with no device events.
-inline std::optional<time_parts> mean_step_parts(schedule const& times,
-                                                 std::vector<run_of_step> const& runs) {
-    std::map<std::uint32_t, std::vector<interval>> steps_by_member;
-    for (auto const& run : longest_runs(runs, replayed_time)) {
-        steps_by_member[run.member].push_back(run.span);
-    }
-    mean_parts mean;
-    for (auto const& [member, steps] : steps_by_member) {
-        for (auto& [id, device] : activity_by_device(times, member)) {
-            coverage_index const computing{std::move(device.computing)};
-            coverage_index const not_copying{std::move(device.not_copying)};
-            coverage_index const busy{std::move(device.busy)};
-            for (auto const step : steps) {
-                mean.add({computing.covered(step),
-                          not_copying.covered(step) - computing.covered(step),
-                          busy.covered(step) - not_copying.covered(step)});
-            }
-        }
-    }
-    return mean.within(mean_step_time(runs, replayed_time));
-}
+std::optional<time_parts> mean_step_parts(schedule const& times,
+                                          std::vector<run_of_step> const& runs);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/replay/detail/step_times.ipp>
+#endif

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/replay/detail/scaling.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -2,14 +2,19 @@
 
 // Follows the critical path back from the end of the last step.
 
+#include <runlens/replay/detail/graph.hpp>
+#include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_times.hpp>
+#include <runlens/replay/path_row.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
-#include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -21,46 +26,15 @@ struct path_stretch {
     interval span{};
 };
 
-inline std::string_view name_of_latency(edge_kind kind) {
-    switch (kind) {
-    case edge_kind::launch:
-        return "from launch to start";
-    case edge_kind::stream_wait:
-        return "between streams";
-    case edge_kind::inferred_stream_wait:
-        return "between streams (inferred)";
-    case edge_kind::full_queue:
-        return "after a full queue";
-    default:
-        return "between kernels";
-    }
-}
+std::string_view name_of_latency(edge_kind kind);
 
 /// An unexplained wait is named after the call that made it, or else the work that followed it.
-inline std::string_view name_of_waiter(job_graph const& job, job_node at) {
-    auto const& graph = job.members[at.member];
-    auto label = graph.nodes[at.node].waited_in;
-    if (auto const part = graph.nodes[at.node].first_part;
-        label == no_label && part < graph.part_labels.size()) {
-        label = graph.part_labels[part];
-    }
-    return label == no_label ? "the step's end" : shown_name(job, graph, graph.labels[label]);
-}
+std::string_view name_of_waiter(job_graph const& job, job_node at);
 
 /// From the first step's start to the last step's end. `runs` must not be empty.
-inline interval window_of(std::vector<run_of_step> const& runs) {
-    interval window = runs.front().span;
-    for (auto const& run : runs) {
-        window = {std::min(window.start, run.span.start), std::max(window.end, run.span.end)};
-    }
-    return window;
-}
+interval window_of(std::vector<run_of_step> const& runs);
 
-inline job_node last_step_end(std::vector<run_of_step> const& runs) {
-    auto const last =
-        std::ranges::max(runs, {}, [](run_of_step const& run) { return run.span.end; });
-    return {last.member, last.step->ended};
-}
+job_node last_step_end(std::vector<run_of_step> const& runs);
 
 /// Calls `visit(stretch)`, latest first, for stretches that cover the steps' window exactly.
 template <class Visit>
@@ -102,31 +76,14 @@ void walk_path(schedule const& times, std::vector<run_of_step> const& runs, Visi
 /// The path's time by rank, kind and name.
 class path_totals {
 public:
-    void add(path_stretch const& stretch, nanoseconds time) {
-        if (time > 0) {
-            times_[{stretch.member, stretch.kind, stretch.name}] += time;
-            total_ += time;
-            unexplained_ += stretch.kind == path_kind::unexplained ? time : 0;
-        }
-    }
+    void add(path_stretch const& stretch, nanoseconds time);
 
     [[nodiscard]] nanoseconds total() const { return total_; }
 
     [[nodiscard]] nanoseconds unexplained() const { return unexplained_; }
 
     /// Greatest first, with each time divided by `steps`.
-    [[nodiscard]] std::vector<path_row> rows(job_graph const& job, std::int64_t steps = 1) const {
-        std::vector<path_row> rows;
-        rows.reserve(times_.size());
-        for (auto const& [key, time] : times_) {
-            auto const [member, kind, name] = key;
-            rows.push_back({job.members[member].rank, kind, time / steps,
-                            ratio(time, total_).value_or(0), std::string{name}});
-        }
-        std::stable_sort(rows.begin(), rows.end(),
-                         [](auto const& a, auto const& b) { return a.share > b.share; });
-        return rows;
-    }
+    [[nodiscard]] std::vector<path_row> rows(job_graph const& job, std::int64_t steps = 1) const;
 
 private:
     std::map<std::tuple<std::uint32_t, path_kind, std::string_view>, nanoseconds> times_;
@@ -135,18 +92,10 @@ private:
 };
 
 /// Leaves out the time between steps, and that of the steps which are not measured.
-inline path_totals path_within_steps(schedule const& times, std::vector<run_of_step> const& runs) {
-    std::vector<interval> spans;
-    spans.reserve(runs.size());
-    for (auto const& run : runs) {
-        spans.push_back(run.span);
-    }
-    coverage_index const steps{std::move(spans)};
-    path_totals totals;
-    walk_path(times, runs, [&](path_stretch const& stretch) {
-        totals.add(stretch, steps.covered(stretch.span));
-    });
-    return totals;
-}
+path_totals path_within_steps(schedule const& times, std::vector<run_of_step> const& runs);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/replay/detail/walk_path.ipp>
+#endif

@@ -2,7 +2,8 @@
 
 // The tables of a comparison, as cells that both text and Markdown show.
 
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/detail/align_columns.hpp>
+#include <runlens/format/detail/cell_text.hpp>
 #include <runlens/report/detail/headline_metrics.hpp>
 #include <runlens/run/compare/detail/diff_summary.hpp>
 #include <runlens/run/compare/run_diff.hpp>

@@ -7,6 +7,7 @@
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/record/run_record.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <iterator>

@@ -3,59 +3,21 @@
 /// @file
 /// It tells a dataset's format from its name.
 
-#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/build_mode.hpp>
 
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace runlens {
 
 /// Ludwig's name for the format of a dataset, by its extension: `a.csv.gz` and
 /// `s3://b/a.csv?v=1` are `csv`. Nothing if that does not tell. The file is never opened, and as in
 /// Ludwig a pickle is not recognised: it must be asked for by name.
-inline std::optional<std::string> data_format_of(std::string_view path_or_url) {
-    using detail::is_any_of;
-    auto text = detail::trim(path_or_url);
-    if (detail::starts_with_any_of(text, {"ludwig://", "hf://"})) {
-        return std::string{text.substr(0, text.find(':'))};
-    }
-    if (detail::contains(text, "://")) {
-        text = text.substr(0, text.find_first_of("?#"));
-    }
-    // A dataset may be a folder of parts, such as `a.parquet/`.
-    text = text.substr(0, text.find_last_not_of('/') + 1);
-    auto name = detail::to_lower(text.substr(text.rfind('/') + 1));
-
-    std::string extension;
-    do {
-        auto const dot = name.rfind('.');
-        if (dot == std::string::npos) {
-            return std::nullopt;
-        }
-        extension = name.substr(dot + 1);
-        name.resize(dot);
-    } while (is_any_of(extension, {"gz", "bz2", "xz", "zst", "zip", "lz4", "snappy", "tar"}));
-
-    if (is_any_of(extension, {"csv", "tsv", "json", "jsonl", "parquet", "feather", "fwf", "html",
-                              "orc", "hdf5", "sas", "spss", "stata"})) {
-        return extension;
-    }
-    if (is_any_of(extension, {"xls", "xlsx", "xlsm", "xlsb", "odf", "ods", "odt"})) {
-        return "excel";
-    }
-    for (auto const& [other, format] : {std::pair{"h5", "hdf5"},
-                                        {"sas7bdat", "sas"},
-                                        {"sav", "spss"},
-                                        {"dta", "stata"},
-                                        {"htm", "html"},
-                                        {"ndjson", "jsonl"}}) {
-        if (extension == other) {
-            return format;
-        }
-    }
-    return std::nullopt;
-}
+std::optional<std::string> data_format_of(std::string_view path_or_url);
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/run/description/data_format.ipp>
+#endif

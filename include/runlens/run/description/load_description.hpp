@@ -4,57 +4,28 @@
 /// It reads the run descriptions that runlens and Ludwig save.
 
 #include <runlens/config/config.hpp>
-#include <runlens/config/detail/json_config.hpp>
-#include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
-#include <runlens/run/description/detail/description_format.hpp>
-#include <runlens/run/description/detail/foreign_keys.hpp>
 #include <runlens/run/description/run_description.hpp>
 
 #include <filesystem>
-#include <string>
 
 namespace runlens {
 namespace detail {
 
 /// Throws for a record that a later release wrote, rather than read it in part.
-inline void require_known_schema(config const& record, int newest) {
-    if (auto const schema = record.get_or("schema", newest); schema > newest) {
-        throw error{error_code::unsupported,
-                    "it has schema " + std::to_string(schema) + ", and this runlens reads up to " +
-                        std::to_string(newest) + "; use a newer one",
-                    record.where("schema")};
-    }
-}
+void require_known_schema(config const& record, int newest);
 
 } // namespace detail
 
 /// Reads a description that runlens or Ludwig wrote. Ludwig's `ludwig_version`, `torch_version` and
 /// the like go under `frameworks`, and keys that have no field under `extra`.
-inline run_description read_description(config const& record) {
-    if (!record.contains("runlens_version") && !record.contains("ludwig_version") &&
-        !(record.contains("schema") && record.contains("frameworks"))) {
-        throw error{error_code::wrong_format,
-                    "not a run description: it has no runlens_version or ludwig_version",
-                    record.where()};
-    }
-    detail::require_known_schema(record, description_schema);
-    auto run = record.as<run_description>({.allow_unknown_keys = true});
-    run.diagnostics.insert(run.diagnostics.end(), record.diagnostics().begin(),
-                           record.diagnostics().end());
-    if (record.contains("runlens_version")) {
-        auto const unknown = detail::note_unknown_keys(record.value(), detail::description_format,
-                                                       record.where().file);
-        run.diagnostics.insert(run.diagnostics.end(), unknown.begin(), unknown.end());
-    }
-    detail::keep_foreign_keys(run, record);
-    return run;
-}
+run_description read_description(config const& record);
 
 /// From a JSON file. For one saved as YAML or TOML, use `read_description(load_config(path))`.
-inline run_description load_description(std::filesystem::path const& path,
-                                        limits const& bounds = {}) {
-    return read_description(detail::load_json(path, bounds));
-}
+run_description load_description(std::filesystem::path const& path, limits const& bounds = {});
 
 } // namespace runlens
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/run/description/load_description.ipp>
+#endif

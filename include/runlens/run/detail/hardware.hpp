@@ -2,6 +2,7 @@
 
 // The kinds of device that a run used.
 
+#include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/run/record/run_record.hpp>

@@ -5,6 +5,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/error.hpp>
 #include <runlens/core/reflect.hpp>
 
 #include <boost/json/value.hpp>

@@ -3,7 +3,7 @@
 // Joins the stores of a file's parts, which were read side by side. Symbols are numbered by their
 // first use, so the result is the store that one reader would have made.
 
-#include <runlens/core/worker_pool.hpp>
+#include <runlens/core/detail/parallel_for.hpp>
 #include <runlens/trace/detail/trace_draft.hpp>
 
 #include <cstddef>

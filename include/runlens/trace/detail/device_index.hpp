@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>

@@ -4,10 +4,10 @@
 
 #include <runlens/core/detail/ascii.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace runlens::detail {
 
@@ -20,8 +20,8 @@ enum class signature_part {
 };
 
 struct signature_token {
-    signature_part part;
-    std::string_view text;
+    signature_part part = signature_part::text;
+    std::string_view text{};
 };
 
 /// The length of the `operator<`, `operator()` or `operator new` at the front of `text`.
@@ -88,9 +88,13 @@ inline signature_token parenthesised_token(std::string_view rest) {
             rest.substr(0, size)};
 }
 
+/// Past the end of the signature, a token's text is empty.
 inline signature_token signature_token_at(std::string_view signature, std::size_t at) {
     constexpr std::string_view anonymous = "(anonymous namespace)::";
     auto const rest = signature.substr(at);
+    if (rest.empty()) {
+        return {signature_part::dropped, rest};
+    }
     if (auto const size = operator_length_at(signature, at)) {
         return {signature_part::text, rest.substr(0, size)};
     }
@@ -114,15 +118,8 @@ inline signature_token signature_token_at(std::string_view signature, std::size_
     if (rest.front() == ' ') {
         return {joins ? signature_part::dropped : signature_part::space, rest.substr(0, 1)};
     }
-    return {signature_part::text, rest.substr(0, 1)};
-}
-
-inline std::vector<signature_token> tokenize_signature(std::string_view signature) {
-    std::vector<signature_token> tokens;
-    for (std::size_t at = 0; at < signature.size(); at += tokens.back().text.size()) {
-        tokens.push_back(signature_token_at(signature, at));
-    }
-    return tokens;
+    auto const word_end = std::find_if_not(rest.begin(), rest.end(), is_identifier_char);
+    return {signature_part::text, {rest.begin(), std::max(word_end, rest.begin() + 1)}};
 }
 
 /// The qualified name at the front of an Itanium symbol: `_ZN2at3fooIfEEvi` gives `at::foo`. Empty

@@ -6,8 +6,10 @@
 #include <runlens/core/detail/redaction/redact_text.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/limits.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
 #include <runlens/trace/read_options.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>

@@ -2,6 +2,7 @@
 
 // In axolotl dp = replicas x shards x ep, since the ranks of an expert group read different data.
 
+#include <runlens/config/detail/layout_arithmetic.hpp>
 #include <runlens/config/detail/layout_settings.hpp>
 #include <runlens/config/layout_keys.hpp>
 

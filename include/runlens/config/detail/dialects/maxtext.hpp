@@ -3,6 +3,7 @@
 // MaxText's mesh has each axis twice: within a slice (`ici_`) and between slices (`dcn_`). A degree
 // is the product of several axes, and the batch is stated for each device.
 
+#include <runlens/config/detail/layout_arithmetic.hpp>
 #include <runlens/config/detail/layout_settings.hpp>
 #include <runlens/config/layout_keys.hpp>
 

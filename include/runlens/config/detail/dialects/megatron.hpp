@@ -2,6 +2,7 @@
 
 // Megatron's flags, as its test configs list them, and NeMo, which is built on Megatron.
 
+#include <runlens/config/detail/layout_arithmetic.hpp>
 #include <runlens/config/detail/layout_settings.hpp>
 #include <runlens/config/layout_keys.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <runlens/config/detail/layout_settings.hpp>
 #include <runlens/config/layout_keys.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 
 namespace runlens::detail {
 

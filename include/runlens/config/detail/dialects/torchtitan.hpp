@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/config/detail/layout_arithmetic.hpp>
 #include <runlens/config/detail/layout_settings.hpp>
 #include <runlens/config/layout_keys.hpp>
 

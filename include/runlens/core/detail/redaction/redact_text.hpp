@@ -24,14 +24,12 @@ std::string replace_secrets(std::string_view text, std::vector<found_secret> con
     return out.append(text);
 }
 
-inline std::string redact_secrets(std::string_view text, std::vector<found_secret> const& secrets) {
-    return replace_secrets(text, secrets, [](found_secret const& secret) {
-        return std::string{secret.quote}.append(redacted).append(secret.quote);
-    });
-}
+std::string redact_secrets(std::string_view text, std::vector<found_secret> const& secrets);
 
-inline std::string redact_text(std::string_view text, text_kind kind = text_kind::settings) {
-    return redact_secrets(text, find_secrets(text, kind));
-}
+std::string redact_text(std::string_view text, text_kind kind = text_kind::settings);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/core/detail/redaction/redact_text.ipp>
+#endif

@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <deque>
 #include <iterator>
+#include <list>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -18,15 +18,17 @@ namespace runlens::detail {
 /// For a list that holds only overrides: they change the items that `target` has, or add one.
 template <class Item, class Container>
 void binder::override_items(node_ref node, std::string const& path, Container& target) {
-    std::deque<Item> items(std::make_move_iterator(target.begin()),
-                           std::make_move_iterator(target.end()));
+    // A vector would not do for `bool`, and a deque is slow to compile.
+    std::list<Item> items(std::make_move_iterator(target.begin()),
+                          std::make_move_iterator(target.end()));
     for (std::size_t i = 0; i < child_count(*node.value); ++i) {
         auto const child = child_at(node, i);
         if (coverage_of(child) == coverage::nothing) {
             continue;
         }
         if (i < items.size()) {
-            read(child, path_with_index(path, i), items[i]);
+            read(child, path_with_index(path, i),
+                 *std::next(items.begin(), static_cast<std::ptrdiff_t>(i)));
         } else if (i > items.size() && !is_on_unseen_defaults_) {
             fault(child, path_with_index(path, i),
                   "no such item in a list of " + std::to_string(items.size()));

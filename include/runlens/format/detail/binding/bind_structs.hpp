@@ -5,6 +5,7 @@
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/format/detail/binding/binder_class.hpp>
 #include <runlens/format/detail/binding/required_fields.hpp>
+#include <runlens/format/to_value.hpp>
 
 #include <cstddef>
 #include <string>

@@ -4,6 +4,8 @@
 
 #include <runlens/format/detail/binding/binder_class.hpp>
 #include <runlens/format/detail/binding/variant_tags.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
+#include <runlens/format/to_value.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -2,20 +2,21 @@
 
 // The binder, with how it reads single values. Include binder.hpp, which has the rest.
 
-#include <runlens/core/reflect.hpp>
 #include <runlens/format/binding.hpp>
 #include <runlens/format/detail/binding/field_checks.hpp>
 #include <runlens/format/detail/binding/scalar_binding.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/type_traits.hpp>
-#include <runlens/format/to_value.hpp>
+#include <runlens/format/detail/value_forms.hpp>
+#include <runlens/format/representation.hpp>
 
-#include <algorithm>
+#include <boost/json/value.hpp>
+
 #include <cstddef>
 #include <exception>
 #include <optional>
 #include <string>
-#include <tuple>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -123,13 +124,7 @@ private:
     }
 
     /// A number or a truth value as it was typed, if that is known.
-    static std::optional<std::string> typed_text(node_ref node) {
-        if (node.notes != nullptr && !node.notes->spelling.empty()) {
-            return node.notes->spelling;
-        }
-        bool const is_integer = node.value->is_int64() || node.value->is_uint64();
-        return is_integer ? std::optional{scalar_text(*node.value)} : std::nullopt;
-    }
+    static std::optional<std::string> typed_text(node_ref node);
 
     template <class T>
     void read_scalar(node_ref node, std::string const& path, T& target) {
@@ -148,41 +143,11 @@ private:
         mismatch(node, path, expectation<T>(), needs_quotes ? "; put it in quotes" : "");
     }
 
-    static void read_json(node_ref node, std::string const& path, boost::json::value& target) {
-        if (coverage_of(node) != coverage::part || node.value->kind() != target.kind()) {
-            target = *node.value;
-            return;
-        }
-        for (std::size_t i = 0; i < child_count(*node.value); ++i) {
-            if (target.is_object()) {
-                read_json(child_at(node, i), path, target.get_object()[key_at(*node.value, i)]);
-            } else if (coverage_of(child_at(node, i)) != coverage::nothing) {
-                auto& items = target.get_array();
-                items.resize(std::max(items.size(), i + 1));
-                read_json(child_at(node, i), path, items[i]);
-            }
-        }
-    }
+    static void read_json(node_ref node, std::string const& path, boost::json::value& target);
 
-    void read_json(node_ref node, std::string const& path, boost::json::object& target) {
-        if (node.value->is_object()) {
-            boost::json::value whole = std::move(target);
-            read_json(node, path, whole);
-            target = std::move(whole.get_object());
-        } else {
-            mismatch(node, path, "a mapping");
-        }
-    }
+    void read_json(node_ref node, std::string const& path, boost::json::object& target);
 
-    void read_json(node_ref node, std::string const& path, boost::json::array& target) {
-        if (node.value->is_array()) {
-            boost::json::value whole = std::move(target);
-            read_json(node, path, whole);
-            target = std::move(whole.get_array());
-        } else {
-            mismatch(node, path, "a list");
-        }
-    }
+    void read_json(node_ref node, std::string const& path, boost::json::array& target);
 
     template <class T>
     void read_optional(node_ref node, std::string const& path, std::optional<T>& target) {
@@ -238,3 +203,7 @@ private:
 };
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/detail/binding/binder_class.ipp>
+#endif

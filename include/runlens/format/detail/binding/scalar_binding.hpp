@@ -2,7 +2,7 @@
 
 // Scalars into C++ types, without narrowing.
 
-#include <runlens/core/detail/number_text.hpp>
+#include <runlens/core/detail/enumerators.hpp>
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/detail/duration_text.hpp>
@@ -20,34 +20,16 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
 /// From 2^53 on, doubles skip integers, so one may be the rounding of another number. It is still
 /// taken at its word if it prints as briefly as 1e18 does.
-inline bool may_stand_for_integer(double number) {
-    constexpr double exact_below = 0x1p53;
-    constexpr double uint64_bound = 0x1p64;
-    constexpr double first_with_exponent = 1e16;
-    constexpr std::size_t brief = std::string_view{"-1.2345678901e+18"}.size();
-    double const size = std::abs(number);
-    if (size < exact_below) {
-        return true;
-    }
-    return size >= first_with_exponent && size < uint64_bound &&
-           shortest_text(size).size() <= brief;
-}
+bool may_stand_for_integer(double number);
 
 /// `integer` must hold an int64 or a uint64.
-inline std::uint64_t integer_magnitude(boost::json::value const& integer) {
-    if (integer.is_uint64()) {
-        return integer.get_uint64();
-    }
-    auto const bits = static_cast<std::uint64_t>(integer.get_int64());
-    return integer.get_int64() < 0 ? 0 - bits : bits;
-}
+std::uint64_t integer_magnitude(boost::json::value const& integer);
 
 template <class Integer>
 std::optional<Integer> exact_integer(boost::json::value const& value) {
@@ -182,3 +164,7 @@ std::string expectation() {
 }
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/format/detail/binding/scalar_binding.ipp>
+#endif

@@ -6,6 +6,7 @@
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/editing/outline.hpp>
 #include <runlens/format/detail/json/json_writer.hpp>
+#include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/detail/toml/toml_writer.hpp>
 #include <runlens/format/detail/yaml/yaml_writer.hpp>
 

@@ -4,7 +4,8 @@
 
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/number_spelling.hpp>
-#include <runlens/format/escape.hpp>
+#include <runlens/format/detail/quoting.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 
 #include <cmath>
 #include <cstddef>

@@ -3,6 +3,7 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/source_text.hpp>
+#include <runlens/format/detail/value_forms.hpp>
 
 #include <toml++/toml.h>
 

@@ -2,6 +2,8 @@
 
 // libyaml's parser, one event at a time. It never expands an alias.
 
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/detail/source_text.hpp>
 
 #include <yaml.h>

@@ -6,7 +6,9 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/expansion_budget.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/detail/source_text.hpp>
+#include <runlens/format/detail/value_forms.hpp>
 #include <runlens/format/detail/yaml/yaml_events.hpp>
 #include <runlens/format/detail/yaml/yaml_scalar.hpp>
 #include <runlens/format/detail/yaml/yaml_tags.hpp>

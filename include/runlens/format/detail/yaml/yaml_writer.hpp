@@ -6,6 +6,8 @@
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/number_spelling.hpp>
+#include <runlens/format/detail/quoting.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/escape.hpp>
 
 #include <cmath>

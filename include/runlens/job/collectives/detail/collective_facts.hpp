@@ -2,6 +2,7 @@
 
 // What a trace says about one collective: its details, and who waits for whom in it.
 
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/job/collectives/detail/collective_pattern.hpp>

@@ -5,7 +5,7 @@
 #include <runlens/analysis/rank_activity.hpp>
 #include <runlens/job/collectives/detail/collective_pattern.hpp>
 #include <runlens/trace/event_details.hpp>
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstdint>
 #include <optional>

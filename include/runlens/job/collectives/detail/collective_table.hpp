@@ -4,6 +4,7 @@
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/collectives/detail/collective_pattern.hpp>
 #include <runlens/job/collectives/detail/collective_waits.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstdint>

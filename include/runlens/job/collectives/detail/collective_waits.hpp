@@ -4,6 +4,7 @@
 
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/job/collectives/detail/collective_matching.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

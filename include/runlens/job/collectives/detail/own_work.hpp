@@ -6,6 +6,8 @@
 #include <runlens/analysis/rank_activity.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/detail/ranking.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,6 +4,8 @@
 
 #include <runlens/job/collectives/detail/collective_log.hpp>
 #include <runlens/job/trace_summary.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -8,12 +8,14 @@
 
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/collectives/detail/collective_waits.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <boost/container/flat_map.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <set>
 #include <string_view>

@@ -3,6 +3,7 @@
 // Puts the ranks of a summary on one clock.
 
 #include <runlens/job/trace_summary.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 

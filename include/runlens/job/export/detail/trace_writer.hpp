@@ -3,16 +3,20 @@
 // Writes Chrome trace JSON.
 
 #include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/launches.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/format/detail/logged_text.hpp>
+#include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/job/export/detail/export_times.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 #include <runlens/trace/detail/export_mark.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -191,7 +195,8 @@ private:
         constexpr std::size_t batch_bytes = std::size_t{1} << 20U;
         text_.append(std::exchange(separator_, ",\n")).append(event);
         if (text_.size() > batch_bytes) {
-            file_.write(std::exchange(text_, {}));
+            file_.write(text_);
+            text_.clear();
         }
     }
 

@@ -4,6 +4,7 @@
 
 #include <runlens/job/collectives/detail/wait_ledger.hpp>
 #include <runlens/job/stragglers/detail/recurrence.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cmath>

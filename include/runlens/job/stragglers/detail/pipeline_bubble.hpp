@@ -4,6 +4,7 @@
 // to wait for its input, that time lay in the pipeline's bubble and held nobody up.
 
 #include <runlens/job/collectives/detail/collective_log.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -4,10 +4,12 @@
 
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/job/collectives/detail/collective_matching.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string_view>

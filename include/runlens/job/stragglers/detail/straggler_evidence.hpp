@@ -4,6 +4,8 @@
 
 #include <runlens/job/stragglers/detail/late_members.hpp>
 #include <runlens/job/stragglers/detail/straggler_wording.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -7,9 +7,9 @@
 #include <runlens/core/detail/protobuf.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/io/detail/read_window.hpp>
+#include <runlens/logging/detail/event_fields.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
-#include <runlens/metrics/readers/detail/event_fields.hpp>
 #include <runlens/metrics/readers/detail/tensor_value.hpp>
 
 #include <bit>

@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
-#include <runlens/io/read_file.hpp>
+#include <runlens/io/detail/read_all.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/readers/detail/json_row.hpp>
 #include <runlens/metrics/readers/detail/log_kind.hpp>

@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -70,21 +71,22 @@ public:
 
 private:
     /// Each of the first bad lines is named; the rest are counted with the last of those.
-    void note_bad_line(std::string const& message) {
+    void note_bad_line(std::string const& message, char const* code = "bad_line") {
         constexpr std::int64_t most_named = 20;
-        if (++bad_lines_ <= most_named) {
-            last_named_ = diagnostics_->size();
-            diagnostics_->push_back({"bad_line", located(where_, message)});
+        if (++bad_lines_ <= most_named || !last_named_.contains(code)) {
+            last_named_[code] = diagnostics_->size();
+            diagnostics_->push_back({code, located(where_, message)});
         } else {
-            ++(*diagnostics_)[last_named_].count;
+            ++(*diagnostics_)[last_named_[code]].count;
         }
     }
 
     void read_line(std::string_view text) {
         boost::system::error_code failure;
         auto const parsed = parser_.parse(text, failure);
+        auto const cut_line = std::exchange(cut_line_, std::nullopt);
         if (failure) {
-            note_bad_line("not valid JSON: " + failure.message() + "; the line is skipped");
+            read_bad_line(text, failure.message());
             return;
         }
         if (!parsed.is_object()) {
@@ -94,12 +96,32 @@ private:
         auto const& line = parsed.get_object();
         if (sound_lines_++ == 0) {
             content_.has_run_per_line = is_run_line(line);
+            first_key_ = text.substr(0, text.find(':'));
         }
         if (content_.has_run_per_line) {
             add_run(line);
             return;
         }
         steps_.add(json_row(steps_, parsed));
+        if (cut_line && steps_.went_back() && (*diagnostics_)[*cut_line].count == 1) {
+            (*diagnostics_)[*cut_line].code = "stray_text"; // It is of the abandoned branch.
+            last_named_.erase("bad_line");
+        }
+    }
+
+    /// A job that is killed leaves half a line, to which the next start may append its first row.
+    void read_bad_line(std::string_view text, std::string const& why) {
+        if (!contains_any_of(text, {"{", "}", "\":"})) {
+            note_bad_line("it is no row; the line is skipped", "stray_text");
+            return;
+        }
+        note_bad_line("not valid JSON: " + why + "; skipped");
+        cut_line_ = last_named_["bad_line"];
+        auto const next_row = text.find(first_key_, 1);
+        if (!first_key_.empty() && next_row != std::string_view::npos &&
+            text.rfind(first_key_) == next_row && text.starts_with(first_key_)) {
+            read_line(text.substr(next_row));
+        }
     }
 
     void add_run(boost::json::object const& line) {
@@ -131,7 +153,9 @@ private:
     json_lines_content content_;
     std::int64_t sound_lines_ = 0;
     std::int64_t bad_lines_ = 0;
-    std::size_t last_named_ = 0;
+    std::map<std::string_view, std::size_t> last_named_; // By code.
+    std::optional<std::size_t> cut_line_; // Its diagnostic, if the previous line was bad.
+    std::string first_key_;               // With the brace before it.
 };
 
 } // namespace runlens::detail

@@ -31,16 +31,21 @@ enum class label_kind {
     never,   ///< It holds steps or times.
     if_text, ///< It holds labels if it holds text that recurs.
     always,  ///< Even a number in it is a label, such as a seed.
+    subject, ///< Likewise, and it says what was measured, so its labels need share no step.
+    cycling, ///< Its numbers were seen to tell apart the rows of each step.
     of_start ///< Likewise, but a restart may change it, as it does a job's id.
 };
 
 inline label_kind label_kind_of(std::string_view column) {
-    auto name = to_lower(column);
+    auto const lower = to_lower(column);
+    std::string_view name = lower;
     for (std::string_view const suffix : {"_id", "_idx", "_index", "_name"}) {
-        name.resize(name.size() - (name.ends_with(suffix) ? suffix.size() : 0));
+        name.remove_suffix(name.ends_with(suffix) ? suffix.size() : 0);
     }
-    if (is_any_of(name, {"seed", "rank", "local_rank", "global_rank", "worker", "fold", "trial",
-                         "dataset", "dataloader", "task", "split"})) {
+    if (is_any_of(name, {"dataset", "dataloader", "benchmark", "task", "split", "fold"})) {
+        return label_kind::subject;
+    }
+    if (is_any_of(name, {"seed", "rank", "local_rank", "global_rank", "worker", "trial"})) {
         return label_kind::always;
     }
     if (is_any_of(name, {"run", "job", "slurm_job", "pid", "host", "hostname", "session", "attempt",
@@ -69,14 +74,20 @@ public:
         auto& seen = surveys_[column];
         seen.kind = kind;
         ++seen.rows;
-        if (seen.labels.size() >= most_labels && kind == label_kind::if_text) {
-            seen.kind = label_kind::never;
-        } else if (kind == label_kind::if_text && !seen.labels.contains(text)) {
+        if (seen.labels.size() >= most_labels) {
+            seen.kind = kind == label_kind::if_text ? label_kind::never : kind;
+        } else if (!seen.labels.contains(text)) {
             seen.labels.emplace(text);
         }
     }
 
     [[nodiscard]] bool is_in_use() const { return !surveys_.empty(); }
+
+    [[nodiscard]] bool has_several() const {
+        return std::ranges::any_of(surveys_, [](auto const& entry) {
+            return entry.second.labels.size() > 1 && recurs(entry.second);
+        });
+    }
 
     /// Where all rows have one step, no label has a reason to recur.
     void begin_row(row_labels labels, bool is_only_step) {
@@ -142,6 +153,10 @@ private:
         std::map<std::string, one_series> series{}; ///< By prefix.
     };
 
+    static bool recurs(column_survey const& seen) {
+        return seen.labels.size() < seen.rows && seen.labels.size() <= 1 + seen.rows / 2;
+    }
+
     static std::string_view label_in(row_labels const& labels, symbol column) {
         auto const found = std::ranges::find(labels, column, &row_labels::value_type::first);
         return found == labels.end() ? std::string_view{} : found->second;
@@ -193,15 +208,18 @@ private:
             return false;
         }
         if (step > series.latest_step) {
-            return names_a_split(before) && names_a_split(now);
+            return (names_a_split(before) && names_a_split(now)) ||
+                   (seen.kind == label_kind::subject && !before.empty() && !now.empty() &&
+                    recurs(seen));
         }
         if (seen.kind == label_kind::of_start) {
             return step <= series.first_step;
         }
-        bool const recurs =
-            seen.labels.size() < seen.rows && seen.labels.size() <= 1 + seen.rows / 2;
-        return seen.kind == label_kind::always || names_a_split(before) || names_a_split(now) ||
-               (seen.kind == label_kind::if_text && (recurs || is_only_step_));
+        if (seen.kind == label_kind::if_text && (recurs(seen) || is_only_step_)) {
+            return true;
+        }
+        return (seen.kind != label_kind::if_text && seen.kind != label_kind::never) ||
+               names_a_split(before) || names_a_split(now);
     }
 
     /// One column is enough to tell this row from the series, so the surest is taken.

@@ -2,15 +2,9 @@
 
 // The parts of reading a log that differ from build to build.
 
-#include <runlens/io/decoded_source.hpp>
-#include <runlens/io/detail/sqlite_magic.hpp>
+#include <runlens/core/detail/build_mode.hpp>
+#include <runlens/io/detail/decoder.hpp>
 #include <runlens/metrics/readers/detail/database_request.hpp>
-
-#if defined(RUNLENS_WITH_SQLITE)
-#include <runlens/metrics/readers/detail/mlflow_database.hpp>
-#endif
-
-#include <vector>
 
 namespace runlens::detail {
 
@@ -20,19 +14,13 @@ struct log_decoders {
     database_log_reader read_database = nullptr;
 };
 
-inline namespace RUNLENS_DETAIL_CODECS {
+inline namespace RUNLENS_DETAIL_FEATURES {
 
-inline log_decoders built_log_decoders() {
-#if defined(RUNLENS_WITH_SQLITE)
-    return {decode_with<decoded_source>, read_mlflow_database};
-#else
-    return {
-        decode_with<decoded_source>,
-        [](database_request const& request, std::vector<diagnostic>&) -> std::vector<metric_run> {
-            throw_without_sqlite(request.name);
-        }};
-#endif
-}
+log_decoders built_log_decoders();
 
-} // namespace RUNLENS_DETAIL_CODECS
+} // namespace RUNLENS_DETAIL_FEATURES
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/metrics/readers/detail/log_decoders.ipp>
+#endif

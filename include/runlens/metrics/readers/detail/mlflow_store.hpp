@@ -4,7 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/io/detail/next_line.hpp>
-#include <runlens/io/read_file.hpp>
+#include <runlens/io/detail/read_all.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/readers/detail/logged_number.hpp>

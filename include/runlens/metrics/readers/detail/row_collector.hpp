@@ -7,7 +7,9 @@
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/readers/detail/continued_steps.hpp>
 #include <runlens/metrics/readers/detail/labelled_series.hpp>
+#include <runlens/metrics/readers/detail/log_row.hpp>
 #include <runlens/metrics/readers/detail/logged_number.hpp>
+#include <runlens/metrics/readers/detail/numbered_labels.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -19,15 +21,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-/// One with neither a number nor a text is null. One with both is text that spells a number.
-struct log_cell {
-    symbol column = 0;
-    std::optional<double> number{};
-    std::optional<std::string> text{};
-};
-
-using log_row = std::vector<log_cell>;
 
 /// What a row that counts only epochs is placed at.
 enum class epoch_rows { at_their_epoch, at_their_index };
@@ -58,11 +51,15 @@ public:
 
     void note_left_out(symbol column, char const* what) { run_.tag(column).left_out = what; }
 
+    /// Whether the latest row began again at a step that the log had passed.
+    [[nodiscard]] bool went_back() const { return went_back_; }
+
     [[nodiscard]] bool has_counter(log_row const& row) const { return counter_in(row) != nullptr; }
 
     /// A row with no step of its own, such as an evaluation, belongs to the latest one.
     void add(log_row row) {
         auto const step = step_of(row);
+        went_back_ = step < std::exchange(previous_step_, step);
         name_the_value(row);
         closing_step_ = is_closing(row) ? std::optional{step} : std::nullopt;
         ++row_count_;
@@ -223,8 +220,9 @@ private:
     [[nodiscard]] std::optional<std::string> label_of(log_cell const& cell) const {
         auto const kind = columns_[cell.column].labels;
         if (cell.number) {
-            bool const is_id = (kind == label_kind::always || kind == label_kind::of_start) &&
-                               *cell.number == std::trunc(*cell.number);
+            bool const is_id = kind == label_kind::cycling ||
+                               (kind != label_kind::never && kind != label_kind::if_text &&
+                                *cell.number == std::trunc(*cell.number));
             return is_id ? std::optional{fmt::format("{}_{}", name_of(cell.column), *cell.number)}
                          : std::nullopt;
         }
@@ -236,7 +234,30 @@ private:
         return names_a_split(*cell.text) ? to_lower(*cell.text) : *cell.text;
     }
 
+    /// Of the first row's figures, the first that cycles; but not the only one, nor a micro-batch's
+    /// number, whose rows are one series.
+    void find_cycling_label() {
+        auto const& first = waiting_.front().second;
+        auto const is_candidate = [&](log_cell const& cell) {
+            return cell.number && columns_[cell.column].labels == label_kind::if_text &&
+                   !contains_any_of(to_lower(name_of(cell.column)), {"step", "batch", "accum"});
+        };
+        if (labels_.has_several() || std::ranges::count_if(first, is_candidate) < 2) {
+            return;
+        }
+        for (auto const& cell : first) {
+            if (is_candidate(cell) && cycles_within_steps(waiting_, cell.column)) {
+                columns_[cell.column].labels = label_kind::cycling;
+                labels_.survey(cell.column, label_kind::cycling, label_of(cell).value());
+                return;
+            }
+        }
+    }
+
     void place_waiting_rows() {
+        if (!waiting_.empty()) {
+            find_cycling_label();
+        }
         for (auto& [step, row] : std::exchange(waiting_, {})) {
             place(step, row);
         }
@@ -288,9 +309,11 @@ private:
     std::vector<column_meaning> columns_; // By symbol.
     continued_steps steps_;
     labelled_series labels_;
-    std::vector<std::pair<std::int64_t, log_row>> waiting_; // With their steps.
+    std::vector<stepped_row> waiting_;
     std::optional<std::int64_t> first_step_;
     bool is_only_step_ = true;
+    bool went_back_ = false;
+    std::int64_t previous_step_ = 0;
     bool counts_steps_ = false;
     std::optional<std::int64_t> latest_step_;
     std::optional<std::int64_t> closing_step_;

@@ -2,33 +2,19 @@
 
 // Reads files of any metric format, and joins what they give into runs.
 
-#include <runlens/core/detail/ascii.hpp>
-#include <runlens/io/decoded_source.hpp>
+#include <runlens/core/diagnostic.hpp>
 #include <runlens/io/detail/read_window.hpp>
-#include <runlens/metrics/detail/locations.hpp>
-#include <runlens/metrics/detail/merge_runs.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
-#include <runlens/metrics/readers/detail/csv_log.hpp>
-#include <runlens/metrics/readers/detail/event_file.hpp>
-#include <runlens/metrics/readers/detail/json_document.hpp>
-#include <runlens/metrics/readers/detail/json_lines.hpp>
+#include <runlens/metrics/detail/tag_filter.hpp>
+#include <runlens/metrics/metric_config.hpp>
+#include <runlens/metrics/metrics_result.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
-#include <runlens/metrics/readers/detail/log_kind.hpp>
-#include <runlens/metrics/readers/detail/mlflow_store.hpp>
-#include <runlens/metrics/readers/detail/profile_run.hpp>
-#include <runlens/metrics/readers/detail/wandb_log.hpp>
-#include <runlens/trace/read_trace.hpp>
 
-#include <algorithm>
-#include <filesystem>
-#include <iterator>
+#include <cstddef>
 #include <map>
-#include <memory>
 #include <optional>
-#include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -40,58 +26,6 @@ enum class file_choice {
     any_readable ///< All but runlens's own.
 };
 
-/// A file whose first record is damaged or unfinished is still known by its name.
-inline bool could_be_events(std::string_view head, log_kind kind, bool verify_checksums) {
-    bool const has_header = head.size() >= record_header_bytes;
-    bool const has_likely_length =
-        !has_header || head.substr(4, 4) == std::string_view{"\0\0\0\0", 4};
-    return starts_event_record(head) ||
-           (has_likely_length && (kind == log_kind::events || (!verify_checksums && has_header)));
-}
-
-/// For a file that looks like no log, the format whose reader can best say what is wrong with it.
-inline format_type likeliest_format(std::string_view head, std::string const& file) {
-    if (without_leading_space(head).starts_with('{')) {
-        return format_type::json_lines;
-    }
-    auto const form = csv_form_of(head);
-    bool const is_table = is_named_as_table(plain_name(file)) || (form && form->has_steps);
-    return is_table ? format_type::csv : format_type::json_lines;
-}
-
-inline format_type format_of_log(std::string_view head, std::string const& file, log_kind kind,
-                                 bool verify_checksums) {
-    switch (kind) {
-    case log_kind::wandb:
-        return format_type::wandb;
-    case log_kind::mlflow:
-        return format_type::mlflow;
-    case log_kind::json_lines:
-        return format_type::json_lines;
-    case log_kind::trainer_state:
-    case log_kind::json_document:
-        return format_type::json;
-    default:
-        break;
-    }
-    if (head.starts_with(sqlite_magic)) {
-        return format_type::mlflow;
-    }
-    if (could_be_events(head, kind, verify_checksums)) {
-        return format_type::tensorboard_summary;
-    }
-    return looks_like_xplane({.head = std::string{head}}) ? format_type::profile
-                                                          : likeliest_format(head, file);
-}
-
-/// Whether the fault is the server's, and not that of one object.
-inline bool is_outage(error const& failure, std::string const& file) {
-    bool const is_of_content =
-        failure.code() != error_code::io && failure.code() != error_code::invalid_argument;
-    return is_remote(file) && !is_of_content &&
-           dynamic_cast<refused_request const*>(&failure) == nullptr;
-}
-
 /// Which runs of a tracker's database are read.
 enum class tracked { every_run, latest_run };
 
@@ -100,32 +34,13 @@ enum class tracked { every_run, latest_run };
 class source_reader {
 public:
     source_reader(metrics_options const& options, tag_filter const& filter, log_decoders decoders,
-                  std::vector<diagnostic>& diagnostics, tracked runs = tracked::every_run)
-        : options_{&options}, filter_{&filter}, decoders_{decoders}, runs_{runs},
-          diagnostics_{&diagnostics}, events_{{options, filter, log_shape::events}},
-          mlflow_{{options, filter}} {}
+                  std::vector<diagnostic>& diagnostics, tracked runs = tracked::every_run);
 
     /// Give it the files ahead of reading them, so that it knows which may be parts of one log.
-    void expect(std::vector<std::string> const& files) {
-        std::set<log_key> seen;
-        for (auto const& file : files) {
-            if (!seen.insert(log_key_of(file)).second) {
-                numbered_.try_emplace(log_key_of(file));
-            }
-        }
-    }
+    void expect(std::vector<std::string> const& files);
 
     /// A file that was not named is skipped, with a diagnostic, unless it has the format wanted.
-    void read(std::string const& file, file_choice choice, std::optional<format_type> wanted = {}) {
-        try {
-            read_file(file, choice, wanted);
-        } catch (error const& failure) {
-            if (choice == file_choice::named || is_outage(failure, file)) {
-                throw;
-            }
-            diagnostics_->push_back({"file_skipped", failure.what() + std::string{"; skipped"}});
-        }
-    }
+    void read(std::string const& file, file_choice choice, std::optional<format_type> wanted = {});
 
     /// Whether all that was read is final figures, which have no steps.
     [[nodiscard]] bool has_only_results() const {
@@ -133,27 +48,7 @@ public:
     }
 
     /// The merged run, if there is one, and then those of files that hold whole runs.
-    std::vector<metric_run> finish() {
-        for (auto& [key, files] : numbered_) {
-            join_numbered_files(std::move(files));
-        }
-        for (auto* const log : {&mlflow_, &events_}) {
-            if (!log->files.empty()) {
-                parts_.insert(parts_.begin(),
-                              log->run.finish(std::move(log->files), *diagnostics_));
-            }
-        }
-        if (!parts_.empty()) {
-            auto& merged = *whole_runs_.insert(whole_runs_.begin(), std::move(parts_.front()));
-            for (auto part = std::next(parts_.begin()); part != parts_.end(); ++part) {
-                merge_run(merged, std::move(*part), *diagnostics_);
-            }
-        }
-        for (auto& run : whole_runs_) {
-            keep_admitted(run, *filter_);
-        }
-        return std::move(whole_runs_);
-    }
+    std::vector<metric_run> finish();
 
 private:
     struct log_in_several_files {
@@ -161,136 +56,21 @@ private:
         std::vector<metric_source> files{};
     };
 
-    void read_file(std::string const& file, file_choice choice, std::optional<format_type> wanted) {
-        constexpr std::size_t window_bytes = std::size_t{256} << 10U;
-        auto const name = input_name(file);
-        auto const raw = open_location(file, *options_);
-        auto const decoded = decoders_.decode(*raw, name, options_->limits);
-        read_window input{*decoded, window_bytes};
-        auto const head = input.peek(trace_file::head_bytes).substr(0, trace_file::head_bytes);
-        auto const kind = kind_of_log(head, file);
-        if ((kind == log_kind::own_output || kind == log_kind::beside_database) &&
-            choice != file_choice::named) {
-            return;
-        }
-        auto format = format_of_log(head, file, kind, options_->verify_checksums);
-        if (wanted == format_type::json_lines && format == format_type::json) {
-            format = format_type::json_lines;
-        }
-        if (wanted && format != wanted) {
-            throw error{error_code::wrong_format,
-                        "its content is not " + std::string{enum_name(*wanted).value_or("")},
-                        {.file = name}};
-        }
-        bool const is_text = format == format_type::json_lines || format == format_type::csv;
-        if (kind == log_kind::none && is_text && choice == file_choice::plain_logs) {
-            throw error{error_code::wrong_format,
-                        "no metrics: it has no steps, and is not named as a log",
-                        {.file = name}};
-        }
-        if (head.starts_with(sqlite_magic)) {
-            read_database(input, file);
-        } else {
-            read_as(format, input, file);
-        }
-    }
+    void read_file(std::string const& file, file_choice choice, std::optional<format_type> wanted);
 
-    void read_database(read_window& input, std::string const& file) {
-        auto const name = input_name(file);
-        database_request request{name,      file,     input,
-                                 *options_, *filter_, runs_ == tracked::latest_run};
-        if (is_remote(file)) {
-            request.path.reset();
-        }
-        std::ranges::move(decoders_.read_database(request, *diagnostics_),
-                          std::back_inserter(whole_runs_));
-    }
+    void read_database(read_window& input, std::string const& file);
 
-    void read_as(format_type format, read_window& input, std::string const& file) {
-        auto const name = input_name(file);
-        switch (format) {
-        case format_type::tensorboard_summary:
-            events_.files.push_back({name, format});
-            events_.run.begin_file();
-            event_file_reader{name, *options_, events_.run, *diagnostics_}.read(input);
-            break;
-        case format_type::mlflow:
-            mlflow_.files.push_back({name, format});
-            read_mlflow_file(input, name, as_mlflow_file(file).value_or(mlflow_file{}),
-                             options_->limits, mlflow_.run, *diagnostics_);
-            break;
-        case format_type::profile:
-            read_profile(input, name);
-            break;
-        case format_type::csv:
-        case format_type::json_lines:
-            read_rows(format, input, file);
-            break;
-        case format_type::wandb:
-            parts_.push_back(
-                wandb_log_reader{name, *options_, *filter_, *diagnostics_}.read(input));
-            break;
-        case format_type::json: {
-            auto content = read_json_document(input, name, *options_, *filter_, *diagnostics_);
-            result_count_ += content.is_result ? 1 : 0;
-            parts_.push_back(std::move(content.run));
-            break;
-        }
-        }
-    }
+    void read_as(format_type format, read_window& input, std::string const& file);
 
-    void read_rows(format_type format, read_window& input, std::string const& file) {
-        auto const numbered = numbered_.find(log_key_of(file));
-        if (numbered == numbered_.end()) {
-            read_rows(format, input, input_name(file), *options_, *filter_, parts_, *diagnostics_);
-            return;
-        }
-        auto whole = *options_;
-        whole.keep_series = true;
-        whole.warmup_steps.reset();
-        std::vector<diagnostic> found;
-        read_rows(format, input, input_name(file), whole, {}, numbered->second, found);
-        add_all_but_figures(*diagnostics_, found);
-    }
+    void read_rows(format_type format, read_window& input, std::string const& file);
 
     void read_rows(format_type format, read_window& input, std::string const& name,
                    metrics_options const& options, tag_filter const& filter,
-                   std::vector<metric_run>& logs, std::vector<diagnostic>& diagnostics) {
-        if (format == format_type::csv) {
-            logs.push_back(csv_log_reader{name, options, filter, diagnostics}.read(input));
-            return;
-        }
-        auto content = json_lines_reader{name, options, filter, diagnostics}.read(input);
-        std::ranges::move(content.runs,
-                          std::back_inserter(content.has_run_per_line ? whole_runs_ : logs));
-    }
+                   std::vector<metric_run>& logs, std::vector<diagnostic>& diagnostics);
 
-    void join_numbered_files(std::vector<metric_run> files) {
-        std::ranges::sort(files, natural_order{}, [](metric_run const& file) {
-            return std::filesystem::path{file.sources.front().location};
-        });
-        std::vector<std::vector<metric_run>> logs;
-        for (auto& file : files) {
-            if (logs.empty() || !resumes(logs.back(), file)) {
-                logs.emplace_back();
-            }
-            logs.back().push_back(std::move(file));
-        }
-        for (auto& log : logs) {
-            parts_.push_back(join_files(std::move(log), *options_, *filter_, *diagnostics_));
-        }
-    }
+    void join_numbered_files(std::vector<metric_run> files);
 
-    void read_profile(read_window& input, std::string const& name) {
-        auto const source =
-            only_trace(read_decoded_traces(
-                           input, {name}, {.keep_python_frames = false, .limits = options_->limits},
-                           {xplane_reader()}),
-                       name);
-        diagnostics_->insert(diagnostics_->end(), source.diagnostics.begin(),
-                             source.diagnostics.end());
-        parts_.push_back(profile_run(source, *filter_));
-    }
+    void read_profile(read_window& input, std::string const& name);
 
     metrics_options const* options_;
     tag_filter const* filter_;
@@ -306,3 +86,7 @@ private:
 };
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/metrics/readers/detail/source_reader.ipp>
+#endif

@@ -3,6 +3,7 @@
 // Advice for ranks that wait for the network, or for one another.
 
 #include <runlens/replay/advice/detail/evidence.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstdint>

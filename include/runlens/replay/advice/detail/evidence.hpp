@@ -2,6 +2,9 @@
 
 // The sums over the evidence that several rules need.
 
+#include <runlens/core/reflect.hpp>
+#include <runlens/job/collectives/detail/wait_ledger.hpp>
+#include <runlens/job/detail/finding_wording.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 

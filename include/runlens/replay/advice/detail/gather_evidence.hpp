@@ -2,6 +2,7 @@
 
 // Takes from a replay what the rules of advice look at.
 
+#include <runlens/core/detail/ranking.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 

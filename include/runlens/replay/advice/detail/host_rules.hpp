@@ -4,6 +4,7 @@
 
 #include <runlens/job/detail/findings.hpp>
 #include <runlens/replay/advice/detail/evidence.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <string>

@@ -3,9 +3,11 @@
 // The graph of one trace: its threads, its queued work, the edges between them, and its steps.
 
 #include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/replay/detail/build/plan_threads.hpp>
 #include <runlens/replay/detail/build/stream_waits.hpp>
 #include <runlens/replay/detail/build/thread_chains.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

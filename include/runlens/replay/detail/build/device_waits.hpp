@@ -3,6 +3,7 @@
 // When the host hands work to a device, and the calls in which it waits for one.
 
 #include <runlens/replay/detail/build/thread_plan.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,6 +4,7 @@
 // the latency of an edge, and how much no edge explains.
 
 #include <runlens/replay/detail/graph.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <array>

@@ -4,6 +4,7 @@
 // only as a stretch with no operator that ends about when the collective does.
 
 #include <runlens/replay/detail/build/thread_plan.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -4,6 +4,7 @@
 
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/replay/detail/graph.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

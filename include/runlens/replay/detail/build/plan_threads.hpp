@@ -5,6 +5,8 @@
 #include <runlens/replay/detail/build/device_waits.hpp>
 #include <runlens/replay/detail/build/host_collective_waits.hpp>
 #include <runlens/replay/detail/build/thread_plan.hpp>
+#include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

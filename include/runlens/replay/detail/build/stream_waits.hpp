@@ -4,6 +4,7 @@
 // and only where the recorded times allow it.
 
 #include <runlens/replay/detail/build/work_index.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

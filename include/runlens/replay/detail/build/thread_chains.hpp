@@ -5,6 +5,7 @@
 #include <runlens/replay/detail/build/graph_draft.hpp>
 #include <runlens/replay/detail/build/label_table.hpp>
 #include <runlens/replay/detail/build/thread_plan.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

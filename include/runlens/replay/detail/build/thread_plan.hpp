@@ -3,6 +3,7 @@
 // Where a thread's time is to be divided into nodes, and which parts of it are waits.
 
 #include <runlens/replay/detail/build/work_index.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstdint>
 #include <map>

@@ -6,6 +6,7 @@
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/replay/detail/graph.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

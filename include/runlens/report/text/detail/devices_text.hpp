@@ -1,10 +1,11 @@
 #pragma once
 
 #include <runlens/core/detail/fmt.hpp>
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/detail/align_columns.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

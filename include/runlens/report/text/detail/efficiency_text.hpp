@@ -2,9 +2,12 @@
 
 // Categories, efficiency and a server's phases, for a terminal.
 
+#include <runlens/core/detail/ranking.hpp>
+#include <runlens/format/detail/align_columns.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/text/detail/readable_table.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,8 +4,10 @@
 
 #include <runlens/analysis/host_phase.hpp>
 #include <runlens/core/reflect.hpp>
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/detail/align_columns.hpp>
+#include <runlens/format/escape.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

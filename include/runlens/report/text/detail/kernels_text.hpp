@@ -2,16 +2,14 @@
 
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/core/detail/fmt.hpp>
-#include <runlens/core/detail/host_only.hpp>
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/detail/align_columns.hpp>
+#include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>
 
-#include <range/v3/view/join.hpp>
-#include <range/v3/view/transform.hpp>
-
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +17,11 @@ namespace runlens::detail {
 
 inline std::vector<kernel_statistics>
 over_all_ranks(trace_summary const& summary, std::vector<kernel_statistics> rank_summary::*rows) {
-    return group_kernels(summary.ranks | ranges::views::transform(rows) | ranges::views::join,
-                         kernel_grouping::name);
+    std::vector<std::span<kernel_statistics const>> tables;
+    for (auto const& rank : summary.ranks) {
+        tables.emplace_back(rank.*rows);
+    }
+    return merge_kernel_tables(tables, kernel_grouping::name);
 }
 
 inline std::string_view abbreviation(kernel_type type) {

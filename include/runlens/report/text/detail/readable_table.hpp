@@ -4,7 +4,11 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/suggest.hpp>
-#include <runlens/format/text_table.hpp>
+#include <runlens/format/detail/align_columns.hpp>
+#include <runlens/format/detail/cell_text.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
+#include <runlens/format/escape.hpp>
+#include <runlens/format/table.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>
 

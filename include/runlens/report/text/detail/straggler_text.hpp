@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/report/text/detail/text_parts.hpp>

@@ -5,7 +5,6 @@
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/unicode.hpp>
-#include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 
 #include <algorithm>

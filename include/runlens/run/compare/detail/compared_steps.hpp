@@ -3,6 +3,7 @@
 // Which steps of two runs stand for them, so that like is held against like.
 
 #include <runlens/analysis/detail/cut_steps.hpp>
+#include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/run/compare/detail/noise.hpp>
 #include <runlens/run/compare/detail/step_patterns.hpp>

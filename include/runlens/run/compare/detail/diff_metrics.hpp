@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/detail/redaction/secret_names.hpp>
 #include <runlens/run/compare/detail/noise.hpp>
 #include <runlens/run/description/redact.hpp>
 #include <runlens/run/record/run_record.hpp>

@@ -2,6 +2,7 @@
 
 // Chooses what to say of a comparison in a few sentences.
 
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/run/compare/detail/diff_wording.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 

@@ -2,9 +2,11 @@
 
 // Step time, and what its change is made of.
 
+#include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/analysis/serving.hpp>
 #include <runlens/run/compare/detail/compared_steps.hpp>
 #include <runlens/run/record/run_profile.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <array>

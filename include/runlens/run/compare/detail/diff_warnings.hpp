@@ -7,6 +7,7 @@
 #include <runlens/run/compare/detail/diff_wording.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/run_record.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -2,10 +2,13 @@
 
 // The sentences of a comparison. diff_summary.hpp and diff_warnings.hpp choose among them.
 
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/run_profile.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cmath>

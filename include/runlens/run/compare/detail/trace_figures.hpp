@@ -6,6 +6,7 @@
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/gate_wording.hpp>
 #include <runlens/run/compare/detail/gated_figure.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -4,6 +4,7 @@
 
 #include <runlens/config/config.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/run/description/run_description.hpp>
 
 #include <algorithm>

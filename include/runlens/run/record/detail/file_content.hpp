@@ -4,10 +4,12 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/json_head.hpp>
-#include <runlens/io/decoded_source.hpp>
+#include <runlens/io/detail/decoder.hpp>
 #include <runlens/metrics/readers/detail/log_kind.hpp>
+#include <runlens/metrics/readers/detail/mlflow_store.hpp>
 #include <runlens/run/record/run_record.hpp>
-#include <runlens/trace/read_trace.hpp>
+#include <runlens/trace/detail/decoded_traces.hpp>
+#include <runlens/trace/readers/all_readers.hpp>
 
 #include <algorithm>
 #include <filesystem>

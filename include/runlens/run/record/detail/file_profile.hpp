@@ -5,6 +5,7 @@
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/categories.hpp>
 #include <runlens/analysis/copies.hpp>
+#include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/analysis/host_time.hpp>
 #include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/kernels.hpp>
@@ -14,6 +15,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <vector>

@@ -2,8 +2,10 @@
 
 // What a profile keeps of the traces that have no device events.
 
+#include <runlens/analysis/detail/with_shares.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/run/record/detail/work_tables.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

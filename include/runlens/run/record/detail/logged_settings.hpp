@@ -6,6 +6,7 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
+#include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/run/description/redact.hpp>

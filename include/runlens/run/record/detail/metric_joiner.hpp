@@ -4,7 +4,7 @@
 // time stamp or run name enters them unless two logs clash.
 
 #include <runlens/io/detail/natural_order.hpp>
-#include <runlens/job/rank.hpp>
+#include <runlens/job/detail/rank_names.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/left_out_wording.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>

@@ -5,6 +5,7 @@
 #include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/read_file.hpp>
 #include <runlens/metrics/readers/detail/mlflow_store.hpp>
+#include <runlens/run/record/detail/record_wording.hpp>
 #include <runlens/run/record/detail/run_folder.hpp>
 
 #include <algorithm>
@@ -37,7 +38,7 @@ inline std::vector<run_file*> files_of_runs(run_folder& folder, auto const& runs
 
 inline void skip_other_runs(run_folder& folder, auto const& other_runs) {
     for (auto* const file : files_of_runs(folder, other_runs)) {
-        file->skipped = "of another run";
+        file->skipped = record_words::of_another_run;
         file->is_left_out = true;
     }
 }

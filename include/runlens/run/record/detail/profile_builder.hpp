@@ -2,12 +2,15 @@
 
 // Reduces the traces of all ranks and captures to a `run_profile`.
 
+#include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/record/detail/file_profile.hpp>
 #include <runlens/run/record/detail/host_tables.hpp>
 #include <runlens/run/record/detail/work_tables.hpp>
 #include <runlens/run/record/run_profile.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -2,6 +2,7 @@
 
 // Reads what a run scored: its event files, its logs and its final results.
 
+#include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/readers/detail/source_reader.hpp>
 #include <runlens/run/record/detail/left_out.hpp>
 #include <runlens/run/record/detail/metric_joiner.hpp>
@@ -101,7 +102,45 @@ inline void read_furthest_state(run_reading& run, metric_joiner& metrics) {
     }
 }
 
+/// A log with every point, or an empty one. What is wrong with it is said when it is read in
+/// earnest.
+inline metric_run look_at_log(run_reading const& run, std::vector<run_file*> const& files) {
+    metrics_options const options{.keep_series = true, .limits = run.bounds()};
+    tag_filter const everything;
+    std::vector<diagnostic> ignored;
+    source_reader reader{options, everything, run.decoders, ignored};
+    for (auto const* const file : files) {
+        reader.read(file->path.string(), file_choice::any_readable);
+    }
+    auto runs = reader.finish();
+    return runs.empty() ? metric_run{} : std::move(runs.front());
+}
+
+/// Lightning gives each start a new `version_N`. The logs that the last one resumes are its own.
+inline void take_back_resumed_logs(run_reading& run) {
+    std::map<log_key, std::map<std::filesystem::path, std::vector<run_file*>, natural_order>> alike;
+    for (auto& file : run.folder.files) {
+        if ((file.content == file_content::events || file.content == file_content::metric_log) &&
+            (!file.skipped || file.skipped == record_words::of_another_run)) {
+            alike[log_key_of(origin_of(file))][origin_of(file)].push_back(&file);
+        }
+    }
+    for (auto const& [key, starts] : alike) {
+        for (auto later = starts.rbegin(), earlier = std::next(later);
+             earlier != starts.rend() && earlier->second.front()->skipped &&
+             !later->second.front()->skipped &&
+             resumes({look_at_log(run, earlier->second)}, look_at_log(run, later->second));
+             later = earlier++) {
+            for (auto* const file : earlier->second) {
+                file->skipped.reset();
+                file->is_left_out = false;
+            }
+        }
+    }
+}
+
 inline void read_logs(run_reading& run, metric_joiner& metrics) {
+    take_back_resumed_logs(run);
     std::map<std::filesystem::path, std::vector<run_file*>, natural_order> by_origin;
     for (auto* const file : run.folder.holding(
              {file_content::events, file_content::metric_log, file_content::mlflow_log})) {

@@ -2,172 +2,21 @@
 
 // Reads where a run's time went, by the same pipeline as `summarize_traces`.
 
-#include <runlens/job/summarize_traces.hpp>
-#include <runlens/metrics/readers/detail/profile_run.hpp>
-#include <runlens/replay/advise.hpp>
-#include <runlens/replay/critical_path.hpp>
-#include <runlens/run/record/detail/left_out.hpp>
+#include <runlens/job/trace_summary.hpp>
 #include <runlens/run/record/detail/metric_joiner.hpp>
-#include <runlens/run/record/detail/profile_builder.hpp>
 #include <runlens/run/record/detail/run_reading.hpp>
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <set>
-#include <utility>
-#include <vector>
 
 namespace runlens::detail {
 
-/// What a record takes from each trace besides its summary.
-struct recorded_trace {
-    file_profile profile;
-    metric_run figures; ///< Only an XPlane profile has any.
-    replay_digest replay;
-};
-
-inline recorded_trace record_trace(trace_context const& context, bool advises) {
-    bool const has_figures = context.source().format == xplane_format;
-    return {profile_file(context), has_figures ? profile_run(context.source(), {}) : metric_run{},
-            advises ? digest_for_replay(context) : replay_digest{}};
-}
-
-inline bool is_small_enough_to_replay(run_reading& run) {
-    constexpr std::size_t most_files = 64;
-    constexpr std::uint64_t most_bytes = std::uint64_t{64} << 20U;
-    auto const files = run.folder.holding({file_content::trace});
-    std::uint64_t bytes = 0;
-    for (auto const* const file : files) {
-        bytes += candidate_at(file->path, false).bytes;
-    }
-    return files.size() <= most_files || bytes <= most_bytes;
-}
-
-/// Nothing if some trace has no work to replay, or the replay declines.
-inline std::optional<replay_graph> replay_of(summarized_job<recorded_trace>& job,
-                                             summary_options options) {
-    std::vector<replay_digest> digests;
-    for (auto& extra : job.extras) {
-        if (extra.replay.graph.steps.empty()) {
-            return std::nullopt;
-        }
-        digests.push_back(std::move(extra.replay));
-    }
-    options.analysis.scope = {};
-    replay_graph const graph{assemble_replay(job.summary, std::move(digests), options)};
-    return predict(graph).declined ? std::nullopt : std::optional{graph};
-}
-
-/// The ranks of a job record the same steps. Files with no rank and no step in common are therefore
-/// from one process, whose profiler ran several times.
-inline bool are_captures_of_one_process(digested_files<recorded_trace> const& files) {
-    std::set<std::int64_t> seen;
-    auto const is_new = [&](step_breakdown const& step) { return seen.insert(step.step).second; };
-    for (auto const& file : files) {
-        for (auto const& one : file.traces) {
-            auto const& steps = one.result.rank.summary.steps;
-            if (one.claim.origin != rank_origin::order || one.claim.place.tensor || steps.empty() ||
-                !std::ranges::all_of(steps, is_new)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-inline void give_all_rank_zero(digested_files<recorded_trace>& files) {
-    for (auto& file : files) {
-        for (auto& one : file.traces) {
-            one.claim.rank = 0;
-            one.claim.origin = rank_origin::path;
-        }
-    }
-}
-
-/// Whether the files of each rank begin at different steps, as a profiler's schedule makes them do.
-inline bool repeats_are_scheduled(trace_summary const& summary) {
-    std::set<std::pair<std::int64_t, std::optional<std::int64_t>>> first_steps;
-    for (auto const& rank : summary.ranks) {
-        auto const first =
-            rank.steps.empty() ? std::nullopt : std::optional{rank.steps.front().step};
-        first_steps.emplace(rank.rank, first);
-    }
-    return first_steps.size() == summary.ranks.size();
-}
-
-/// Marks the files that cannot be used, and those that are no ranks.
-inline digested_files<recorded_trace>
-digest_run_traces(run_reading& run, summary_options const& options, bool advises) {
-    auto const found = run.folder.holding({file_content::trace});
-    std::vector<candidate_file> candidates;
-    for (auto const* const file : found) {
-        candidates.push_back(candidate_at(file->path, run.folder.is_one_file));
-    }
-    auto files =
-        digest_files(candidates, options, run.decoders.decode,
-                     [&](trace_context const& context) { return record_trace(context, advises); });
-    set_aside_non_ranks(files);
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        if (auto const failure = std::exchange(files[i].failure, std::nullopt)) {
-            run.folder.skip_unusable(*found[i], *failure);
-        } else if (auto reason = std::exchange(files[i].set_aside, std::nullopt)) {
-            found[i]->skipped = std::move(reason);
-        }
-    }
-    return files;
-}
-
 /// Gives the summary that the profile was made from, or nothing if the run has no traces.
-inline std::optional<trace_summary> read_profile(run_reading& run, metric_joiner& metrics,
-                                                 std::filesystem::path const& path) {
-    summary_options options{run.options.job, run.options.analysis};
-    options.job.read.strict = false;      // It is not yet known which diagnostics stay.
-    options.analysis.short_names = false; // A record holds both names.
-    bool const advises = run.options.advises && is_small_enough_to_replay(run);
-    options.job.read.keep_shapes = options.job.read.keep_shapes && advises;
-    if (advises) {
-        options.views.insert(trace_view::efficiency);
-    }
-    auto files = digest_run_traces(run, options, advises);
-    if (std::ranges::all_of(files, [](auto const& file) { return file.traces.empty(); })) {
-        return std::nullopt;
-    }
-    if (are_captures_of_one_process(files)) {
-        give_all_rank_zero(files);
-    }
-    auto job = summarize_outcomes(std::move(files), {}, {path}, options);
-    if (repeats_are_scheduled(job.summary)) {
-        std::erase_if(job.summary.diagnostics,
-                      [](auto const& found) { return found.code == "rank_repeated"; });
-    }
-    auto left_out = left_out_file(run.folder, {file_content::trace});
-    left_out = left_out ? left_out : left_out_within("the traces", job.summary.diagnostics);
-    bool const has_other_figures = std::ranges::any_of(job.extras, [&](auto const& extra) {
-        return extra.figures.metrics != job.extras.front().figures.metrics;
-    });
-    metrics.add("profile", std::move(job.extras.front().figures), {}, false,
-                has_other_figures ? left_out_words::other_profiles : left_out);
-    run.note(job.summary.diagnostics);
-
-    std::vector<file_profile> profiles;
-    for (auto& extra : job.extras) {
-        profiles.push_back(std::move(extra.profile));
-    }
-    run.record.profile = profile_builder{job.summary, profiles}.build();
-    run.record.profile->left_out = left_out;
-    if (auto const graph = replay_of(job, options)) {
-        run.record.profile->advice = advise(*graph).advice;
-        if (run.timeline != nullptr) {
-            run.timeline->path = mark_critical_path(*graph);
-        }
-    }
-    run.record.profile->reading = {
-        options.analysis.step_marker, options.analysis.rules.communication,
-        options.analysis.kernel_wait_limit, options.job.read.clip_overruns};
-    return std::move(job.summary);
-}
+std::optional<trace_summary> read_profile(run_reading& run, metric_joiner& metrics,
+                                          std::filesystem::path const& path);
 
 } // namespace runlens::detail
+
+#if !defined(RUNLENS_SEPARATE_COMPILATION)
+#include <runlens/run/record/detail/read_profile.ipp>
+#endif

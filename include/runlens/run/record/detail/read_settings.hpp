@@ -4,8 +4,9 @@
 
 #include <runlens/device/rank_table.hpp>
 #include <runlens/format/from_value.hpp>
-#include <runlens/run/describe_run.hpp>
+#include <runlens/run/description/detail/storable.hpp>
 #include <runlens/run/description/load_description.hpp>
+#include <runlens/run/description/redact.hpp>
 #include <runlens/run/record/detail/contradictions.hpp>
 #include <runlens/run/record/detail/run_reading.hpp>
 

@@ -3,10 +3,15 @@
 // Finds a run's files, and keeps account of what became of each.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/path.hpp>
+#include <runlens/io/detail/decoder.hpp>
+#include <runlens/io/detail/file_errors.hpp>
 #include <runlens/io/list_files.hpp>
 #include <runlens/run/record/detail/file_content.hpp>
 #include <runlens/run/record/detail/one_run.hpp>
 #include <runlens/run/record/run_record.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
+#include <runlens/trace/readers/detail/xplane/xplane_reader.hpp>
 
 #include <algorithm>
 #include <filesystem>

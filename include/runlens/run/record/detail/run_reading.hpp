@@ -3,6 +3,7 @@
 // What the readers of a run's parts share.
 
 #include <runlens/config/load.hpp>
+#include <runlens/io/detail/read_all.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>

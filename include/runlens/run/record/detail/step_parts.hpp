@@ -4,8 +4,11 @@
 // launched, this always adds up to the step's time, which is what a comparison of step times needs.
 
 #include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/mean_parts.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstdint>

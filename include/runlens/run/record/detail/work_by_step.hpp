@@ -2,8 +2,10 @@
 
 // The time of each kernel and operator in each step, from which a gate on it learns its noise.
 
-#include <runlens/analysis/attribution.hpp>
+#include <runlens/analysis/detail/operator_totals.hpp>
+#include <runlens/analysis/detail/work_categories.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -6,6 +6,8 @@
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/run/record/detail/file_profile.hpp>
 #include <runlens/run/record/run_profile.hpp>
+#include <runlens/trace/detail/kernel_label.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -3,7 +3,7 @@
 // What the databases of both profilers keep in their rows.
 
 #include <runlens/io/detail/database.hpp>
-#include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 

@@ -3,6 +3,7 @@
 // A trace for each process of a file, for the profilers that record a GPU runtime's calls and work.
 
 #include <runlens/trace/readers/detail/spellings/interpret_events.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace_builder.hpp>
 
 #include <boost/json/array.hpp>

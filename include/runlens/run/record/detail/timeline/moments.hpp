@@ -3,11 +3,13 @@
 // For each finding and piece of advice, the stretch of the timeline that shows it best.
 
 #include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/sink_finder.hpp>
 #include <runlens/analysis/detail/work_categories.hpp>
-#include <runlens/analysis/time_sinks.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/replay/advice/advice.hpp>
 #include <runlens/replay/change.hpp>
 #include <runlens/run/record/detail/timeline/slices.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstddef>
 #include <map>

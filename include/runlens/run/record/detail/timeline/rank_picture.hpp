@@ -2,8 +2,11 @@
 
 // One rank's lanes as the page's data, within a number of bytes. timeline_model.js.inc reads it.
 
+#include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/run/record/detail/timeline/slice_labels.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <boost/json/value.hpp>
 

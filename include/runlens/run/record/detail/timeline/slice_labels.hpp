@@ -2,9 +2,11 @@
 
 // What the page says about a slice. Many slices share each label.
 
+#include <runlens/analysis/detail/event_cells.hpp>
+#include <runlens/analysis/detail/operator_totals.hpp>
+#include <runlens/analysis/detail/work_categories.hpp>
 #include <runlens/analysis/efficiency.hpp>
-#include <runlens/analysis/event_rows.hpp>
-#include <runlens/format/escape.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/run/record/detail/timeline/rank_lanes.hpp>
 
 #include <cstddef>

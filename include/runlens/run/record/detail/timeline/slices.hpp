@@ -2,7 +2,9 @@
 
 // The boxes of a timeline's lane, and how short ones are joined where there are too many to keep.
 
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/interval.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -18,6 +18,7 @@
 #include <runlens/trace/readers/detail/chrome/xla_json.hpp>
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
 #include <runlens/trace/readers/detail/spellings/interpret_events.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 // the result never depends on the parts, whatever the text.
 
 #include <runlens/core/detail/json_head.hpp>
-#include <runlens/core/worker_pool.hpp>
+#include <runlens/core/detail/parallel_for.hpp>
 #include <runlens/io/detail/file_tail.hpp>
 #include <runlens/trace/readers/detail/chrome/chrome_builder.hpp>
 #include <runlens/trace/readers/detail/chrome/chrome_document.hpp>

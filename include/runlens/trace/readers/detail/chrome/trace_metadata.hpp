@@ -10,6 +10,7 @@
 #include <runlens/trace/readers/detail/json/json_token.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/parse.hpp>
 #include <boost/json/value.hpp>
 

@@ -4,7 +4,7 @@
 // strings, so anything that a name or an argument holds can end up in the file unescaped.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/format/escape.hpp>
+#include <runlens/format/detail/quoting.hpp>
 #include <runlens/trace/readers/detail/json/damaged_text.hpp>
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
 #include <runlens/trace/readers/detail/json/json_token.hpp>

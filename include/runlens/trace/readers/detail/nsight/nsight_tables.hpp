@@ -6,6 +6,7 @@
 #include <runlens/trace/readers/detail/database_rows.hpp>
 #include <runlens/trace/readers/detail/nsight/nsight_names.hpp>
 #include <runlens/trace/readers/detail/process_traces.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
 #include <array>

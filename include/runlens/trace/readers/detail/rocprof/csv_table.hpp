@@ -3,8 +3,8 @@
 // One of rocprofv3's CSV files, read by the names of its columns.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/trace/interval.hpp>
 #include <runlens/trace/readers/detail/rocprof/csv_records.hpp>
+#include <runlens/trace/time.hpp>
 
 #include <algorithm>
 #include <cstddef>

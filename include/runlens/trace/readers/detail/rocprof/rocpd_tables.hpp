@@ -5,6 +5,7 @@
 
 #include <runlens/trace/readers/detail/database_rows.hpp>
 #include <runlens/trace/readers/detail/rocprof/rocprof_events.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <boost/json/parse.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>

@@ -3,6 +3,7 @@
 // What rocprofv3's records mean, in whichever of its formats they come.
 
 #include <runlens/trace/readers/detail/process_traces.hpp>
+#include <runlens/trace/time_interval.hpp>
 
 #include <cstdint>
 #include <optional>

@@ -6,6 +6,7 @@
 #include <runlens/trace/readers/detail/spellings/interpret_events.hpp>
 #include <runlens/trace/readers/detail/xplane/xplane_meaning.hpp>
 #include <runlens/trace/readers/detail/xplane/xplane_schema.hpp>
+#include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace_builder.hpp>
 
 #include <algorithm>

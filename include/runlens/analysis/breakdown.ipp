@@ -1,0 +1,59 @@
+#pragma once
+
+#include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/time_covered.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/kernel_type.hpp>
+#include <runlens/trace/time_interval.hpp>
+
+#include <algorithm>
+#include <iterator>
+#include <span>
+#include <vector>
+
+namespace runlens {
+namespace detail {
+
+RUNLENS_INLINE device_breakdown break_down_busy_time(shared_indices const& shared,
+                                                     std::span<device_event const> events) {
+    auto const covered_by = [&](auto is_wanted) {
+        return time_covered(shared, events,
+                            [&](event_row row) { return is_wanted(shared.type_of(row)); });
+    };
+    device_breakdown result{.device = events.front().device, .events = std::ssize(events)};
+    result.busy_ns = covered_by([](auto) { return true; });
+    result.compute_ns = covered_by([](auto type) { return type == kernel_type::computation; });
+    result.communication_ns =
+        covered_by([](auto type) { return type == kernel_type::communication; });
+    auto const in_kernels = covered_by([](auto type) { return type != kernel_type::memory; });
+    result.exposed_communication_ns = in_kernels - result.compute_ns;
+    result.exposed_memory_ns = result.busy_ns - in_kernels;
+    result.overlap =
+        ratio(result.communication_ns - result.exposed_communication_ns, result.communication_ns);
+    return result;
+}
+
+} // namespace detail
+
+RUNLENS_INLINE std::vector<device_breakdown> break_down(trace_context const& context) {
+    auto const& shared = context.indices();
+    std::vector<device_breakdown> devices;
+    for (auto const events : detail::split_by_device(shared.events)) {
+        auto& device = devices.emplace_back(break_down_busy_time(shared, events));
+        device.span_ns = device.busy_ns;
+    }
+    auto device = devices.begin();
+    shared.for_each_gap([&](detail::idle_gap const& gap) {
+        device = std::find_if(device, devices.end(),
+                              [&](auto const& row) { return row.device == gap.next.device; });
+        device->span_ns += length(gap.span);
+        device->idle_ns += length(gap.span);
+        device->idle += shared.classes_of(gap);
+    });
+    return devices;
+}
+
+} // namespace runlens

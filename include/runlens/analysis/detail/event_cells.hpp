@@ -1,0 +1,29 @@
+#pragma once
+
+// The names and cells of the tables of events.
+
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <optional>
+#include <string_view>
+
+namespace runlens::detail {
+
+/// A field's name as a column's, without the `_` that keeps `operator` from being a keyword.
+constexpr std::string_view event_column_name(std::string_view field) {
+    return field.ends_with('_') ? field.substr(0, field.size() - 1) : field;
+}
+
+inline std::optional<std::string_view> name_view_if_any(trace const& source, event_row row) {
+    return row == no_event ? std::nullopt : std::optional{name_at(source, row)};
+}
+
+inline std::optional<std::string_view> shapes_text_at(trace const& source, event_row row) {
+    auto const* const index = source.shape_of.find(row);
+    return index == nullptr ? std::nullopt
+                            : std::optional{source.symbols[source.shapes[*index].text]};
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/host_timeline.hpp>
+#include <runlens/analysis/detail/step_index.hpp>
+#include <runlens/core/detail/sort_runs.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/event_role.hpp>
+#include <runlens/trace/time_interval.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+RUNLENS_INLINE gap_explainer::gap_explainer(shared_indices const& shared)
+    : shared_{&shared}, launches_(event_count(shared.source)) {
+    auto const& source = shared.source;
+    for (auto const& work : source.device_events) {
+        if (work.launch != no_event) {
+            launches_[work.launch] = true;
+            launch_times_[{work.device, work.stream}].push_back(source.events.start[work.launch]);
+        }
+    }
+    for (auto& entry : launch_times_) {
+        sort_runs(entry.second, std::less<>{});
+    }
+    for (auto const row : host_events_with(source, event_role::stream_wait_call)) {
+        stream_waits_[source.events.track[row]].push_back(source.events.start[row]);
+    }
+}
+
+RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap const& gap) {
+    shares_.clear();
+    auto const split = shared_->classes_of(gap);
+    if (split.host_wait_ns > 0) {
+        shared_->host().for_each_part(lane_of(gap), {gap.span.start, gap.ready},
+                                      [&](event_row row, interval part) {
+                                          shares_.push_back(host_share(row, length(part)));
+                                      });
+    }
+    if (split.kernel_wait_ns > 0) {
+        shares_.push_back({idle_cause::between_kernels, no_event, split.kernel_wait_ns});
+    }
+    if (split.other_ns > 0) {
+        shares_.push_back(other_share(gap, split.other_ns));
+    }
+    return shares_;
+}
+
+RUNLENS_INLINE bool gap_explainer::synchronizes(event_row row) const {
+    return has_role(shared_->source, row, event_role::synchronizing_call);
+}
+
+RUNLENS_INLINE gap_share gap_explainer::host_share(event_row row, nanoseconds time) {
+    if (row == no_event || shared_->steps.is_step(row)) {
+        return {idle_cause::untraced_code, no_event, time};
+    }
+    if (shared_->host().roles(row).data_loader) {
+        return {idle_cause::data_loader, no_event, time};
+    }
+    switch (shared_->source.events.kind[row]) {
+    case event_kind::runtime_call:
+        if (synchronizes(row)) {
+            return {idle_cause::synchronizing_call, row, time};
+        }
+        return {launches_[row] ? idle_cause::launch_call : idle_cause::runtime_call, row, time};
+    case event_kind::annotation:
+        return {idle_cause::annotation, row, time};
+    case event_kind::python_frame:
+        return {idle_cause::python_frame, row, time};
+    default:
+        return {idle_cause::host_operator, row, time};
+    }
+}
+
+RUNLENS_INLINE gap_share gap_explainer::other_share(idle_gap const& gap, nanoseconds time) {
+    if (gap.next.launch == no_event) {
+        return {idle_cause::no_launch_record, no_event, time};
+    }
+    auto const midway = shared_->host().innermost_at(lane_of(gap), gap.ready + time / 2);
+    if (synchronizes(midway) && 2 * shared_->source.events.duration[midway] >= time) {
+        return {idle_cause::unrecorded_work, midway, time};
+    }
+    return {follows_stream_wait(gap) ? idle_cause::stream_event : idle_cause::queued, no_event,
+            time};
+}
+
+RUNLENS_INLINE bool gap_explainer::follows_stream_wait(idle_gap const& gap) {
+    auto const launched = shared_->source.events.start[gap.next.launch];
+    auto const latest_before = [&](std::vector<nanoseconds> const& times) {
+        auto const later = std::lower_bound(times.begin(), times.end(), launched);
+        return later == times.begin() ? std::nullopt : std::optional{*std::prev(later)};
+    };
+    return latest_before(stream_waits_[lane_of(gap)]) >
+           latest_before(launch_times_[{gap.next.device, gap.next.stream}]);
+}
+
+RUNLENS_INLINE std::string_view activity_name(trace const& source, event_row row) {
+    if (row == no_event) {
+        return {};
+    }
+    auto const shared = source.internal.shared_names.find(source.events.name[row]);
+    return shared == source.internal.shared_names.end() ? name_at(source, row)
+                                                        : source.symbols[shared->second];
+}
+
+RUNLENS_INLINE void cause_totals::add(gap_share const& share) {
+    symbol const name = share.row == no_event ? 0 : trace_->events.name[share.row];
+    gap_share const first{share.cause, share.row, 0};
+    auto& total = totals_.try_emplace({share.cause, name}, first).first->second;
+    total.time = saturating_add(total.time, share.time);
+}
+
+RUNLENS_INLINE gap_share cause_totals::greatest() const {
+    return std::max_element(
+               totals_.begin(), totals_.end(),
+               [](auto const& a, auto const& b) { return a.second.time < b.second.time; })
+        ->second;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <runlens/analysis/detail/cut_steps.hpp>
+#include <runlens/analysis/detail/step_timing.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/event_role.hpp>
+#include <runlens/trace/time.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace runlens::detail {
+
+/// What stands in for the end of the step before `first`: the end of the work that was launched
+/// earlier, or the time for which the device's queue held its first event back.
+inline nanoseconds end_of_earlier_work(trace const& source, step_index const& steps,
+                                       step_range const& first) {
+    device_event const* opening = nullptr;
+    std::optional<std::int64_t> lowest_id;
+    for (auto const& work : source.device_events) {
+        if (steps.step_of(source, work) != &first) {
+            continue;
+        }
+        if (opening == nullptr ||
+            source.events.start[work.row] < source.events.start[opening->row]) {
+            opening = &work;
+        }
+        if (auto const id = correlation_at(source, work.row);
+            id && (!lowest_id || id < lowest_id)) {
+            lowest_id = id;
+        }
+    }
+    auto const is_earlier = [&](device_event const& work) {
+        if (work.launch != no_event) {
+            return source.events.start[work.launch] < first.span.start;
+        }
+        auto const id = correlation_at(source, work.row);
+        return id && id < lowest_id;
+    };
+    auto end = first.span.start;
+    if (opening != nullptr) {
+        end = saturating_add(end, source.events.start[opening->row] -
+                                      interval_at(source, opening->launch).end);
+    }
+    for (auto const& work : source.device_events) {
+        if (is_earlier(work)) {
+            end = std::max(end, interval_at(source, work.row).end);
+        }
+    }
+    return std::min(end, greatest_time);
+}
+
+RUNLENS_INLINE std::vector<timed_step> time_steps(trace const& source, step_index const& steps,
+                                                  std::vector<event_row> const& lost_launches) {
+    auto const& ranges = steps.ranges();
+    if (ranges.empty()) {
+        return {};
+    }
+    std::vector<timed_step> timed;
+    std::vector<step_size> sizes(ranges.size());
+    for (auto const& step : ranges) {
+        timed.push_back({step.span});
+    }
+    for (auto const& work : source.device_events) {
+        if (auto const* const step = steps.step_of(source, work)) {
+            auto& end = timed[steps.place_of(*step)].span.end;
+            end = std::max(end, interval_at(source, work.row).end);
+            ++sizes[steps.place_of(*step)].device_events;
+        }
+    }
+    for (auto const launch : lost_launches) {
+        if (auto const* const step = steps.step_at(source.events.start[launch])) {
+            ++sizes[steps.place_of(*step)].lost_launches;
+        }
+    }
+    auto previous_end = end_of_earlier_work(source, steps, ranges.front());
+    for (std::size_t i = 0; i < timed.size(); ++i) {
+        auto& span = timed[i].span;
+        span.start = std::max(span.start, previous_end);
+        span.end = previous_end = std::max(span.end, span.start);
+        sizes[i].time = length(span);
+    }
+    auto const cut = find_cut_steps(sizes, has_role(source, ranges.back().row, event_role::batch));
+    for (std::size_t i = 0; i < timed.size(); ++i) {
+        timed[i].cut_short = cut[i];
+    }
+    return timed;
+}
+
+} // namespace runlens::detail

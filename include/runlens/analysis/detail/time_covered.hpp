@@ -1,0 +1,30 @@
+#pragma once
+
+// The time during which at least one of some device events ran.
+
+#include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/trace/time.hpp>
+#include <runlens/trace/time_interval.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <algorithm>
+
+namespace runlens::detail {
+
+/// The time that those of `events` cover which pass `is_wanted`. They are of one device, by start.
+template <class Test>
+nanoseconds time_covered(shared_indices const& shared, device_events_view events, Test is_wanted) {
+    nanoseconds covered = 0;
+    auto until = -greatest_time;
+    for (auto const& work : events) {
+        if (auto const span = shared.counted_span(work.row);
+            span.end > until && is_wanted(work.row)) {
+            covered += span.end - std::max(span.start, until);
+            until = span.end;
+        }
+    }
+    return covered;
+}
+
+} // namespace runlens::detail

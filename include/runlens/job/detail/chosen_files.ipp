@@ -1,0 +1,91 @@
+#pragma once
+
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/json_head.hpp>
+#include <runlens/core/detail/parallel_for.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/io/byte_source.hpp>
+#include <runlens/io/detail/read_window.hpp>
+#include <runlens/job/detail/chosen_files.hpp>
+#include <runlens/job/detail/read_files.hpp>
+#include <runlens/job/job_options.hpp>
+#include <runlens/trace/detail/decoded_traces.hpp>
+#include <runlens/trace/detail/export_mark.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/readers/all_readers.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
+#include <runlens/trace/trace_reader.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace runlens::detail {
+
+struct file_start {
+    bool is_trace = false;
+    std::optional<std::int64_t> rank{};
+};
+
+inline file_start look_at_start(candidate_file const& candidate, job_options const& options,
+                                decoder decode) {
+    if (candidate.bytes == 0) { // What is taken from a pipe could not be read again.
+        return {.is_trace = candidate.was_named};
+    }
+    try {
+        auto file = trace_file_at(candidate.path);
+        file_source raw{candidate.path};
+        auto const text = decode(raw, file.name, options.read.limits);
+        file.head = read_window{*text, trace_file::head_bytes}.peek(trace_file::head_bytes);
+        auto const reader = reader_of(file, options.readers);
+        if (!reader || has_key(file.head, {export_mark})) {
+            return {};
+        }
+        return {true, reader->name == chrome_format ? rank_stated_at_start(file) : std::nullopt};
+    } catch (error const&) {
+        return {}; // Reading it in full reports the fault.
+    }
+}
+
+RUNLENS_INLINE std::vector<candidate_file> chosen_files(std::vector<candidate_file> files,
+                                                        summary_options const& options,
+                                                        decoder decode,
+                                                        std::vector<diagnostic>& diagnostics) {
+    constexpr std::size_t most_read_for_comparison = 16;
+    if (options.ranks.empty() || options.reads_all_ranks ||
+        files.size() <= most_read_for_comparison) {
+        return files;
+    }
+    std::vector<file_start> starts(files.size());
+    parallel_for(files.size(), threads_for_each_of(1, options.job), [&](std::size_t index) {
+        starts[index] = look_at_start(files[index], options.job, decode);
+    });
+    std::vector<candidate_file> chosen;
+    bool has_a_chosen_rank = false;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        auto const& [is_trace, rank] = starts[i];
+        if (is_trace && !rank) {
+            return files;
+        }
+        if (!rank || options.ranks.contains(*rank)) {
+            chosen.push_back(files[i]);
+            has_a_chosen_rank |= is_trace;
+        }
+    }
+    if (!has_a_chosen_rank) {
+        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+    }
+    if (files.size() - chosen.size() <= most_read_for_comparison) {
+        return files;
+    }
+    diagnostics.push_back(
+        {"ranks_not_read",
+         fmt::format(
+             "the {} files of other ranks were not read, so waits and stragglers are judged "
+             "among the chosen ranks alone; --read-all compares them with all",
+             files.size() - chosen.size())});
+    return chosen;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,221 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/reflect.hpp>
+#include <runlens/replay/detail/apply_changes.hpp>
+#include <runlens/replay/detail/change_checks.hpp>
+#include <runlens/replay/detail/nearest_names.hpp>
+#include <runlens/replay/detail/typical_rank.hpp>
+#include <runlens/replay/path_row.hpp>
+#include <runlens/trace/kernel_category.hpp>
+#include <runlens/trace/symbol_table.hpp>
+#include <runlens/trace/time.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+inline bool is_host_work(work_label const& label) {
+    return label.kind == path_kind::host || label.kind == path_kind::data_loader;
+}
+
+inline kernel_category category_named(job_change const& edit) {
+    auto const name = to_lower(edit.text);
+    if (is_any_of(name, {"product", "normalisation"})) {
+        return name == "product" ? kernel_category::matmul : kernel_category::normalization;
+    }
+    if (auto const category = enum_from_name<kernel_category>(name)) {
+        return *category;
+    }
+    std::vector<std::string_view> names;
+    for (auto const& entry : enumerators<kernel_category>) {
+        names.push_back(entry.second);
+    }
+    refuse_change(to_string(edit),
+                  "the categories are " + joined(names) + did_you_mean(name, names));
+}
+
+/// By label: whether a synchronising wait lies in it.
+inline std::vector<bool> labels_that_wait(rank_graph const& graph) {
+    std::vector<bool> waits(graph.labels.size());
+    for (node_id node = 0; node < graph.nodes.size(); ++node) {
+        auto const call = graph.nodes[node].waited_in;
+        if (call != no_label && (graph.labels[call].is_synchronizing ||
+                                 std::ranges::count(edges_of(graph, node),
+                                                    edge_kind::synchronization, &edge::kind) > 0)) {
+            waits[call] = true;
+        }
+    }
+    return waits;
+}
+
+/// By label: whether the change could be about it, whatever its text.
+inline std::vector<bool> labels_in_reach(rank_graph const& graph, job_change_kind kind) {
+    if (kind == job_change_kind::no_sync) {
+        return labels_that_wait(graph);
+    }
+    std::vector<bool> reached;
+    for (auto const& label : graph.labels) {
+        reached.push_back(kind == job_change_kind::communication
+                              ? label.kind == path_kind::transfer
+                              : is_host_work(label) == (kind == job_change_kind::host));
+    }
+    return reached;
+}
+
+/// By label. A range's name holds for all that is inside it.
+inline std::vector<bool> labels_matching(rank_graph const& graph, job_change const& edit) {
+    std::vector<bool> is_named;
+    for (symbol name = 0; name < graph.names.size(); ++name) {
+        is_named.push_back(contains(graph.names[name], edit.text));
+    }
+    bool const by_category = edit.kind == job_change_kind::category;
+    auto const category = by_category ? category_named(edit) : kernel_category::other;
+    std::vector<bool> matches;
+    for (auto const& label : graph.labels) {
+        matches.push_back(by_category ? label.category == category
+                                      : is_named[label.name] ||
+                                            (label.is_on_device && is_named[label.short_name]) ||
+                                            (label.outer != no_label && matches[label.outer]));
+    }
+    auto const reached = labels_in_reach(graph, edit.kind);
+    for (std::size_t label = 0; label < matches.size(); ++label) {
+        matches[label] = matches[label] && reached[label];
+    }
+    return matches;
+}
+
+/// The names that a change of this kind could have matched, with the time in each.
+inline std::map<std::string_view, nanoseconds> names_in_reach(job_graph const& job,
+                                                              job_change_kind kind) {
+    std::map<std::string_view, nanoseconds> names;
+    for (auto const& graph : job.ranks()) {
+        auto reached = labels_in_reach(graph, kind);
+        std::vector<nanoseconds> times(graph.labels.size());
+        for (std::size_t part = 0; part < graph.part_times.size(); ++part) {
+            auto& time = times[graph.part_labels[part]];
+            time = later_by(time, graph.part_times[part]);
+        }
+        for (auto id = graph.labels.size(); id-- > 0;) {
+            auto const& label = graph.labels[id];
+            if (!reached[id] || id == graph.graph_launch) {
+                continue;
+            }
+            auto& total =
+                names[kind == job_change_kind::category
+                          ? enum_name(label.category).value_or("")
+                          : graph.names[label.is_on_device ? label.short_name : label.name]];
+            total = later_by(total, times[id]);
+            if (label.outer != no_label) {
+                reached[label.outer] = true;
+                times[label.outer] = later_by(times[label.outer], times[id]);
+            }
+        }
+    }
+    return names;
+}
+
+[[noreturn]] inline void refuse_unmatched(job_graph const& job, job_change const& edit) {
+    static std::map<job_change_kind, std::string_view> const subjects{
+        {job_change_kind::kernel, "device event"},
+        {job_change_kind::host, "host range"},
+        {job_change_kind::category, "device event"},
+        {job_change_kind::communication, "transfer"},
+        {job_change_kind::no_sync, "range with a synchronising call"}};
+    auto const names = nearest_names(edit.text, names_in_reach(job, edit.kind));
+    auto const subject = subjects.at(edit.kind);
+    refuse_change(to_string(edit), names.empty()
+                                       ? fmt::format("the job has no {}", subject)
+                                       : fmt::format("it matches no {}; the nearest are:\n  {}",
+                                                     subject, joined(names, "\n  ")));
+}
+
+inline void apply_to_labels(job_graph const& job, job_change const& edit, job_scaling& scaling) {
+    if (!is_usable_factor(edit.factor)) {
+        refuse_change(to_string(edit), factor_advice);
+    }
+    bool has_match = false;
+    for (std::size_t member = 0; member < job.ranks().size(); ++member) {
+        auto const matches = labels_matching(job.members[member], edit);
+        for (std::size_t label = 0; label < matches.size(); ++label) {
+            if (matches[label] && edit.kind == job_change_kind::no_sync) {
+                scaling[member].skips_wait[label] = true;
+            } else if (matches[label] && edit.kind == job_change_kind::host && edit.factor == 1) {
+                scaling[member].stays_outside_graphs[label] = true;
+            } else if (matches[label]) {
+                scaling[member].factors[label] *= edit.factor;
+            }
+            has_match = has_match || matches[label];
+        }
+    }
+    if (!has_match) {
+        refuse_unmatched(job, edit);
+    }
+}
+
+inline void apply_typical_rank(job_graph const& job, job_change const& edit, job_scaling& scaling) {
+    auto const ranks = job.ranks();
+    auto const found = std::ranges::find(ranks, edit.rank, &rank_graph::rank);
+    if (ranks.size() == 1) {
+        refuse_change(to_string(edit), "it takes the traces of other ranks too");
+    }
+    if (found == ranks.end()) {
+        refuse_change(to_string(edit),
+                      fmt::format("no trace has that rank; there are {}, from {} to {}",
+                                  ranks.size(), ranks.front().rank, ranks.back().rank));
+    }
+    auto const member = static_cast<std::size_t>(found - ranks.begin());
+    make_typical(job, member, scaling[member]);
+}
+
+inline bool launches_device_work(rank_graph const& graph) {
+    return std::ranges::any_of(graph.labels, &work_label::is_on_device) &&
+           std::ranges::find(graph.edges, edge_kind::launch, &edge::kind) != graph.edges.end();
+}
+
+inline void apply_graphs(job_graph const& job, job_scaling& scaling) {
+    if (std::ranges::none_of(job.ranks(), launches_device_work)) {
+        refuse_change("graphs", "the job launches no device work");
+    }
+    for (std::size_t member = 0; member < job.ranks().size(); ++member) {
+        scaling[member].uses_graphs = launches_device_work(job.members[member]);
+    }
+}
+
+RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
+    auto const ranks = job.ranks();
+    if (edit.kind == job_change_kind::rank) {
+        return ranks.size() > 1 && std::ranges::count(ranks, edit.rank, &rank_graph::rank) > 0;
+    }
+    return std::ranges::any_of(ranks, [&](rank_graph const& graph) {
+        if (edit.kind == job_change_kind::graphs) {
+            return launches_device_work(graph);
+        }
+        auto const matches = labels_matching(graph, edit);
+        return std::find(matches.begin(), matches.end(), true) != matches.end();
+    });
+}
+
+RUNLENS_INLINE job_scaling apply_changes(job_graph const& job,
+                                         std::span<job_change const> changes) {
+    auto scaling = unchanged(job);
+    for (auto const& edit : changes) {
+        if (edit.kind == job_change_kind::rank) {
+            apply_typical_rank(job, edit, scaling);
+        } else if (edit.kind == job_change_kind::graphs) {
+            apply_graphs(job, scaling);
+        } else {
+            apply_to_labels(job, edit, scaling);
+        }
+    }
+    return scaling;
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/io/decoded_source.hpp>
+#include <runlens/io/detail/decoder.hpp>
+#include <runlens/job/detail/pipeline.hpp>
+#include <runlens/job/detail/view_list.hpp>
+#include <runlens/job/job_options.hpp>
+#include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/replay_graph.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/readers/all_readers.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace runlens {
+
+RUNLENS_INLINE trace_summary const& replay_graph::summary() const {
+    return replay_->summary;
+}
+
+inline namespace RUNLENS_DETAIL_FEATURES {
+
+RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> const& paths,
+                                         summary_options options) {
+    options.job.readers = all_readers(std::move(options.job.readers));
+    std::vector<diagnostic> diagnostics;
+    auto const files =
+        detail::files_to_digest(paths, options, detail::decode_with<decoded_source>, diagnostics);
+    options.job.read = detail::reading_for(options.views, options.job.read);
+    auto outcomes = detail::digest_files(files, options, detail::decode_with<decoded_source>,
+                                         detail::digest_for_replay);
+    auto job =
+        detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options);
+    return replay_graph{std::make_shared<detail::job_replay const>(
+        detail::assemble_replay(std::move(job.summary), std::move(job.extras), options))};
+}
+
+} // namespace RUNLENS_DETAIL_FEATURES
+} // namespace runlens

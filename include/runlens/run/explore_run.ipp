@@ -1,0 +1,49 @@
+#pragma once
+
+#include <runlens/config/load.hpp>
+#include <runlens/core/diagnostic.hpp>
+#include <runlens/job/detail/held_traces.hpp>
+#include <runlens/job/job_options.hpp>
+#include <runlens/job/trace_summary.hpp>
+#include <runlens/metrics/readers/detail/log_decoders.hpp>
+#include <runlens/run/explore_run.hpp>
+#include <runlens/run/record/detail/assemble_record.hpp>
+#include <runlens/run/record/detail/run_reading.hpp>
+#include <runlens/run/record/detail/timeline/build_timeline.hpp>
+#include <runlens/run/record/detail/timeline/shown_ranks.hpp>
+#include <runlens/run/record/run_record.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/read_trace.hpp>
+#include <runlens/trace/readers/all_readers.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <filesystem>
+#include <vector>
+
+namespace runlens {
+inline namespace RUNLENS_DETAIL_FEATURES {
+
+RUNLENS_INLINE explored_run explore_run(std::filesystem::path const& path, record_options options) {
+    auto const readers = options.job.readers;
+    options.job.readers = all_readers(readers);
+    detail::timeline_sources sources;
+    explored_run run{detail::assemble_record(path, options, detail::built_log_decoders(),
+                                             parse_config, &sources)};
+    if (options.job.read.strict) {
+        throw_if_any(run.record.diagnostics);
+    }
+    auto const ranks = detail::choose_ranks(sources.summary);
+    std::vector<trace> traces;
+    for (auto const& [rank, role] : ranks) {
+        traces.push_back(detail::process_of(read_traces(rank->file, options.job.read, readers),
+                                            rank->process, rank->file));
+    }
+    if (!ranks.empty()) {
+        run.timeline = detail::build_timeline(ranks, traces, options.analysis,
+                                              run.record.profile.value(), sources.path);
+    }
+    return run;
+}
+
+} // namespace RUNLENS_DETAIL_FEATURES
+} // namespace runlens

@@ -1,0 +1,32 @@
+// The bodies of errors, redaction, files and output formats.
+
+#include <runlens/core/detail/redaction/arguments.ipp>
+#include <runlens/core/detail/redaction/find_secrets.ipp>
+#include <runlens/core/detail/redaction/messages.ipp>
+#include <runlens/core/detail/redaction/redact_text.ipp>
+#include <runlens/core/detail/redaction/secret_names.ipp>
+#include <runlens/core/detail/redaction/trees.ipp>
+#include <runlens/core/detail/suggest.ipp>
+#include <runlens/core/diagnostic.ipp>
+#include <runlens/core/environment.ipp>
+#include <runlens/core/error.ipp>
+#include <runlens/core/limits.ipp>
+#include <runlens/core/path.ipp>
+#include <runlens/core/redacted_string.ipp>
+#include <runlens/core/resources.ipp>
+#include <runlens/core/worker_pool.ipp>
+#include <runlens/format/binding.ipp>
+#include <runlens/format/csv.ipp>
+#include <runlens/format/detail/align_columns.ipp>
+#include <runlens/format/detail/quoting.ipp>
+#include <runlens/format/detail/scalar_text.ipp>
+#include <runlens/format/escape.ipp>
+#include <runlens/format/file_format.ipp>
+#include <runlens/format/json.ipp>
+#include <runlens/format/table.ipp>
+#include <runlens/format/text_table.ipp>
+#include <runlens/format/units.ipp>
+#include <runlens/io/atomic_file.ipp>
+#include <runlens/io/byte_source.ipp>
+#include <runlens/io/list_files.ipp>
+#include <runlens/io/read_file.ipp>

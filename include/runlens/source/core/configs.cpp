@@ -1,0 +1,34 @@
+// The bodies of configs, layouts, devices and the run description.
+
+#include <runlens/config/config.ipp>
+#include <runlens/config/detail/argument_list.ipp>
+#include <runlens/config/detail/json_config.ipp>
+#include <runlens/config/detail/settings_help.ipp>
+#include <runlens/config/diff.ipp>
+#include <runlens/config/layout_dialect.ipp>
+#include <runlens/config/lenient_view.ipp>
+#include <runlens/config/parallel_layout.ipp>
+#include <runlens/config/rank_mapping.ipp>
+#include <runlens/config/read_layout.ipp>
+#include <runlens/config/save.ipp>
+#include <runlens/config/write_layout.ipp>
+#include <runlens/device/device_info.ipp>
+#include <runlens/device/device_peaks.ipp>
+#include <runlens/device/device_registry.ipp>
+#include <runlens/device/launcher.ipp>
+#include <runlens/device/rank_table.ipp>
+#include <runlens/format/detail/binding/binder_class.ipp>
+#include <runlens/format/detail/binding/scalar_binding.ipp>
+#include <runlens/format/detail/document.ipp>
+#include <runlens/format/detail/duration_text.ipp>
+#include <runlens/format/detail/json/json_reader.ipp>
+#include <runlens/format/detail/key_path.ipp>
+#include <runlens/format/detail/source_text.ipp>
+#include <runlens/format/detail/yaml/yaml_scalar.ipp>
+#include <runlens/run/describe_run.ipp>
+#include <runlens/run/description/command_line.ipp>
+#include <runlens/run/description/data_format.ipp>
+#include <runlens/run/description/describe_nodes.ipp>
+#include <runlens/run/description/git_state.ipp>
+#include <runlens/run/description/load_description.ipp>
+#include <runlens/run/description/redact.ipp>

@@ -1,0 +1,10 @@
+// The bodies of the comparison of ranks.
+
+#include <runlens/job/collectives/detail/clock_offsets.ipp>
+#include <runlens/job/collectives/detail/collective_matching.ipp>
+#include <runlens/job/collectives/match_collectives.ipp>
+#include <runlens/job/detail/compare_ranks.ipp>
+#include <runlens/job/detail/findings.ipp>
+#include <runlens/job/detail/named_places.ipp>
+#include <runlens/job/detail/non_ranks.ipp>
+#include <runlens/job/detail/rank_roster.ipp>

@@ -1,0 +1,6 @@
+// The bodies of the text of a job's results.
+
+#include <runlens/report/advice_text.ipp>
+#include <runlens/report/text/replay_text.ipp>
+#include <runlens/report/text/trace_tables.ipp>
+#include <runlens/report/text/trace_text.ipp>

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <runlens/core/detail/json_head.hpp>
+#include <runlens/io/byte_source.hpp>
+#include <runlens/trace/detail/trace_draft.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_builder.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_document.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_parts.hpp>
+#include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
+#include <runlens/trace/trace.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runlens::detail {
+
+inline bool looks_like_chrome_trace(trace_file const& file) {
+    auto const text = without_leading_space(file.head);
+    if (!text.starts_with('{') && !text.starts_with('[')) {
+        return false;
+    }
+    return has_key(text,
+                   {"traceEvents", "distributedInfo", "deviceProperties", "baseTimeNanoseconds"}) ||
+           (has_key(text, {"ph"}) && has_key(text, {"ts", "pid"}));
+}
+
+RUNLENS_INLINE std::optional<std::int64_t> rank_stated_at_start(trace_file const& file) {
+    trace_draft draft{{.source = file.name}, {}};
+    chrome_builder events{draft};
+    memory_source head{file.head};
+    chrome_document{head, {}, draft.log, events}.read_until(0);
+    return draft.store.rank;
+}
+
+inline std::vector<trace> read_chrome_trace(trace_file const& file, byte_source& bytes,
+                                            read_options const& options) {
+    std::vector<trace> traces;
+    traces.push_back(read_in_parts(file, bytes, options, divide_file(file, options.threads)));
+    return traces;
+}
+
+RUNLENS_INLINE trace_reader chrome_reader() {
+    return {std::string{chrome_format}, looks_like_chrome_trace, read_chrome_trace, "trace.json"};
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,232 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/json_head.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/core/limits.hpp>
+#include <runlens/io/byte_source.hpp>
+#include <runlens/trace/detail/trace_draft.hpp>
+#include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/read_options.hpp>
+#include <runlens/trace/readers/detail/process_traces.hpp>
+#include <runlens/trace/readers/detail/rocprof/json_records.hpp>
+#include <runlens/trace/readers/detail/rocprof/rocprof_events.hpp>
+#include <runlens/trace/readers/detail/rocprof/rocprof_json.hpp>
+#include <runlens/trace/time_interval.hpp>
+#include <runlens/trace/trace.hpp>
+#include <runlens/trace/trace_builder.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace runlens::detail {
+
+/// Down through objects; null if a key is not there.
+inline boost::json::value const* member_at(boost::json::object const& record, word_list keys) {
+    auto const* object = &record;
+    boost::json::value const* value = nullptr;
+    for (auto const key : keys) {
+        value = object == nullptr ? nullptr : object->if_contains(key);
+        object = value == nullptr ? nullptr : value->if_object();
+    }
+    return value;
+}
+
+inline std::optional<std::int64_t> integer_at(boost::json::object const& record, word_list keys) {
+    auto const* const value = member_at(record, keys);
+    return value != nullptr && value->is_int64() ? std::optional{value->get_int64()} : std::nullopt;
+}
+
+inline std::string_view text_at(boost::json::object const& record, std::string_view key) {
+    auto const* const value = record.if_contains(key);
+    return value != nullptr && value->is_string() ? std::string_view{value->get_string()} : "";
+}
+
+/// One process. Its records refer to names by number, and are kept until all the names have been
+/// read.
+class rocprof_process {
+public:
+    /// `path` is from the process's own object.
+    void take(std::string_view path, boost::json::object const& record) {
+        if (path == ".metadata") {
+            pid_ = integer_at(record, {"pid"}).value_or(0);
+        } else if (path == ".agents") {
+            take_agent(record);
+        } else if (path == ".kernel_symbols") {
+            auto const formatted = text_at(record, "formatted_kernel_name");
+            kernel_names_[integer_at(record, {"kernel_id"}).value_or(0)] =
+                formatted.empty() ? text_at(record, "kernel_name") : formatted;
+        } else if (path == ".strings.buffer_records") {
+            domains_.emplace_back(record, boost::json::storage_ptr{});
+        } else if (path == ".strings.marker_api") {
+            messages_[integer_at(record, {"key"}).value_or(0)] = text_at(record, "value");
+        } else {
+            take_event(record, path.ends_with("kernel_dispatch"), path.ends_with("memory_copy"));
+        }
+    }
+
+    [[nodiscard]] std::size_t events() const { return events_.size(); }
+
+    void add_to(process_traces& processes) {
+        auto& process = processes.at(std::ssize(processes.all()), pid_);
+        for (auto const& properties : devices_) {
+            process.describe_device(properties);
+        }
+        for (auto const& event : events_) {
+            if (!event.span) {
+                process.builder.draft().log.note(trace_fault::bad_row);
+                continue;
+            }
+            device_work_record work{.span = *event.span,
+                                    .device = device_of(event.agent),
+                                    .stream = event.lane,
+                                    .correlation = event.correlation,
+                                    .bytes = event.bytes};
+            auto const [domain, operation] = names_of(event);
+            if (event.kernel) {
+                work.name = kernel_names_[*event.kernel];
+                add_dispatch(process, work);
+            } else if (event.from_agent) {
+                add_copy(process, work, operation, device_of(*event.from_agent));
+            } else {
+                auto const message = domain.starts_with("MARKER")
+                                         ? messages_.find(event.correlation.value_or(0))
+                                         : messages_.end();
+                add_host_record(process, domain, event.lane,
+                                message == messages_.end() ? operation : message->second,
+                                *event.span, event.correlation);
+            }
+        }
+    }
+
+private:
+    struct stored_event {
+        std::optional<interval> span{};
+        std::optional<std::int64_t> correlation{};
+        std::int64_t domain = 0;
+        std::int64_t operation = 0;
+        std::int64_t lane = 0; ///< Its stream, or its thread.
+        std::int64_t agent = 0;
+        std::optional<std::int64_t> kernel{};     ///< Only a dispatch has one.
+        std::optional<std::int64_t> from_agent{}; ///< Only a copy has one.
+        std::optional<std::int64_t> bytes{};
+    };
+
+    void take_agent(boost::json::object const& agent) {
+        constexpr std::int64_t gpu_type = 2;
+        if (integer_at(agent, {"type"}) == gpu_type) {
+            auto const number =
+                integer_at(agent, {"logical_node_type_id"}).value_or(std::ssize(devices_));
+            gpu_numbers_[integer_at(agent, {"id", "handle"}).value_or(0)] = number;
+            devices_.push_back({{"id", number},
+                                {"name", text_at(agent, "product_name")},
+                                {"numSms", integer_at(agent, {"cu_count"}).value_or(-1)}});
+        }
+    }
+
+    void take_event(boost::json::object const& record, bool is_dispatch, bool is_copy) {
+        auto const number = [&](word_list keys) { return integer_at(record, keys); };
+        auto const start = number({"start_timestamp"});
+        auto const end = number({"end_timestamp"});
+        auto& event = events_.emplace_back(
+            stored_event{start && end ? std::optional{interval{*start, *end}} : std::nullopt,
+                         number({"correlation_id", "internal"}), number({"kind"}).value_or(0),
+                         number({"operation"}).value_or(0), number({"thread_id"}).value_or(0)});
+        if (is_dispatch || is_copy) {
+            event.lane = number({"stream_id", "handle"})
+                             .value_or(number({"dispatch_info", "queue_id", "handle"}).value_or(0));
+        }
+        if (is_dispatch) {
+            event.agent = number({"dispatch_info", "agent_id", "handle"}).value_or(0);
+            event.kernel = number({"dispatch_info", "kernel_id"}).value_or(0);
+        } else if (is_copy) {
+            event.agent = number({"dst_agent_id", "handle"}).value_or(0);
+            event.from_agent = number({"src_agent_id", "handle"}).value_or(0);
+            event.bytes = number({"bytes"});
+        }
+    }
+
+    [[nodiscard]] std::int64_t device_of(std::int64_t agent) const {
+        auto const known = gpu_numbers_.find(agent);
+        return known == gpu_numbers_.end() ? agent : known->second;
+    }
+
+    [[nodiscard]] std::pair<std::string_view, std::string_view>
+    names_of(stored_event const& event) const {
+        if (event.domain < 0 || event.domain >= std::ssize(domains_)) {
+            return {};
+        }
+        auto const& domain = domains_[static_cast<std::size_t>(event.domain)];
+        auto const* const operations = domain.if_contains("operations");
+        auto const* const name =
+            operations != nullptr && operations->is_array()
+                ? operations->get_array().if_contains(static_cast<std::size_t>(event.operation))
+                : nullptr;
+        return {text_at(domain, "kind"),
+                name != nullptr && name->is_string() ? std::string_view{name->get_string()} : ""};
+    }
+
+    std::int64_t pid_ = 0;
+    std::map<std::int64_t, std::int64_t> gpu_numbers_; // By agent.
+    std::vector<boost::json::object> devices_;
+    boost::unordered_flat_map<std::int64_t, std::string> kernel_names_;
+    boost::unordered_flat_map<std::int64_t, std::string> messages_; // By correlation id.
+    std::vector<boost::json::object> domains_;
+    std::vector<stored_event> events_;
+};
+
+inline std::vector<trace> read_rocprof_json(trace_file const& file, byte_source& bytes,
+                                            read_options const& options) {
+    constexpr std::string_view root = ".rocprofiler-sdk-tool";
+    process_traces processes{file.name, options};
+    rocprof_process process;
+    json_record_sink const sink{
+        [&](std::string_view path) {
+            return path.starts_with(root) &&
+                   is_any_of(path.substr(root.size()),
+                             {".buffer_records.kernel_dispatch", ".buffer_records.hip_api",
+                              ".buffer_records.memory_copy", ".buffer_records.marker_api",
+                              ".buffer_records.rccl_api", ".kernel_symbols", ".agents", ".metadata",
+                              ".strings.buffer_records", ".strings.marker_api"});
+        },
+        [&](std::string_view path, boost::json::object const& record) {
+            process.take(path.substr(root.size()), record);
+            if (process.events() > options.limits.events_per_trace) {
+                throw_past_limit("events_per_trace", options.limits.events_per_trace,
+                                 {.file = file.name});
+            }
+        },
+        [&](std::string_view path) {
+            if (path == root) {
+                std::exchange(process, {}).add_to(processes);
+            }
+        }};
+    if (!stream_json_records(bytes, sink, options.limits, file.name)) {
+        process.add_to(processes);
+        for (auto& [key, one] : processes.all()) {
+            one.builder.draft().log.note(trace_fault::truncated);
+        }
+    }
+    return std::move(processes).finish();
+}
+
+RUNLENS_INLINE trace_reader rocprof_json_reader() {
+    auto const recognises = [](trace_file const& file) {
+        constexpr std::size_t first_key_bytes = 64;
+        auto const text = without_leading_space(file.head);
+        return text.starts_with('{') &&
+               has_key(text.substr(0, first_key_bytes), {"rocprofiler-sdk-tool"});
+    };
+    return {"rocprof-json", recognises, read_rocprof_json};
+}
+
+} // namespace runlens::detail

@@ -1,0 +1,201 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/event_details.hpp>
+#include <runlens/trace/event_role.hpp>
+#include <runlens/trace/readers/detail/spellings/argument_details.hpp>
+#include <runlens/trace/readers/detail/spellings/batch_names.hpp>
+#include <runlens/trace/readers/detail/spellings/interpret_events.hpp>
+#include <runlens/trace/readers/detail/spellings/name_roles.hpp>
+#include <runlens/trace/symbol_table.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+/// A Python frame of a built-in ends in its object's address, and a module's starts with a prefix.
+inline void note_other_names(trace& source, symbol id, role_set roles) {
+    auto const name = source.symbols[id];
+    if (name.starts_with("<built-in")) {
+        source.internal.shared_names[id] =
+            source.symbols.intern(name.substr(0, name.rfind(" at 0x")));
+    } else if (roles.has(event_role::module)) {
+        source.internal.module_names[id] = source.symbols.intern(name.substr(module_prefix.size()));
+    }
+}
+
+inline void give_roles_by_name(trace& source) {
+    // A name nearly always comes with one kind, so the roles for its latest kind are remembered.
+    struct known_name {
+        std::optional<event_kind> kind;
+        role_set roles;
+    };
+    std::vector<known_name> known(source.symbols.size());
+    source.roles.resize(event_count(source));
+    for (event_row row = 0; row < event_count(source); ++row) {
+        auto const kind = source.events.kind[row];
+        auto& name = known[source.events.name[row]];
+        if (name.kind != kind) {
+            name = {kind, roles_by_name(kind, name_at(source, row))};
+            note_other_names(source, source.events.name[row], name.roles);
+        }
+        source.roles[row] = name.roles;
+        if (name.roles.has(event_role::step)) {
+            source.internal.step_numbers.append(
+                row, pytorch_step_number(name_at(source, row)).value_or(0));
+        }
+    }
+}
+
+/// JAX and TensorFlow number their steps in an argument.
+inline void mark_jax_steps(trace& source) {
+    if (!source.symbols.find("step_num")) {
+        return;
+    }
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (source.events.kind[row] != event_kind::annotation) {
+            continue;
+        }
+        if (auto const number = integer_argument(source, row, "step_num")) {
+            source.roles[row].add(event_role::step);
+            source.internal.step_numbers.append(row, *number);
+        }
+    }
+}
+
+/// Whether there were any.
+inline bool mark_batches(trace& source, bool (*names_batch)(std::string_view),
+                         batch_details (*details_in)(std::string_view)) {
+    std::vector<bool> is_batch(source.symbols.size());
+    for (symbol id = 0; id < is_batch.size(); ++id) {
+        is_batch[id] = names_batch(source.symbols[id]);
+    }
+    bool found = false;
+    for (event_row row = 0; row < event_count(source); ++row) {
+        auto const kind = source.events.kind[row];
+        if (is_batch[source.events.name[row]] &&
+            (is_host_range(kind) || kind == event_kind::other)) {
+            source.roles[row].add(event_role::batch);
+            source.internal.batches.append(row, details_in(name_at(source, row)));
+            found = true;
+        }
+    }
+    return found;
+}
+
+/// Calls `visit(row)`, in order, for each event that has one of these arguments.
+template <class Visit>
+void for_each_event_with(trace const& source, word_list keys, Visit visit) {
+    std::vector<bool> is_wanted(source.symbols.size());
+    for (auto const key : keys) {
+        if (auto const id = source.symbols.find(key)) {
+            is_wanted[*id] = true;
+        }
+    }
+    auto visited = no_event;
+    for (std::size_t at = 0; at < source.arguments.row.size(); ++at) {
+        if (is_wanted[source.arguments.key[at]] && source.arguments.row[at] != visited) {
+            visited = source.arguments.row[at];
+            visit(visited);
+        }
+    }
+}
+
+/// `value_in(source, row)` may give nothing.
+template <class Value, class Reader>
+row_table<Value> table_from(trace const& source, word_list keys, Reader value_in) {
+    row_table<Value> table;
+    for_each_event_with(source, keys, [&](event_row row) {
+        if (std::optional<Value> const value = value_in(source, row); value) {
+            table.append(row, *value);
+        }
+    });
+    return table;
+}
+
+inline void fill_shapes(trace& source) {
+    std::map<input_texts, std::uint32_t> indices;
+    for_each_event_with(source, {"Input Dims"}, [&](event_row row) {
+        auto const text = [&](std::string_view key) { return symbol_argument(source, row, key); };
+        input_texts const texts{text("Input Dims"), text("Input type"), text("Input Strides"),
+                                text("Concrete Inputs")};
+        if (texts.dims == 0) {
+            return;
+        }
+        auto const [entry, is_new] =
+            indices.try_emplace(texts, static_cast<std::uint32_t>(source.shapes.size()));
+        if (is_new) {
+            source.shapes.push_back(shapes_in(source.symbols, texts));
+        }
+        source.shape_of.append(row, entry->second);
+    });
+}
+
+/// The arrows of one category.
+inline std::vector<event_link> links_named(trace const& source, std::string_view category) {
+    auto const wanted = source.symbols.find(category);
+    std::map<std::int64_t, flow_point const*> starts;
+    for (auto const& point : source.flow_starts) {
+        if (point.category == wanted) {
+            starts[point.id] = &point;
+        }
+    }
+    std::vector<event_link> links;
+    for (auto const& point : source.flow_ends) {
+        if (point.category == wanted && starts.contains(point.id)) {
+            links.push_back({*starts[point.id], point});
+        }
+    }
+    return links;
+}
+
+inline void fill_tables(trace& source) {
+    source.collectives = table_from<collective_details>(
+        source,
+        {"Collective name", "Process Group Name", "Process Group Ranks", "Group size", "Seq",
+         "In msg nelems", "Out msg nelems", "count", "Src Rank", "Dst Rank"},
+        collective_in);
+    source.stream_waits = table_from<stream_wait>(source, {"wait_on_stream"}, stream_wait_in);
+    fill_shapes(source);
+
+    auto& minor = source.internal;
+    minor.copied_bytes =
+        table_from<std::int64_t>(source, {"bytes", "size", "memcpy_details"}, copied_bytes_in);
+    minor.memory_changes = table_from<memory_change>(source, {"Device Id"}, memory_change_in);
+    minor.stated_costs =
+        table_from<stated_cost>(source, {"flops", "bytes_accessed"}, stated_cost_in);
+    minor.stated_categories =
+        table_from<symbol>(source, {"hlo_category"}, [](trace const& owner, event_row row) {
+            return symbol_argument(owner, row, "hlo_category");
+        });
+    minor.autograd_numbers = table_from<std::int64_t>(
+        source, {"Sequence number"}, [](trace const& owner, event_row row) {
+            return integer_argument(owner, row, "Sequence number");
+        });
+    minor.forward_to_backward = links_named(source, "fwdbwd");
+    minor.operator_to_work = links_named(source, "async_npu"); // Ascend's.
+}
+
+RUNLENS_INLINE void interpret_events(trace& source) {
+    source.internal = {};
+    source.shapes = {};
+    source.shape_of = {};
+    give_roles_by_name(source);
+    if (source.internal.step_numbers.rows.empty()) {
+        mark_jax_steps(source);
+    }
+    // Some builds of SGLang put a range named like vLLM's around their own, which also takes in the
+    // wait for the batch before.
+    if (source.internal.step_numbers.rows.empty() &&
+        !mark_batches(source, names_sglang_batch, sglang_batch)) {
+        mark_batches(source, names_vllm_batch, vllm_batch);
+    }
+    fill_tables(source);
+}
+
+} // namespace runlens::detail
