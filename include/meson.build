@@ -37,8 +37,9 @@ if builds_tool
     endforeach
   endforeach
   lighter = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []
-  # Optimised units stay apart, so that a change rebuilds only one of them.
-  joined = get_option('optimization') == '0' ? [] : ['unity=off']
+  # Optimised units stay apart, so that a change rebuilds only one of them. Unoptimised ones spend
+  # their time on the headers that they share.
+  joined = get_option('optimization') == '0' ? ['unity=on', 'unity_size=32'] : ['unity=off']
   libraries = []
   foreach name, sources : {'hot': hot, 'cold': cold}
     libraries += static_library(

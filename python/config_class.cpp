@@ -2,6 +2,7 @@
 
 #include "conversions.hpp"
 
+#include <runlens/config/detail/config_text.hpp>
 #include <runlens/config/load.hpp>
 #include <runlens/config/save.hpp>
 #include <runlens/format/detail/number_spelling.hpp>

@@ -1,6 +1,7 @@
 #include "../support/same_store.hpp"
 #include "targets.hpp"
 
+#include <runlens/analysis/event_rows.hpp>
 #include <runlens/job/detail/pipeline.hpp>
 #include <runlens/job/detail/rank_digest.hpp>
 #include <runlens/job/summarize_traces.hpp>
@@ -21,8 +22,8 @@ namespace {
 void replay_twice(runlens::trace const& parsed, runlens::trace_summary const& summary,
                   runlens::run_profile profile) {
     auto const digest = runlens::detail::digest_for_replay(parsed);
-    runlens::replay_graph const graph{
-        runlens::detail::assemble_replay(summary, {digest, digest}, {})};
+    runlens::replay_graph const graph{std::make_shared<runlens::detail::job_replay const>(
+        runlens::detail::assemble_replay(summary, {digest, digest}, {}))};
     auto const path = find_critical_path(graph);
     runlens::nanoseconds total = 0;
     for (auto const& row : path.rows) {

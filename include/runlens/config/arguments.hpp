@@ -3,8 +3,8 @@
 /// @file
 /// A program's settings from its command line.
 
-#include <runlens/config/detail/read_arguments.hpp>
 #include <runlens/config/detail/argument_list.hpp>
+#include <runlens/config/detail/read_arguments.hpp>
 #include <runlens/config/detail/settings_help.hpp>
 #include <runlens/config/load.hpp>
 #include <runlens/core/diagnostic.hpp>

@@ -205,19 +205,37 @@ struct event {
 };
 
 /// Counts discarded events too, so every row is below it.
-event_row event_count(trace const& source);
+inline event_row event_count(trace const& source) {
+    return static_cast<event_row>(source.events.start.size());
+}
 
 /// Gives the event's start and end. `row` must be below `event_count`.
-interval interval_at(trace const& source, event_row row);
+inline interval interval_at(trace const& source, event_row row) {
+    auto const start = source.events.start[row];
+    return {start, start + source.events.duration[row]};
+}
 
 /// The text lives as long as the trace. `row` must be below `event_count`.
-std::string_view name_at(trace const& source, event_row row);
+inline std::string_view name_at(trace const& source, event_row row) {
+    return source.symbols[source.events.name[row]];
+}
 
 /// The event's own role, and not one of the ranges around it. `no_event` has none.
-bool has_role(trace const& source, event_row row, event_role role);
+inline bool has_role(trace const& source, event_row row, event_role role) {
+    return row < source.roles.size() && source.roles[row].has(role);
+}
 
 /// Gathers one row from all the columns. `row` must be below `event_count`.
-event event_at(trace const& source, event_row row);
+inline event event_at(trace const& source, event_row row) {
+    auto const& events = source.events;
+    return {.row = row,
+            .kind = events.kind[row],
+            .name = {events.name[row], source.symbols[events.name[row]]},
+            .category = {events.category[row], source.symbols[events.category[row]]},
+            .start = events.start[row],
+            .duration = events.duration[row],
+            .track = events.track[row]};
+}
 
 namespace detail {
 

@@ -14,34 +14,6 @@
 
 namespace runlens {
 
-RUNLENS_INLINE event_row event_count(trace const& source) {
-    return static_cast<event_row>(source.events.start.size());
-}
-
-RUNLENS_INLINE interval interval_at(trace const& source, event_row row) {
-    auto const start = source.events.start[row];
-    return {start, start + source.events.duration[row]};
-}
-
-RUNLENS_INLINE std::string_view name_at(trace const& source, event_row row) {
-    return source.symbols[source.events.name[row]];
-}
-
-RUNLENS_INLINE bool has_role(trace const& source, event_row row, event_role role) {
-    return row < source.roles.size() && source.roles[row].has(role);
-}
-
-RUNLENS_INLINE event event_at(trace const& source, event_row row) {
-    auto const& events = source.events;
-    return {.row = row,
-            .kind = events.kind[row],
-            .name = {events.name[row], source.symbols[events.name[row]]},
-            .category = {events.category[row], source.symbols[events.category[row]]},
-            .start = events.start[row],
-            .duration = events.duration[row],
-            .track = events.track[row]};
-}
-
 namespace detail {
 
 RUNLENS_INLINE std::size_t first_entry(std::vector<event_row> const& rows, event_row row) {

@@ -2,8 +2,8 @@
 
 // A config that keeps the YAML text that it came from.
 
-#include <runlens/config/detail/config_text.hpp>
 #include <runlens/config/detail/config_state.hpp>
+#include <runlens/config/detail/config_text.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/yaml/yaml_editor.hpp>
 #include <runlens/format/detail/yaml/yaml_reader.hpp>

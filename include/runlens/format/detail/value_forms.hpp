@@ -6,8 +6,8 @@
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/detail/binding/absent_fields.hpp>
 #include <runlens/format/detail/binding/field_checks.hpp>
-#include <runlens/format/detail/type_traits.hpp>
 #include <runlens/format/detail/binding/variant_tags.hpp>
+#include <runlens/format/detail/type_traits.hpp>
 #include <runlens/format/representation.hpp>
 
 #include <boost/json/value.hpp>

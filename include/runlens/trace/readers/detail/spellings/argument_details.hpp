@@ -22,7 +22,8 @@ namespace runlens::detail {
 
 /// 0 if the event has no such text.
 inline symbol symbol_argument(trace const& source, event_row row, std::string_view key) {
-    return static_cast<symbol>(argument_value(source.arguments, source.symbols, row, key, true).value_or(0));
+    return static_cast<symbol>(
+        argument_value(source.arguments, source.symbols, row, key, true).value_or(0));
 }
 
 inline std::optional<std::int64_t> collective_bytes(trace const& source, event_row row) {
