@@ -36,7 +36,7 @@ enum class event_role : std::uint8_t {
     named_optimizer, ///< Only its name says that the range is the optimizer's.
 };
 
-/// It holds the roles of one event, in two bytes.
+/// It holds the roles of one event.
 class role_set {
 public:
     /// Starts with no roles.
@@ -64,12 +64,10 @@ public:
     }
 
 private:
-    using bits =
-        std::uint16_t; // There is a set for every event, so it is no wider than it must be.
+    using bits = std::uint32_t;
+    static_assert(static_cast<int>(event_role::named_optimizer) < 32, "the last role needs a bit");
 
-    static constexpr bits bit_of(event_role role) {
-        return static_cast<bits>(1U << static_cast<unsigned>(role));
-    }
+    static constexpr bits bit_of(event_role role) { return bits{1} << static_cast<unsigned>(role); }
 
     bits bits_ = 0;
 };

@@ -7,10 +7,10 @@
 #include <runlens/analysis/launches.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/path.hpp>
-#include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
+#include <runlens/job/export/detail/event_redactor.hpp>
 #include <runlens/job/export/detail/export_times.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 #include <runlens/trace/detail/export_mark.hpp>
@@ -53,20 +53,6 @@ copy_rate_changes(trace_context const& context, device_events_view events) {
     return changes;
 }
 
-/// An event that holds a secret is redacted as a tree, so that it stays JSON.
-inline std::string redact_event(std::string_view event) {
-    auto const secrets = find_secrets(event, text_kind::label);
-    bool const may_hold_one = !secrets.empty() || contains(event, "\\"); // An escape may hide it.
-    auto const tree = may_hold_one ? json_document_in(event) : std::nullopt;
-    if (!tree) {
-        return redact_secrets(event, secrets);
-    }
-    auto shown = *tree;
-    redact_value(shown, {.kind = text_kind::label});
-    return shown == *tree ? std::string{event}
-                          : to_json(shown, {.indent = 0, .non_finite_as_null = true});
-}
-
 class trace_writer {
 public:
     /// Times are written less `origin`, which `baseTimeNanoseconds` gains.
@@ -83,7 +69,11 @@ public:
 
     void add_event(raw_event const& event) {
         compact(counted_from(origin_, event), scratch_);
-        write(redact_event(is_valid_utf8(scratch_) ? scratch_ : printable(scratch_)));
+        if (!is_valid_utf8(scratch_)) {
+            scratch_ = printable(scratch_);
+        }
+        redact_(scratch_);
+        write(scratch_);
     }
 
     /// From the store, `shift` later. Its processes get new pids, and names that start with
@@ -204,6 +194,7 @@ private:
     nanoseconds origin_;
     std::string text_;
     std::string scratch_;
+    event_redactor redact_;
     char const* separator_ = "\n";
     std::map<symbol, int> new_pids_;
     int last_pid_ = 0;
