@@ -11,7 +11,6 @@ from measure import Command, compare, print_table
 ROOT = Path(__file__).parents[1]
 FLAGS = ["-std=c++20", "-O0", f"-I{ROOT / 'include'}", "-DRUNLENS_WITH_YAML", "-DRUNLENS_WITH_ISAL"]
 FLOOR = "#include <boost/json.hpp>\n"
-MODES = {"compiled apart": ["-DRUNLENS_SEPARATE_COMPILATION"], "plain inclusion": []}
 CALLS = {
     "the README's example": re.findall(r"```cpp\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[
         0
@@ -40,21 +39,23 @@ def compile_command(file: Path, text: str, flags: list[str]) -> Command:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3, help="of each file, in turn")
+    parser.add_argument("--runs", type=int, default=7, help="of each file, in turn")
     arguments = parser.parse_args()
     toml = subprocess.check_output(["pkg-config", "--cflags", "tomlplusplus"], text=True).split()
 
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         for call, text in CALLS.items():
-            commands = {"floor": compile_command(Path(scratch, "floor.cpp"), FLOOR, [])}
-            for mode, flags in MODES.items():
-                commands[mode] = compile_command(Path(scratch, "call.cpp"), text, toml + flags)
-            costs = compare(commands, arguments.runs, warm_up=False)
-            floor = costs["floor"].cpu_seconds
-            ratios = [f"{costs[mode].cpu_seconds / floor:.1f}" for mode in MODES]
-            rows.append([call, *ratios, f"{floor:.2f}"])
-    print_table(["a file with", *MODES, "Boost.JSON, CPU s"], rows)
+            file = Path(scratch, "call.cpp")
+            floor = compile_command(Path(scratch, "floor.cpp"), FLOOR, [])
+            apart = compile_command(file, text, [*toml, "-DRUNLENS_SEPARATE_COMPILATION"])
+            costs = compare({"floor": floor, "apart": apart}, arguments.runs, warm_up=False)
+            # Plain inclusion may take a minute, so it is compiled once.
+            costs |= compare({"plain": compile_command(file, text, toml)}, 1, warm_up=False)
+            seconds = {name: cost.cpu_seconds for name, cost in costs.items()}
+            ratios = [f"{seconds[mode] / seconds['floor']:.1f}" for mode in ("apart", "plain")]
+            rows.append([call, *ratios, f"{seconds['floor']:.2f}"])
+    print_table(["a file with", "compiled apart", "plain inclusion", "Boost.JSON, CPU s"], rows)
 
 
 if __name__ == "__main__":
