@@ -28,6 +28,7 @@
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/analysis/serving.hpp>
 #include <runlens/analysis/sink_kind.hpp>
+#include <runlens/analysis/step_source.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/time_sinks.hpp>

@@ -3,6 +3,7 @@
 #include "support/checks.hpp"
 #include "support/traces.hpp"
 
+#include <runlens/analysis/detail/scope_filter.hpp>
 #include <runlens/analysis/time_sinks.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/job/detail/findings.hpp>
@@ -79,7 +80,7 @@ runlens::trace training_trace() {
 TEST_CASE("host wait is divided over what the launching thread was doing") {
     auto const trace =
         test::trace_of({{"first", 0, 10},
-                        host("ProfilerStep#1", 0, 900, "user_annotation"),
+                        host("ProfilerStep#1", 0, 192, "user_annotation"),
                         launch(9, 5, 7, "cudaStreamSynchronize"),
                         host("enumerate(DataLoader)#x.__next__", 20, 100, "user_annotation"),
                         host("aten::stack", 30, 50),
@@ -135,8 +136,9 @@ TEST_CASE("the ledger and the sinks add up, however badly ranges nest") {
         }
         auto const trace = test::trace_of(events);
         auto const device = runlens::break_down(trace).at(0);
+        runlens::trace_context const of_the_span{trace, {.step_marker = "no steps"}};
         std::map<runlens::idle_class, runlens::nanoseconds> by_class;
-        for (auto const& entry : runlens::idle_ledger(trace)) {
+        for (auto const& entry : runlens::idle_ledger(of_the_span)) {
             REQUIRE(entry.idle_ns > 0);
             by_class[entry.type] += entry.idle_ns;
         }
@@ -144,7 +146,7 @@ TEST_CASE("the ledger and the sinks add up, however badly ranges nest") {
                                                    by_class[runlens::idle_class::kernel_wait],
                                                    by_class[runlens::idle_class::other]});
         auto accounted = device.compute_ns;
-        for (auto const& sink : runlens::find_time_sinks(trace)) {
+        for (auto const& sink : runlens::find_time_sinks(of_the_span)) {
             accounted += sink.time_ns;
         }
         REQUIRE(accounted == device.span_ns);
@@ -176,7 +178,7 @@ TEST_CASE("events belong to the step of their launch, on any thread, and the las
     CHECK(summary.busy_outside_steps_ns == 8'000);
 
     auto const marked = test::trace_of({host("decode", 0, 100), host("decode", 100, 104),
-                                        host("decode", 300, 98), host("decode", 400, 150)});
+                                        host("decode", 204, 98), host("decode", 304, 150)});
     CHECK(runlens::summarize_steps(marked).steps.empty());
     auto const steps = runlens::summarize_steps({marked, {.step_marker = "decode"}}).steps;
     CHECK(steps.at(3).step == 3);
@@ -321,9 +323,15 @@ TEST_CASE("each planted fault is the first finding, with its size right to 1%") 
     using truth = simulator::rank_truth;
     auto const findings_for = [](simulator::job_spec const& spec) {
         auto const [text, facts] = test::simulate_rank(simulator::job{spec}, 0);
-        return std::pair{runlens::detail::find_findings(
-                             {.ranks = {runlens::summarize_trace(test::read_text(text))}}, {}),
-                         facts};
+        auto const trace = test::read_text(text);
+        // The truth is of the device's span, and not of the steps.
+        auto const origin = runlens::detail::first_event_start(trace);
+        runlens::interval const span{
+            interval_at(trace, trace.device_events.front().row).start - origin,
+            interval_at(trace, trace.device_events.back().row).end - origin};
+        auto const rank =
+            runlens::summarize_trace(trace, {.analysis = {.scope = {.window = span}}});
+        return std::pair{runlens::detail::find_findings({.ranks = {rank}}, {}), facts};
     };
     CHECK(findings_for({.python_frames = true}).first.empty());
     for (auto const& [spec, kind, size] :

@@ -105,8 +105,8 @@ def test_an_export_of_nsight(summary, nsight):
     assert set(rank["coverage"].values()) == {0}
 
 
-def test_without_steps_the_ranges_that_repeat_are_offered(runlens, nsight):
-    assert "--step-marker: 'train'." in runlens("trace", nsight()).stdout
+def test_the_overview_says_how_it_found_the_steps(runlens, nsight):
+    assert "rising number" in " ".join(runlens("trace", nsight()).stdout.split())
 
 
 def test_each_process_is_a_rank_with_its_own_launches(runlens, summary, nsight, tmp_path):
@@ -293,7 +293,8 @@ def test_recordings_of_unequal_length_without_steps_are_not_like_for_like(runlen
     def warnings(steps):
         before = save_tables(tmp_path / f"{steps}/a.sqlite", nsight_tables(steps=10))
         after = save_tables(tmp_path / f"{steps}/b.sqlite", nsight_tables(steps=steps))
-        return json.loads(runlens("diff", before, after, "--format=json").stdout)["warnings"]
+        flags = ["--step-marker=none", "--format=json"]
+        return json.loads(runlens("diff", before, after, *flags).stdout)["warnings"]
 
     assert warnings(10) == []
     assert "30 events before and 24 after" in warnings(8)[0]

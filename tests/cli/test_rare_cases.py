@@ -45,16 +45,6 @@ def test_a_comparison_names_a_new_straggler(runlens, simulate_run):
     assert "Rank 1 is a straggler" in said(runlens("diff", healthy, slow))
 
 
-def test_time_between_steps_is_pointed_out(runlens, tmp_path):
-    paused = Trace()
-    for number in range(4):
-        paused.step(number, 2000 * number, 1000)
-        paused.kernel("gemm", 2000 * number + 2, 2000 * number + 10, 990, "aten::mm")
-    paths = steps_of([1000] * 4).save(tmp_path / "a.json"), paused.save(tmp_path / "b.json")
-    assert "1.00 ms pass between one step and the next" in said(runlens("report", paths[1]))
-    assert "between steps" in said(runlens("diff", *paths))
-
-
 def test_other_operators_are_other_work_but_a_graph_is_not(runlens, tmp_path):
     def warnings(call, operator):
         trace = Trace()

@@ -42,13 +42,13 @@ def test_the_first_step_does_not_count_its_time_in_a_queue(rank_of):
     assert times(rank_of(trace)) == [750]
 
 
-def test_time_between_steps_is_reported_apart(rank_of):
+def test_time_between_steps_belongs_to_the_later_one(rank_of):
     trace = Trace()
     for number in range(3):
         trace.step(number, 1000 + 500 * number, 200)
         trace.kernel("gemm", 1010 + 500 * number, 1011 + 500 * number, 50)
     rank = rank_of(trace)
-    assert (times(rank), rank["between_steps_ns"]) == ([200] * 3, 600_000)
+    assert (times(rank), rank["between_steps_ns"]) == ([200, 500, 500], 600_000)
 
 
 def test_a_cut_step_is_listed_and_left_out_of_the_median(rank_of):
@@ -78,6 +78,8 @@ def test_the_marker_holds_in_every_view(summary, tmp_path):
     usual = summary(trace.save(tmp_path / "t.json"), "--show=all")
     (tmp_path / "t.json").write_text((tmp_path / "t.json").read_text().replace("Profiler", "My"))
     marked = summary(tmp_path / "t.json", "--show=all", "--step-marker=MyStep")
+    assert marked["ranks"][0]["steps_from"] == "marker"
+    marked["ranks"][0]["steps_from"] = "profiler"
     assert json.dumps(marked).replace("MyStep", "ProfilerStep") == json.dumps(usual)
 
 

@@ -124,7 +124,8 @@ TEST_CASE("the names of metrics tell which way is better") {
 }
 
 TEST_CASE("a record of each schema opens whole") {
-    for (char const* const name : {"record_schema_1.json", "record_schema_2.json"}) {
+    for (char const* const name :
+         {"record_schema_1.json", "record_schema_2.json", "record_schema_3.json"}) {
         CAPTURE(name);
         auto const path = std::filesystem::path{RUNLENS_FIXTURES} / name;
         auto const record = runlens::load_record(path);
@@ -145,8 +146,8 @@ TEST_CASE("a record that is newer, or unsound, is refused") {
         stored.apply_override(change);
         return test::error_from([&] { read_record(stored); });
     };
-    CHECK(refusal("schema=3").code() == runlens::error_code::unsupported);
-    CHECK_CONTAINS(refusal("schema=3").what(), "use a newer one");
+    CHECK(refusal("schema=4").code() == runlens::error_code::unsupported);
+    CHECK_CONTAINS(refusal("schema=4").what(), "use a newer one");
     CHECK_CONTAINS(refusal("kind=other").what(), "not a run record");
     CHECK_CONTAINS(refusal("profile.steps[0].time_ns=99").what(), "do not add up");
 }

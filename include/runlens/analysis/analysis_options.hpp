@@ -32,8 +32,7 @@ struct analysis_options {
     kernel_rules rules{}; ///< They name further kernels that count as communication.
     /// A queued event that waits less than this is in *kernel wait*; longer is *other*.
     nanoseconds kernel_wait_limit = default_kernel_wait_limit;
-    /// Host ranges whose names start with this are steps. By default they are those named
-    /// `ProfilerStep#N`, or else the batches of vLLM or SGLang.
+    /// Host ranges whose names start with this are steps. By default, see `step_source`.
     std::string step_marker{};
     trace_scope scope{}; ///< By default, the whole trace is analysed.
     /// Whether tables give kernels their short names, in place of their full ones.

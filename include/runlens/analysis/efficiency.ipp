@@ -33,6 +33,7 @@ struct call_group {
     costed_call first{};
     std::int64_t calls = 0;
     nanoseconds time = 0;
+    nanoseconds time_in_steps = 0;
     tally flops = 0;
     tally bytes = 0;
     double useful_flops = 0;
@@ -55,6 +56,8 @@ inline std::vector<call_group> group_calls(shared_indices const& shared, call_tr
         auto const useful = static_cast<double>(cost.flops.value().value_or(0)) * cost.useful_share;
         ++group.calls;
         group.time = saturating_add(group.time, call.time);
+        group.time_in_steps =
+            saturating_add(group.time_in_steps, call.is_in_whole_step ? call.time : 0);
         group.flops = group.flops + cost.flops;
         group.bytes = group.bytes + cost.bytes;
         group.useful_flops += useful;
@@ -150,7 +153,7 @@ inline double time_in_whole_steps(shared_indices const& shared,
     double time = 0;
     for (auto const& step : shared.steps.ranges()) {
         auto const& timed = shared.timed_steps()[shared.steps.place_of(step)];
-        time += timed.cut_short || !shared.in_scope(step.row)
+        time += timed.cut_short || !shared.scope.admits(step.span.start)
                     ? 0
                     : static_cast<double>(length(timed.span));
     }
@@ -175,7 +178,7 @@ inline step_utilization measure_utilization(trace_context const& context,
     std::optional<double> at_peak = 0;
     for (auto const& group : groups) {
         auto const add_if = [&](nanoseconds& total, bool holds) {
-            total = saturating_add(total, holds ? group.time : 0);
+            total = saturating_add(total, !holds ? 0 : by_steps ? group.time_in_steps : group.time);
         };
         bool const computes = group.first.category != kernel_category::memory;
         bool const has_flops = group.flops.value().has_value();

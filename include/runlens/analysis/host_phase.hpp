@@ -5,12 +5,13 @@
 
 #include <runlens/trace/time.hpp>
 
+#include <cstdint>
 #include <optional>
 
 namespace runlens {
 
 /// The innermost range that tells a phase decides which one a moment belongs to.
-enum class host_phase {
+enum class host_phase : std::uint8_t {
     loading,       ///< The host was in a data loader, or in a range named as one.
     forward,       ///< It was in a range named so, or in a framework operator of no other phase.
     backward,      ///< It was in a node of the backward pass, or in a range named so.

@@ -26,25 +26,14 @@ struct counted_range {
     event_row row = no_event;
     nanoseconds own = 0;
     bool is_recursive = false; ///< It lies inside another of its name.
-    host_phase phase = host_phase::other;
 };
 
-inline host_phase phase_of_range(role_set roles, host_phase outer) {
-    using role = event_role;
-    if (roles.has_any_of({role::data_loader, role::named_loading})) {
-        return host_phase::loading;
-    }
-    if (roles.has_any_of({role::host_collective, role::collective_call})) {
+inline host_phase phase_of(host_roles roles) {
+    if (roles.communicates) {
         return host_phase::communication;
     }
-    if (roles.has_any_of({role::backward, role::named_backward})) {
-        return host_phase::backward;
-    }
-    if (roles.has_any_of({role::optimizer, role::named_optimizer})) {
-        return host_phase::optimizer;
-    }
-    bool const is_bare_operator = outer == host_phase::other && roles.has(role::built_in_operator);
-    return roles.has(role::named_forward) || is_bare_operator ? host_phase::forward : outer;
+    return roles.phase == host_phase::other && roles.in_operator ? host_phase::forward
+                                                                 : roles.phase;
 }
 
 /// The host's ranges in scope, thread by thread. Python frames are passed over, so that their time
@@ -72,14 +61,11 @@ inline std::vector<counted_range> count_host_ranges(shared_indices const& shared
             --open_by_name[events.name[open.back()->row]];
             open.pop_back();
         }
-        auto outer_phase = host_phase::other;
         if (!open.empty()) {
             auto& outer = *open.back();
             auto const inside = std::min(span.end, interval_at(source, outer.row).end) - span.start;
             outer.own = std::max<nanoseconds>(outer.own - inside, 0);
-            outer_phase = outer.phase;
         }
-        range.phase = phase_of_range(source.roles[range.row], outer_phase);
         range.is_recursive = open_by_name[events.name[range.row]]++ > 0;
         open.push_back(&range);
     }
@@ -110,8 +96,9 @@ RUNLENS_INLINE std::vector<host_range_time> host_time_by_range(trace_context con
 RUNLENS_INLINE std::vector<host_phase_time> host_time_by_phase(trace_context const& context) {
     std::map<host_phase, host_phase_time> rows;
     for (auto const& range : detail::count_host_ranges(context.indices())) {
-        auto& row = rows[range.phase];
-        row = {range.phase, detail::saturating_add(row.total_ns, range.own)};
+        auto const phase = detail::phase_of(context.indices().host().roles(range.row));
+        auto& row = rows[phase];
+        row = {phase, detail::saturating_add(row.total_ns, range.own)};
     }
     return detail::with_shares(std::move(rows), &host_phase_time::total_ns);
 }

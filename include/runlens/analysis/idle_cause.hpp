@@ -20,7 +20,8 @@ enum class idle_cause {
     untraced_code,      ///< It was in no range, or in none but a step's.
     between_kernels,    ///< The device paused briefly between queued events.
     stream_event,       ///< The stream was told to wait for an event of another stream.
-    /// The host was waiting for the device too, so it ran something that the trace lacks.
+    /// The host was long blocked on the device, which ran something that the trace lacks. It may be
+    /// of any class.
     unrecorded_work,
     no_launch_record, ///< The trace lacks the next event's launch, so nothing can be said.
     queued,           ///< It had been launched, and the trace does not show what held it.

@@ -18,10 +18,10 @@ namespace runlens {
 
 /// A row holds one device's idle time under one cause and name.
 struct idle_entry {
-    std::int64_t device = 0;                      ///< The id is the one that the trace gives.
-    nanoseconds idle_ns = 0;                      ///< It is summed over all the gaps in scope.
-    std::optional<double> share{};                ///< Of the device's idle time.
-    idle_class type = idle_class::host_wait;      ///< It follows from `cause`.
+    std::int64_t device = 0;                 ///< The id is the one that the trace gives.
+    nanoseconds idle_ns = 0;                 ///< Within the whole steps in scope, if there are any.
+    std::optional<double> share{};           ///< Of the device's idle time.
+    idle_class type = idle_class::host_wait; ///< `cause` refines it.
     idle_cause cause = idle_cause::untraced_code; ///< One gap may be divided among several causes.
     std::string name{}; ///< Of the innermost host range, where the cause has one.
 };

@@ -3,6 +3,7 @@
 #include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/judged_time.hpp>
 #include <runlens/analysis/detail/scope_filter.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
@@ -31,26 +32,24 @@ RUNLENS_INLINE std::vector<idle_entry> idle_ledger(trace_context const& context)
     auto const& shared = context.indices();
     detail::gap_explainer explainer{shared};
     std::map<std::int64_t, std::pair<nanoseconds, detail::cause_totals>> by_device;
-    shared.for_each_gap([&](detail::idle_gap const& gap) {
-        auto& [idle, totals] =
-            by_device.try_emplace(gap.next.device, 0, shared.source).first->second;
-        idle += length(gap.span);
-        for (auto const& share : explainer.explain(gap)) {
-            totals.add(share);
-        }
-    });
-    std::map<std::tuple<std::int64_t, idle_cause, std::string_view>, idle_entry> entries;
+    detail::for_each_judged_gap(
+        shared, detail::judged_time(shared), [&](detail::idle_gap const& gap) {
+            auto& [idle, totals] =
+                by_device.try_emplace(gap.next.device, 0, shared.source).first->second;
+            idle += length(gap.span);
+            for (auto const& share : explainer.explain(gap)) {
+                totals.add(share);
+            }
+        });
+    std::map<std::tuple<std::int64_t, idle_cause, idle_class, std::string_view>, idle_entry>
+        entries;
     for (auto const& [device, account] : by_device) {
         for (auto const& [key, share] : account.second.entries()) {
             auto const name = detail::activity_name(shared.source, share.row);
-            auto& entry = entries[{device, share.cause, name}];
+            auto& entry = entries[{device, share.cause, share.type, name}];
             auto const time = entry.idle_ns + share.time;
-            entry = {device,
-                     time,
-                     detail::ratio(time, account.first),
-                     detail::class_of(share.cause),
-                     share.cause,
-                     std::string{name}};
+            entry = {device,     time,        detail::ratio(time, account.first),
+                     share.type, share.cause, std::string{name}};
         }
     }
     return detail::ranked_values(std::move(entries), &idle_entry::idle_ns);
@@ -60,7 +59,8 @@ RUNLENS_INLINE std::vector<long_gap> longest_gaps(trace_context const& context, 
     auto const& shared = context.indices();
     auto const& source = shared.source;
     std::vector<detail::idle_gap> gaps;
-    shared.for_each_gap([&](detail::idle_gap const& gap) { gaps.push_back(gap); });
+    detail::for_each_judged_gap(shared, detail::judged_time(shared),
+                                [&](detail::idle_gap const& gap) { gaps.push_back(gap); });
     std::stable_sort(gaps.begin(), gaps.end(),
                      [](auto const& a, auto const& b) { return length(a.span) > length(b.span); });
     gaps.erase(gaps.begin() + static_cast<std::ptrdiff_t>(std::min(count, gaps.size())),

@@ -14,7 +14,7 @@ namespace runlens {
 
 /// It says which part of a training step launched a device event.
 enum class training_phase {
-    forward,   ///< An operator launched it, outside the other phases.
+    forward,   ///< It was launched in a range named so, or by an operator outside the other phases.
     backward,  ///< It was launched in the backward pass, or in a range named so.
     optimizer, ///< It was launched in an optimizer's range.
     unknown    ///< It has no operator, is in a graph, or the trace does not mark its backward pass.

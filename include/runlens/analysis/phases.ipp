@@ -26,28 +26,28 @@ public:
             return source.events.kind[row] == event_kind::host_operator &&
                    !shared.steps.is_step(row);
         });
-        backward_ranges_ = enclosing(tree, nesting::innermost, [&](event_row row) {
-            return is_host_range(source.events.kind[row]) &&
-                   has_role(source, row, event_role::named_backward);
-        });
         bool marks_backward = false;
         bool trains = false;
         for (auto const& work : source.device_events) {
-            marks_backward = marks_backward || is_backward(work.row);
-            trains = trains || roles_of(work.row).optimizer ||
+            marks_backward = marks_backward || told_phase(work) == host_phase::backward;
+            trains = trains || told_phase(work) == host_phase::optimizer ||
                      has_role(source, work.row, event_role::named_backward);
         }
         hides_backward_ = trains && !marks_backward;
     }
 
-    /// Work is forward only if an operator launched it, in a trace that would have marked it had
-    /// it been backward. A graph may hold a whole step.
+    /// Where no range tells, work is forward only if an operator launched it, in a trace that would
+    /// have marked it had it been backward. A graph may hold a whole step.
     [[nodiscard]] training_phase phase_of(device_event const& work) const {
-        if (is_backward(work.row)) {
+        switch (told_phase(work)) {
+        case host_phase::forward:
+            return training_phase::forward;
+        case host_phase::backward:
             return training_phase::backward;
-        }
-        if (roles_of(work.row).optimizer) {
+        case host_phase::optimizer:
             return training_phase::optimizer;
+        default:
+            break;
         }
         bool const is_in_graph = has_role(shared_->source, work.launch, event_role::graph_launch);
         return operators_[work.row] == no_event || is_in_graph || hides_backward_
@@ -56,18 +56,13 @@ public:
     }
 
 private:
-    [[nodiscard]] host_roles roles_of(event_row work) const {
-        return shared_->host().roles(tree_->parent[work]);
-    }
-
-    [[nodiscard]] bool is_backward(event_row work) const {
-        return roles_of(work).backward || backward_ranges_[work] != no_event;
+    [[nodiscard]] host_phase told_phase(device_event const& work) const {
+        return shared_->host().roles(tree_->parent[work.row]).phase;
     }
 
     shared_indices const* shared_;
     call_tree const* tree_;
-    std::vector<event_row> operators_;       // The innermost around each row.
-    std::vector<event_row> backward_ranges_; // Likewise.
+    std::vector<event_row> operators_; // The innermost around each row.
     bool hides_backward_ = false;
 };
 

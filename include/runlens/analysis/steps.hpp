@@ -3,6 +3,7 @@
 /// @file
 /// These functions time each step and divide up its device work.
 
+#include <runlens/analysis/step_source.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/trace/serving_phase.hpp>
 #include <runlens/trace/time.hpp>
@@ -31,8 +32,8 @@ struct step_breakdown {
     std::optional<double> against_median{};
     /// Over 10% and over five median deviations from the median, among three or more steps.
     bool outlier = false;
-    /// The step time: until both its host range and its device events have ended, from its host
-    /// range's start or the end of the step before, whichever is later.
+    /// The step time: from the end of the step before, until both its host range and its device
+    /// events have ended. A server's batch starts no earlier than its host range.
     nanoseconds time_ns = 0;
     /// The profiler did not record all of it, so medians, means and gates leave it out.
     bool cut_short = false;
@@ -59,7 +60,10 @@ struct step_summary {
     std::optional<double> median_time_ns{};
     /// It is that of the sample, so it needs two whole steps.
     std::optional<double> stddev_time_ns{};
-    nanoseconds between_steps_ns = 0; ///< From the end of each step to the start of the next.
+    /// From the end of each step to the start of the next one's host range. It is a part of the
+    /// later step's time, unless that is a server's batch.
+    nanoseconds between_steps_ns = 0;
+    std::optional<step_source> source{}; ///< It says how the steps were found, if there are any.
 };
 
 /// Lists the steps that start in scope or have device events in it.

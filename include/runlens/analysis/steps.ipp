@@ -129,9 +129,10 @@ RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
     add_device_work(shared, events[nullptr], outside);
     step_summary summary{.events_outside_steps = outside.device_events,
                          .busy_outside_steps_ns = outside.busy_ns};
+    summary.source = shared.steps.source();
     detail::timed_step const* previous = nullptr;
     for (auto const& range : shared.steps.ranges()) {
-        if (!events.contains(&range) && !shared.in_scope(range.row)) {
+        if (!events.contains(&range) && !shared.scope.admits(range.span.start)) {
             previous = nullptr;
             continue;
         }
@@ -147,7 +148,9 @@ RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
             step.tokens = batch->tokens;
         }
         add_device_work(shared, events[&range], step);
-        summary.between_steps_ns += previous == nullptr ? 0 : timed.span.start - previous->span.end;
+        summary.between_steps_ns +=
+            previous == nullptr ? 0
+                                : std::max<nanoseconds>(range.span.start - previous->span.end, 0);
         previous = &timed;
     }
     std::sort(summary.steps.begin(), summary.steps.end(),

@@ -11,7 +11,8 @@
 
 namespace runlens {
 
-/// Summed over devices, greatest first. With compute they add up to the spans.
+/// Summed over devices, greatest first. With compute they add up to the time of the whole
+/// steps, or to the spans if there are none.
 std::vector<time_sink> find_time_sinks(trace_context const& context);
 
 } // namespace runlens

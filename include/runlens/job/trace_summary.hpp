@@ -50,12 +50,15 @@ struct rank_summary {
     std::vector<kernel_statistics> kernels{};      ///< They come from `kernel_table`.
     /// They come from `summarize_steps`, with the waits in collectives added.
     std::vector<step_breakdown> steps{};
+    std::optional<step_source> steps_from{}; ///< It says how they were found.
     /// It is over the step times, less those cut short, and is unknown with none.
     std::optional<double> median_step_ns{};
     std::optional<double> stddev_step_ns{}; ///< It is over the same times, and needs two of them.
     std::int64_t events_outside_steps = 0;  ///< It counts the device events that no step launched.
     nanoseconds busy_outside_steps_ns = 0;  ///< Those events cover this long, summed over devices.
     std::vector<time_sink> time_sinks{};    ///< They come from `find_time_sinks`.
+    /// The time that those are a part of, summed over devices: the whole steps', or else the spans.
+    nanoseconds judged_ns = 0;
 
     std::int64_t capture = 0; ///< Which of several recordings of the same ranks, from 0.
     /// Add it to the trace's times to get Unix time; see `trace::base_time`.
@@ -83,7 +86,7 @@ struct rank_summary {
     view<counter_totals> counters{};          ///< It comes from `hardware_counters`, by kernel.
     view<counter_totals> operator_counters{}; ///< It comes from `hardware_counters`, by operator.
 
-    /// It is the sum of the times from each step's end to the next one's start.
+    /// See `step_summary::between_steps_ns`.
     nanoseconds between_steps_ns = 0;
     /// It comes from `host_time_by_range`; a trace with no device events always has it.
     view<host_range_time> host_ranges{};

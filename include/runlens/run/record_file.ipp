@@ -9,6 +9,7 @@
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/run/description/load_description.hpp>
 #include <runlens/run/detail/stored_format.hpp>
+#include <runlens/run/record/detail/older_schemas.hpp>
 #include <runlens/run/record/detail/record_format.hpp>
 #include <runlens/run/record/detail/sound_figures.hpp>
 #include <runlens/run/record_file.hpp>
@@ -43,14 +44,12 @@ RUNLENS_INLINE run_record read_record(config const& stored) {
     record.diagnostics.insert(record.diagnostics.end(), unknown.begin(), unknown.end());
     record.diagnostics.insert(record.diagnostics.end(), stored.diagnostics().begin(),
                               stored.diagnostics().end());
-    if (record.schema == 1) {
-        detail::migrate_from_schema_1(record);
-    }
     if (record.profile && !detail::is_sound(*record.profile)) {
         throw error{error_code::wrong_format,
                     "a time or a count is negative, or parts do not add up; make the record again",
                     stored.where("profile")};
     }
+    detail::migrate(record);
     return record;
 }
 

@@ -45,11 +45,10 @@ public:
     template <class Visit>
     void for_each_call(Visit visit) {
         auto const is_any = [&](event_row row) { return is_operator(*shared_, row); };
-        auto const is_counted = [&](event_row row) { return is_any(row) && counted_as(row); };
-        auto const outermost_counted = enclosing(*tree_, nesting::outermost, is_counted);
+        auto const counted = counted_operators();
         if (shared_->source.device_events.empty()) {
             for (auto const row : tree_->preorder) {
-                if (outermost_counted[row] == row && shared_->in_scope(row)) {
+                if (counted[row] == row && shared_->in_scope(row)) {
                     visit(host_call(row));
                 }
             }
@@ -63,7 +62,7 @@ public:
             if (category == kernel_category::communication) {
                 continue;
             }
-            auto const owner = owner_of(work, innermost[work.row], outermost_counted[work.row]);
+            auto const owner = owner_of(work, innermost[work.row], counted[work.row]);
             launched_work const one{owner, work, category, shared_->counted_time(work.row)};
             if (owner == work.row) {
                 visit(device_call(one));
@@ -89,6 +88,28 @@ private:
 
     [[nodiscard]] std::optional<kernel_category> counted_as(event_row row) const {
         return counted_[shared_->source.events.name[row]];
+    }
+
+    /// For each row, the outermost counted operator around it. Of two alike that nest it is the
+    /// inner, which has this rank's shapes where the outer has a whole DTensor's.
+    [[nodiscard]] std::vector<event_row> counted_operators() const {
+        auto const& names = shared_->source.events.name;
+        std::vector<event_row> found(tree_->parent.size(), no_event);
+        std::vector<event_row> given_way;
+        for (auto const row : tree_->preorder) {
+            auto const above =
+                tree_->parent[row] == no_event ? no_event : found[tree_->parent[row]];
+            bool const counts = (above == no_event || names[above] == names[row]) &&
+                                is_operator(*shared_, row) && counted_as(row);
+            found[row] = counts ? row : above;
+            if (counts && above != no_event) {
+                given_way.push_back(above);
+            }
+        }
+        for (auto const row : given_way) {
+            found[row] = no_event;
+        }
+        return found;
     }
 
     /// A counted operator has all that it launched, but for what other built-in operators did for

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -23,29 +24,8 @@ struct gap_share {
     idle_cause cause;
     event_row row; ///< The host range to name, if there is one.
     nanoseconds time;
+    idle_class type;
 };
-
-constexpr idle_class class_of(idle_cause cause) {
-    switch (cause) {
-    case idle_cause::data_loader:
-    case idle_cause::synchronizing_call:
-    case idle_cause::launch_call:
-    case idle_cause::runtime_call:
-    case idle_cause::host_operator:
-    case idle_cause::annotation:
-    case idle_cause::python_frame:
-    case idle_cause::untraced_code:
-        return idle_class::host_wait;
-    case idle_cause::between_kernels:
-        return idle_class::kernel_wait;
-    case idle_cause::stream_event:
-    case idle_cause::unrecorded_work:
-    case idle_cause::no_launch_record:
-    case idle_cause::queued:
-        break;
-    }
-    return idle_class::other;
-}
 
 class gap_explainer {
 public:
@@ -71,6 +51,7 @@ private:
 
     shared_indices const* shared_;
     std::vector<bool> launches_; // By row.
+    bool has_one_device_;        // With several, a blocked host may be waiting for another.
     // When each device's streams were given work, and when each thread asked for a stream wait.
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<nanoseconds>> launch_times_;
     std::map<std::uint32_t, std::vector<nanoseconds>> stream_waits_;
@@ -94,7 +75,7 @@ public:
 
 private:
     trace const* trace_;
-    std::map<std::pair<idle_cause, symbol>, gap_share> totals_;
+    std::map<std::tuple<idle_cause, idle_class, symbol>, gap_share> totals_;
 };
 
 } // namespace runlens::detail

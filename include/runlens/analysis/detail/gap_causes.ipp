@@ -18,7 +18,8 @@
 namespace runlens::detail {
 
 RUNLENS_INLINE gap_explainer::gap_explainer(shared_indices const& shared)
-    : shared_{&shared}, launches_(event_count(shared.source)) {
+    : shared_{&shared}, launches_(event_count(shared.source)),
+      has_one_device_{split_by_device(shared.source.device_events).size() == 1} {
     auto const& source = shared.source;
     for (auto const& work : source.device_events) {
         if (work.launch != no_event) {
@@ -44,7 +45,8 @@ RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap con
                                       });
     }
     if (split.kernel_wait_ns > 0) {
-        shares_.push_back({idle_cause::between_kernels, no_event, split.kernel_wait_ns});
+        shares_.push_back(
+            {idle_cause::between_kernels, no_event, split.kernel_wait_ns, idle_class::kernel_wait});
     }
     if (split.other_ns > 0) {
         shares_.push_back(other_share(gap, split.other_ns));
@@ -57,37 +59,44 @@ RUNLENS_INLINE bool gap_explainer::synchronizes(event_row row) const {
 }
 
 RUNLENS_INLINE gap_share gap_explainer::host_share(event_row row, nanoseconds time) {
+    constexpr nanoseconds longest_return = 1'000'000; // Of a blocked call, once the device is done.
+    auto const share = [&](idle_cause cause, event_row named) {
+        return gap_share{cause, named, time, idle_class::host_wait};
+    };
     if (row == no_event || shared_->steps.is_step(row)) {
-        return {idle_cause::untraced_code, no_event, time};
+        return share(idle_cause::untraced_code, no_event);
     }
     if (shared_->host().roles(row).data_loader) {
-        return {idle_cause::data_loader, no_event, time};
+        return share(idle_cause::data_loader, no_event);
     }
     switch (shared_->source.events.kind[row]) {
     case event_kind::runtime_call:
         if (synchronizes(row)) {
-            return {idle_cause::synchronizing_call, row, time};
+            // A blocking copy may spend long on the host, in staging its bytes.
+            bool const hides_work = time > longest_return && !launches_[row] && has_one_device_;
+            return share(hides_work ? idle_cause::unrecorded_work : idle_cause::synchronizing_call,
+                         row);
         }
-        return {launches_[row] ? idle_cause::launch_call : idle_cause::runtime_call, row, time};
+        return share(launches_[row] ? idle_cause::launch_call : idle_cause::runtime_call, row);
     case event_kind::annotation:
-        return {idle_cause::annotation, row, time};
+        return share(idle_cause::annotation, row);
     case event_kind::python_frame:
-        return {idle_cause::python_frame, row, time};
+        return share(idle_cause::python_frame, row);
     default:
-        return {idle_cause::host_operator, row, time};
+        return share(idle_cause::host_operator, row);
     }
 }
 
 RUNLENS_INLINE gap_share gap_explainer::other_share(idle_gap const& gap, nanoseconds time) {
     if (gap.next.launch == no_event) {
-        return {idle_cause::no_launch_record, no_event, time};
+        return {idle_cause::no_launch_record, no_event, time, idle_class::other};
     }
     auto const midway = shared_->host().innermost_at(lane_of(gap), gap.ready + time / 2);
     if (synchronizes(midway) && 2 * shared_->source.events.duration[midway] >= time) {
-        return {idle_cause::unrecorded_work, midway, time};
+        return {idle_cause::unrecorded_work, midway, time, idle_class::other};
     }
     return {follows_stream_wait(gap) ? idle_cause::stream_event : idle_cause::queued, no_event,
-            time};
+            time, idle_class::other};
 }
 
 RUNLENS_INLINE bool gap_explainer::follows_stream_wait(idle_gap const& gap) {
@@ -111,8 +120,8 @@ RUNLENS_INLINE std::string_view activity_name(trace const& source, event_row row
 
 RUNLENS_INLINE void cause_totals::add(gap_share const& share) {
     symbol const name = share.row == no_event ? 0 : trace_->events.name[share.row];
-    gap_share const first{share.cause, share.row, 0};
-    auto& total = totals_.try_emplace({share.cause, name}, first).first->second;
+    gap_share const first{share.cause, share.row, 0, share.type};
+    auto& total = totals_.try_emplace({share.cause, share.type, name}, first).first->second;
     total.time = saturating_add(total.time, share.time);
 }
 

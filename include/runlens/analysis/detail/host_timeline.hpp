@@ -2,6 +2,7 @@
 
 // How host ranges nest, and what each thread was doing at any time.
 
+#include <runlens/analysis/host_phase.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/time.hpp>
 #include <runlens/trace/time_interval.hpp>
@@ -15,11 +16,15 @@
 
 namespace runlens::detail {
 
-/// The roles that hold for everything inside a range.
+/// What holds for everything inside a range.
 struct host_roles {
     bool data_loader : 1 = false;
-    bool backward : 1 = false;
-    bool optimizer : 1 = false;
+    bool backward : 1 = false;  ///< It lies in a node of the backward pass.
+    bool optimizer : 1 = false; ///< It lies in the range of a framework's optimizer.
+    bool communicates : 1 = false;
+    bool in_operator : 1 = false;
+    /// That of the innermost range that tells one. A collective has that of the range around it.
+    host_phase phase : 3 = host_phase::other;
 };
 
 /// By start; of ranges that start together, the outer one first.

@@ -101,11 +101,33 @@ RUNLENS_INLINE void host_timeline::nest(std::vector<event_row> rows, change_list
     close_before({greatest_time, greatest_time});
 }
 
+inline host_phase phase_told_by(role_set roles, host_phase outer) {
+    using role = event_role;
+    if (roles.has_any_of({role::data_loader, role::named_loading})) {
+        return host_phase::loading;
+    }
+    if (roles.has_any_of({role::backward, role::named_backward})) {
+        return host_phase::backward;
+    }
+    if (roles.has_any_of({role::optimizer, role::named_optimizer})) {
+        return host_phase::optimizer;
+    }
+    // A module that is called in an optimizer's range is in its closure.
+    bool const is_in_closure = roles.has(role::module) && outer == host_phase::optimizer;
+    return roles.has(role::named_forward) || is_in_closure ? host_phase::forward : outer;
+}
+
 RUNLENS_INLINE void host_timeline::inherit_roles(event_row row) {
+    using role = event_role;
     auto const outer = roles(parents_[row]);
-    roles_[row] = {outer.data_loader || has_role(*trace_, row, event_role::data_loader),
-                   outer.backward || has_role(*trace_, row, event_role::backward),
-                   outer.optimizer || has_role(*trace_, row, event_role::optimizer)};
+    auto const own = trace_->roles[row];
+    roles_[row] = {outer.data_loader || own.has(role::data_loader),
+                   outer.backward || own.has(role::backward),
+                   outer.optimizer || own.has(role::optimizer),
+                   outer.communicates ||
+                       own.has_any_of({role::host_collective, role::collective_call}),
+                   outer.in_operator || own.has(role::built_in_operator),
+                   phase_told_by(own, outer.phase)};
 }
 
 } // namespace runlens::detail

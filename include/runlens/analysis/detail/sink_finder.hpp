@@ -2,11 +2,11 @@
 
 // Finds where the time of one rank is lost.
 
-#include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/edge_gaps.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
+#include <runlens/analysis/detail/judged_time.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/time_covered.hpp>
 #include <runlens/analysis/idle_cause.hpp>
@@ -44,29 +44,35 @@ constexpr sink_kind sink_of_queued(idle_cause cause) {
     }
 }
 
+struct found_sinks {
+    std::vector<time_sink> sinks{};
+    nanoseconds judged = 0; ///< The time that they are a part of, summed over devices.
+};
+
 class sink_finder {
 public:
     /// Told of each part of an idle gap: its kind, its time and the whole gap.
     using gap_observer = std::function<void(sink_kind, nanoseconds, interval)>;
 
     explicit sink_finder(shared_indices const& shared, gap_observer observe = {})
-        : shared_{&shared}, observe_{std::move(observe)} {}
+        : shared_{&shared}, observe_{std::move(observe)}, windows_{judged_time(shared)} {}
 
-    std::vector<time_sink> find() && {
+    found_sinks find() && {
         gap_explainer explainer{*shared_};
         edge_gap_finder const edges{*shared_};
-        shared_->for_each_gap([&](idle_gap gap) {
+        for_each_judged_gap(*shared_, windows_, [&](idle_gap gap) {
             gap_ = gap.span;
             if (auto const window = edges.window_without(gap)) {
                 add(sink_kind::edge_gap, *window, gap.span.end - gap.ready);
                 gap.span.end = gap.ready;
             }
-            add_gap(explainer.explain(gap));
+            judged_ = saturating_add(judged_, length(gap.span));
+            add_shares(explainer.explain(gap));
         });
         for (auto const events : split_by_device(shared_->events)) {
             add_exposed_work(events);
         }
-        return ranked_values(std::move(sinks_), &time_sink::time_ns);
+        return {ranked_values(std::move(sinks_), &time_sink::time_ns), judged_};
     }
 
 private:
@@ -98,7 +104,11 @@ private:
         return row;
     }
 
-    void add_gap(std::vector<gap_share> const& shares) {
+    static bool is_the_hosts(gap_share const& share) {
+        return share.type == idle_class::host_wait && share.cause != idle_cause::unrecorded_work;
+    }
+
+    void add_shares(std::vector<gap_share> const& shares) {
         constexpr nanoseconds shortest_stall = 1'000'000;
         nanoseconds loading = 0;
         nanoseconds on_host = 0;
@@ -106,7 +116,7 @@ private:
         for (auto const& share : shares) {
             if (share.cause == idle_cause::data_loader) {
                 loading += share.time;
-            } else if (class_of(share.cause) == idle_class::host_wait) {
+            } else if (is_the_hosts(share)) {
                 on_host += share.time;
                 if (synchronized == no_event && share.cause == idle_cause::synchronizing_call) {
                     synchronized = share.row;
@@ -134,8 +144,7 @@ private:
     void add_stall(std::vector<gap_share> const& shares) {
         cause_totals totals{shared_->source};
         for (auto const& share : shares) {
-            if (share.cause != idle_cause::data_loader &&
-                class_of(share.cause) == idle_class::host_wait) {
+            if (share.cause != idle_cause::data_loader && is_the_hosts(share)) {
                 totals.add(share);
             }
         }
@@ -144,21 +153,37 @@ private:
         }
     }
 
-    void add_exposed_work(device_events_view events) {
-        auto const& source = shared_->source;
-        auto const whole = break_down_busy_time(*shared_, events);
-        auto const with_pageable = time_covered(*shared_, events, [&](event_row row) {
-            return shared_->type_of(row) != kernel_type::memory ||
-                   is_pageable(name_at(source, row)) == true;
+    /// The judged time that those of `events` cover which pass `is_wanted`.
+    template <class Test>
+    [[nodiscard]] nanoseconds covered_by(device_events_view events, Test is_wanted) const {
+        nanoseconds covered = 0;
+        for_each_covered_part(*shared_, events, is_wanted, [&](interval span) {
+            for_each_part_in(windows_, span, [&](interval part) { covered += length(part); });
         });
-        auto const pageable = with_pageable - whole.compute_ns - whole.exposed_communication_ns;
-        add(sink_kind::pageable_copies, {}, pageable, 0);
-        add(sink_kind::other_copies, {}, whole.exposed_memory_ns - pageable, 0);
-        add(sink_kind::communication, {}, whole.exposed_communication_ns, 0);
+        return covered;
+    }
+
+    void add_exposed_work(device_events_view events) {
+        auto const type_of = [&](event_row row) { return shared_->type_of(row); };
+        auto const computing = covered_by(
+            events, [&](event_row row) { return type_of(row) == kernel_type::computation; });
+        auto const in_kernels =
+            covered_by(events, [&](event_row row) { return type_of(row) != kernel_type::memory; });
+        auto const with_pageable = covered_by(events, [&](event_row row) {
+            return type_of(row) != kernel_type::memory ||
+                   is_pageable(name_at(shared_->source, row)) == true;
+        });
+        auto const busy = covered_by(events, [](event_row) { return true; });
+        judged_ = saturating_add(judged_, busy);
+        add(sink_kind::pageable_copies, {}, with_pageable - in_kernels, 0);
+        add(sink_kind::other_copies, {}, busy - with_pageable, 0);
+        add(sink_kind::communication, {}, in_kernels - computing, 0);
     }
 
     shared_indices const* shared_;
     gap_observer observe_;
+    std::vector<interval> windows_; // The time that is judged, merged.
+    nanoseconds judged_ = 0;
     interval gap_;
     std::map<std::pair<sink_kind, std::string>, time_sink> sinks_;
 };

@@ -2,6 +2,8 @@
 
 // Which host ranges are steps, and which step a time lies in.
 
+#include <runlens/analysis/detail/step_range.hpp>
+#include <runlens/analysis/step_source.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/event_role.hpp>
 #include <runlens/trace/symbol_table.hpp>
@@ -12,6 +14,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -49,17 +52,19 @@ std::vector<event_row> host_events_named(trace const& source, Test test) {
     });
 }
 
-struct step_range {
-    std::int64_t number;
-    interval span;
-    event_row row;
-};
-
 class step_index {
 public:
-    /// Steps are the ranges that start with `marker`. Without one, they are those that the reader
-    /// marked as steps, or else as a server's batches.
+    /// Steps are the ranges that start with `marker`. Without one, see `step_source`.
     step_index(trace const& source, std::string_view marker);
+
+    /// Nothing if there are no steps.
+    [[nodiscard]] std::optional<step_source> source() const { return source_; }
+
+    /// Whether a number means the same step on every rank, as it need not where steps were counted.
+    [[nodiscard]] bool numbers_are_shared() const {
+        return source_ && source_ != step_source::optimizer &&
+               source_ != step_source::launch_period;
+    }
 
     /// By start.
     [[nodiscard]] std::vector<step_range> const& ranges() const { return by_start_; }
@@ -79,11 +84,13 @@ public:
     /// The step whose host range holds `time`; null if there is none.
     [[nodiscard]] step_range const* step_at(nanoseconds time) const;
 
-    /// The step in which the event's launch starts; null if there is none.
+    /// The step in which the event's launch starts; where steps overlap, the one on its thread.
+    /// Null if there is none.
     [[nodiscard]] step_range const* step_of(trace const& source, device_event const& work) const;
 
 private:
-    static std::vector<event_row> rows_of_steps(trace const& source, std::string_view marker);
+    /// Sets `source_`.
+    std::vector<step_range> find_steps(trace const& source, std::string_view marker);
 
     /// The number that the reader gave, else the `#N` that ends the name.
     static std::optional<std::int64_t> stated_number(trace const& source, event_row row);
@@ -95,6 +102,8 @@ private:
 
     std::vector<step_range> by_start_;
     std::vector<event_row> rows_; // In order.
+    std::optional<step_source> source_;
+    std::map<std::uint32_t, std::vector<std::size_t>> places_by_track_; // If steps are on several.
 };
 
 } // namespace runlens::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <runlens/analysis/detail/launch_period.hpp>
+#include <runlens/analysis/detail/repeating_ranges.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/core/detail/ascii.hpp>
 
@@ -19,7 +21,7 @@ RUNLENS_INLINE std::vector<event_row> host_events_with(trace const& source, even
 
 RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view marker) {
     std::map<std::int64_t, step_range> by_number;
-    for (auto const& step : numbered(source, rows_of_steps(source, marker))) {
+    for (auto const& step : find_steps(source, marker)) {
         auto& kept = by_number.try_emplace(step.number, step).first->second;
         if (length(step.span) > length(kept.span)) { // Of two with one number, the longer wins.
             kept = step;
@@ -27,11 +29,19 @@ RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view mark
     }
     for (auto const& [number, step] : by_number) {
         by_start_.push_back(step);
-        rows_.push_back(step.row);
+        if (step.row != no_event) {
+            rows_.push_back(step.row);
+        }
     }
     std::stable_sort(by_start_.begin(), by_start_.end(),
                      [](auto const& a, auto const& b) { return a.span.start < b.span.start; });
     std::sort(rows_.begin(), rows_.end());
+    for (auto const& step : by_start_) {
+        places_by_track_[step.track].push_back(place_of(step));
+    }
+    if (places_by_track_.size() == 1) {
+        places_by_track_.clear();
+    }
 }
 
 RUNLENS_INLINE step_range const* step_index::latest_at(nanoseconds time) const {
@@ -48,17 +58,53 @@ RUNLENS_INLINE step_range const* step_index::step_at(nanoseconds time) const {
 
 RUNLENS_INLINE step_range const* step_index::step_of(trace const& source,
                                                      device_event const& work) const {
-    return work.launch == no_event ? nullptr : step_at(source.events.start[work.launch]);
+    if (work.launch == no_event) {
+        return nullptr;
+    }
+    auto const time = source.events.start[work.launch];
+    if (auto const own = places_by_track_.find(source.events.track[work.launch]);
+        own != places_by_track_.end()) {
+        auto const after = std::ranges::upper_bound(
+            own->second, time, {}, [&](std::size_t place) { return by_start_[place].span.start; });
+        if (after != own->second.begin() && time < by_start_[*std::prev(after)].span.end) {
+            return &by_start_[*std::prev(after)];
+        }
+    }
+    return step_at(time);
 }
 
-RUNLENS_INLINE std::vector<event_row> step_index::rows_of_steps(trace const& source,
-                                                                std::string_view marker) {
+RUNLENS_INLINE std::vector<step_range> step_index::find_steps(trace const& source,
+                                                              std::string_view marker) {
+    std::vector<step_range> steps;
+    auto const take = [&](step_source from, std::vector<step_range> found) {
+        steps = std::move(found);
+        source_ = steps.empty() ? std::nullopt : std::optional{from};
+        return !steps.empty();
+    };
     if (!marker.empty()) {
-        return host_events_named(source,
-                                 [&](std::string_view name) { return name.starts_with(marker); });
+        auto const is_marked = [&](std::string_view name) { return name.starts_with(marker); };
+        take(step_source::marker, numbered(source, host_events_named(source, is_marked)));
+        return steps;
     }
-    auto const steps = host_events_with(source, event_role::step);
-    return steps.empty() ? host_events_with(source, event_role::batch) : steps;
+    if (take(step_source::profiler, numbered(source, host_events_with(source, event_role::step))) ||
+        take(step_source::batches, numbered(source, host_events_with(source, event_role::batch)))) {
+        return steps;
+    }
+    auto const launched = launched_in_order(source);
+    std::vector<nanoseconds> launch_times;
+    for (auto const& work : launched) {
+        launch_times.push_back(source.events.start[work.launch]);
+    }
+    auto const annotations = host_events_where(
+        source, [&](event_row row) { return source.events.kind[row] == event_kind::annotation; });
+    auto const optimizers = host_events_where(source, [&](event_row row) {
+        return source.roles[row].has_any_of({event_role::optimizer, event_role::named_optimizer});
+    });
+    if (!take(step_source::numbered_range, numbered_ranges(source, annotations, launch_times)) &&
+        !take(step_source::optimizer, optimizer_stretches(source, optimizers, launch_times))) {
+        take(step_source::launch_period, launch_periods(source, launched, launch_times));
+    }
+    return steps;
 }
 
 RUNLENS_INLINE std::optional<std::int64_t> step_index::stated_number(trace const& source,
@@ -76,8 +122,11 @@ RUNLENS_INLINE std::vector<step_range> step_index::numbered(trace const& source,
     for (auto const row : rows) {
         auto const number = stated_number(source, row);
         auto const span = interval_at(source, row);
-        if (number || steps.empty() || span.end > steps.back().span.end) {
-            steps.push_back({number.value_or(std::ssize(steps)), span, row});
+        auto const track = source.events.track[row];
+        if (number || steps.empty() || span.end > steps.back().span.end ||
+            (track != steps.back().track &&
+             name_at(source, row) == name_at(source, steps.back().row))) {
+            steps.push_back({number.value_or(std::ssize(steps)), span, track, row});
         }
     }
     return steps;

@@ -14,6 +14,7 @@ namespace runlens::detail {
 struct timed_step {
     interval span{}; ///< Its length is the step time.
     bool cut_short = false;
+    bool follows_directly = false; ///< It starts where the step before ends.
 };
 
 /// They follow `steps.ranges()`. `lost_launches` are those of `unserved_launches`.

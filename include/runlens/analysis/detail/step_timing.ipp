@@ -79,7 +79,10 @@ RUNLENS_INLINE std::vector<timed_step> time_steps(trace const& source, step_inde
     auto previous_end = end_of_earlier_work(source, steps, ranges.front());
     for (std::size_t i = 0; i < timed.size(); ++i) {
         auto& span = timed[i].span;
-        span.start = std::max(span.start, previous_end);
+        // A server may wait for requests, and a profiler may skip steps.
+        timed[i].follows_directly = i > 0 && !has_role(source, ranges[i].row, event_role::batch) &&
+                                    ranges[i].number == saturating_add(ranges[i - 1].number, 1);
+        span.start = timed[i].follows_directly ? previous_end : std::max(span.start, previous_end);
         span.end = previous_end = std::max(span.end, span.start);
         sizes[i].time = length(span);
     }

@@ -12,18 +12,26 @@
 
 namespace runlens::detail {
 
-/// The time that those of `events` cover which pass `is_wanted`. They are of one device, by start.
-template <class Test>
-nanoseconds time_covered(shared_indices const& shared, device_events_view events, Test is_wanted) {
-    nanoseconds covered = 0;
+/// Calls `visit` with parts that do not overlap, and together cover as much as those of `events` do
+/// which pass `is_wanted`. They are of one device, by start.
+template <class Test, class Visit>
+void for_each_covered_part(shared_indices const& shared, device_events_view events, Test is_wanted,
+                           Visit visit) {
     auto until = -greatest_time;
     for (auto const& work : events) {
         if (auto const span = shared.counted_span(work.row);
             span.end > until && is_wanted(work.row)) {
-            covered += span.end - std::max(span.start, until);
+            visit(interval{std::max(span.start, until), span.end});
             until = span.end;
         }
     }
+}
+
+template <class Test>
+nanoseconds time_covered(shared_indices const& shared, device_events_view events, Test is_wanted) {
+    nanoseconds covered = 0;
+    for_each_covered_part(shared, events, is_wanted,
+                          [&](interval part) { covered += length(part); });
     return covered;
 }
 

@@ -56,7 +56,9 @@ RUNLENS_INLINE kernel_category work_categories::by_kernel_name(symbol name) {
 RUNLENS_INLINE kernel_category work_categories::by_operator(event_row launch) {
     auto const& source = shared_->source;
     auto const caller = launch == no_event ? no_event : shared_->host().parent(launch);
-    if (shared_->host().roles(caller).optimizer) {
+    // A range that is merely named so may hold anything.
+    if (auto const around = shared_->host().roles(caller);
+        around.optimizer && around.phase == host_phase::optimizer) {
         return kernel_category::optimizer;
     }
     if (caller == no_event || source.events.kind[caller] != event_kind::host_operator ||

@@ -51,14 +51,12 @@ inline bool is_mostly_waiting(std::vector<collective_statistics> const& collecti
 }
 
 RUNLENS_INLINE std::map<sink_kind, sink_total> total_sinks(trace_summary const& summary) {
-    nanoseconds span = 0;
+    nanoseconds judged = 0;
     std::int64_t devices = 0;
     std::map<sink_kind, sink_total> totals;
     for (auto const& rank : summary.ranks) {
-        for (auto const& device : rank.devices) {
-            span = saturating_add(span, device.span_ns);
-            ++devices;
-        }
+        judged = saturating_add(judged, rank.judged_ns);
+        devices += std::ssize(rank.devices);
         for (auto const& sink : rank.time_sinks) {
             auto& total = totals[sink.kind];
             total.time = saturating_add(total.time, sink.time_ns);
@@ -67,10 +65,9 @@ RUNLENS_INLINE std::map<sink_kind, sink_total> total_sinks(trace_summary const& 
                 saturating_add(total.by_subject[sink.subject], sink.time_ns);
         }
     }
-    span -= totals[sink_kind::edge_gap].time;
     totals.erase(sink_kind::edge_gap);
     for (auto& [kind, total] : totals) {
-        total.share = ratio(total.time, span).value_or(0);
+        total.share = ratio(total.time, judged).value_or(0);
         total.devices = devices;
         total.is_mostly_waiting =
             kind == sink_kind::communication && is_mostly_waiting(summary.collectives);

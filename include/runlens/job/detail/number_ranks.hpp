@@ -59,10 +59,12 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
     if (claims.empty()) {
         throw_no_traces(paths, job.diagnostics);
     }
-    number_by_places(claims, job.diagnostics);
-    assign_free_ranks(claims, job.diagnostics);
+    if (!are_captures_of_one_process(claims)) { // Otherwise they all stay rank 0.
+        number_by_places(claims, job.diagnostics);
+        assign_free_ranks(claims, job.diagnostics);
+        report_repeated_ranks(claims, job.diagnostics);
+    }
     report_merged_traces(claims, job.diagnostics);
-    report_repeated_ranks(claims, job.diagnostics);
     std::error_code ignored;
     // Someone who names one file, or a few ranks, knows that the others are not there.
     bool const is_chosen_by_name =

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace runlens::detail {
 
@@ -31,6 +32,7 @@ struct rank_claim {
     /// It has device work, launches some, or takes part in a collective.
     bool is_worker = false;
     bool has_several_processes = false;
+    std::vector<std::int64_t> steps{}; ///< The numbers that its profiler gave.
 };
 
 /// A stated rank already counts the stages and the tensor ranks, so only its replica is given.
@@ -77,7 +79,8 @@ inline rank_claim claim_of(trace const& source, std::filesystem::path const& pat
     rank_claim claim{.file = source.source,
                      .world_size = source.world_size,
                      .is_worker = is_worker(source),
-                     .has_several_processes = has_several_processes(source)};
+                     .has_several_processes = has_several_processes(source),
+                     .steps = source.internal.step_numbers.values};
     if (source.rank) {
         claim.rank = *source.rank;
         claim.origin = rank_origin::distributed_info;

@@ -7,6 +7,7 @@
 #include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/analysis/detail/profiler_overhead.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/sink_finder.hpp>
 #include <runlens/analysis/detail/step_candidates.hpp>
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/analysis/serving.hpp>
@@ -72,6 +73,7 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
         summary.stddev_step_ns = steps.stddev_time_ns;
         summary.events_outside_steps = steps.events_outside_steps;
         summary.busy_outside_steps_ns = steps.busy_outside_steps_ns;
+        summary.steps_from = steps.source;
         summary.between_steps_ns = steps.between_steps_ns;
         summary.coverage = {count_without_launch(source), std::ssize(shared.lost_launches())};
     };
@@ -80,8 +82,13 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
                       [&] { summary.devices = break_down(context); },
                       [&] { summary.kernels = kernel_table(context); }},
                      threads);
-    run_side_by_side({[&] { summary.time_sinks = find_time_sinks(context); }, std::move(alongside),
-                      add_steps, [&] { summary.categories = device_time_by_category(context); },
+    run_side_by_side({[&] {
+                          auto found = sink_finder{shared}.find();
+                          summary.time_sinks = std::move(found.sinks);
+                          summary.judged_ns = found.judged;
+                      },
+                      std::move(alongside), add_steps,
+                      [&] { summary.categories = device_time_by_category(context); },
                       [&] { summary.profiler_overhead_ns = estimate_profiler_overhead(shared); },
                       [&] { summary.step_candidates = find_step_candidates(shared); }},
                      threads);

@@ -11,6 +11,10 @@
 
 namespace runlens::detail {
 
+/// The ranks of a job record the same steps. Files with no rank and no step in common are therefore
+/// from one process, whose profiler ran several times.
+bool are_captures_of_one_process(std::vector<rank_claim> const& claims);
+
 void assign_free_ranks(std::vector<rank_claim>& claims, std::vector<diagnostic>& diagnostics);
 
 void report_repeated_ranks(std::vector<rank_claim> const& claims,

@@ -35,6 +35,17 @@ inline std::filesystem::path with_padded_numbers(std::string_view file) {
     return padded;
 }
 
+RUNLENS_INLINE bool are_captures_of_one_process(std::vector<rank_claim> const& claims) {
+    std::map<std::int64_t, rank_claim const*> owners;
+    return claims.size() > 1 && std::ranges::all_of(claims, [&](rank_claim const& claim) {
+               auto const is_its_own = [&](std::int64_t step) {
+                   return owners.try_emplace(step, &claim).first->second == &claim;
+               };
+               return claim.origin == rank_origin::order && !claim.place.tensor &&
+                      !claim.steps.empty() && std::ranges::all_of(claim.steps, is_its_own);
+           });
+}
+
 RUNLENS_INLINE void assign_free_ranks(std::vector<rank_claim>& claims,
                                       std::vector<diagnostic>& diagnostics) {
     std::set<std::int64_t> taken;

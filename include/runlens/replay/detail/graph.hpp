@@ -78,6 +78,7 @@ struct graph_step {
     bool cut_short = false;
     node_id opened = 0; ///< These two take no time. The first marks the start of its host range.
     node_id ended = 0;
+    bool follows_directly = false; ///< It starts where the step before ends.
 };
 
 /// For how long the device's queue held back the first event of the first step.

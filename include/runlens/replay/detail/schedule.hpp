@@ -73,7 +73,8 @@ public:
         }
         std::vector<interval> spans;
         for (auto const& step : graph.steps) {
-            auto const start = std::max(end_of(step.opened), previous_end);
+            auto const start =
+                step.follows_directly ? previous_end : std::max(end_of(step.opened), previous_end);
             previous_end =
                 spans.emplace_back(interval{start, std::max(end_of(step.ended), start)}).end;
         }

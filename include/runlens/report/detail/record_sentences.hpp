@@ -54,25 +54,30 @@ struct remark {
     std::string remedy{};
 };
 
-/// The parts of the span, less the edge gaps that findings leave out. There must be parts.
+/// The parts of the mean step; or else of the span, less the edge gaps that findings leave out.
+/// There must be parts.
 inline time_parts checked_parts(run_profile const& profile) {
+    if (auto const of_steps = mean_of(whole_steps(profile)).parts) {
+        return *of_steps;
+    }
     auto parts = profile.parts.value_or(time_parts{});
     parts.idle_ns -= std::clamp<nanoseconds>(profile.edge_gap_ns, 0, parts.idle_ns);
     return parts;
 }
 
 inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& profile) {
-    constexpr double least_time_between = 0.05;
     if (profile.steps_are_host_ranges && !profile.steps.empty()) {
         remarks.push_back({remark_kind::caveat,
                            "This record is from an older runlens. Its step times are host ranges, "
                            "which are wrong where the host ran ahead of the device."});
     }
-    if (auto const between = profile.between_steps_ns.value_or(0);
-        ratio(between, mean_of(whole_steps(profile)).time) > least_time_between) {
-        remarks.push_back({remark_kind::caveat, format_duration(between) +
-                                                    " pass between one step and the next, which "
-                                                    "the step time does not count."});
+    if (profile.step_times_are_estimated) {
+        remarks.push_back({remark_kind::caveat,
+                           "This record is from an older runlens, which kept only the mean time "
+                           "between steps. That is added to each step but the first."});
+    }
+    if (auto const how = trim(how_steps_were_found(profile.steps_from)); !how.empty()) {
+        remarks.push_back({remark_kind::caveat, std::string{how}});
     }
 }
 

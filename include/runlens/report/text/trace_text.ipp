@@ -81,6 +81,25 @@ inline std::string candidates_line(std::vector<std::string> const& candidates) {
                                    "");
 }
 
+/// The parts of the time that findings are of.
+inline time_parts judged_parts(trace_summary const& summary) {
+    time_parts parts;
+    for (auto const& rank : summary.ranks) {
+        parts.compute_ns = saturating_add(parts.compute_ns, rank.judged_ns);
+        for (auto const& sink : rank.time_sinks) {
+            bool const is_copy =
+                sink.kind == sink_kind::pageable_copies || sink.kind == sink_kind::other_copies;
+            auto& part = sink.kind == sink_kind::communication ? parts.exposed_communication_ns
+                         : is_copy                             ? parts.exposed_memory_ns
+                                                               : parts.idle_ns;
+            auto const time = sink.kind == sink_kind::edge_gap ? 0 : sink.time_ns;
+            part = saturating_add(part, time);
+            parts.compute_ns -= time;
+        }
+    }
+    return parts;
+}
+
 /// The steps of the first rank that has some, in one line.
 inline std::string steps_line(trace_summary const& summary) {
     auto const rank = std::find_if(summary.ranks.begin(), summary.ranks.end(),
@@ -88,7 +107,6 @@ inline std::string steps_line(trace_summary const& summary) {
     if (rank == summary.ranks.end()) {
         return summary.ranks.empty() ? "" : candidates_line(summary.ranks.front().step_candidates);
     }
-    constexpr double least_time_between = 0.01;
     auto const cut = std::ranges::count_if(rank->steps, &step_breakdown::cut_short);
     auto const outliers = std::ranges::count_if(rank->steps, &step_breakdown::outlier);
     auto const whole = std::ssize(rank->steps) - cut;
@@ -98,27 +116,18 @@ inline std::string steps_line(trace_summary const& summary) {
     line += ", median " + format_duration(median);
     line += outliers > 0 ? ", " + counted(outliers, "outlier") : "";
     line += cut > 0 ? fmt::format(", and {} more that the profiler cut short", cut) : "";
-    if (auto const between = ratio(rank->between_steps_ns, std::ssize(rank->steps) - 1);
-        between > least_time_between * median) {
-        line += "; " + format_duration(between.value_or(0)) + " between one and the next";
-    }
     if (rank->events_outside_steps > 0) {
         line += "; " + counted(rank->events_outside_steps, "device event") + " in no step";
     }
-    return wrapped(line + '.', "") + serving_text(rank->serving);
-}
-
-/// The parts of the devices' spans, less the edge gaps that findings leave out.
-inline time_parts checked_parts(trace_summary const& summary) {
-    auto const total = total_of(all_devices(summary));
-    time_parts parts{total.compute_ns, total.exposed_communication_ns, total.exposed_memory_ns,
-                     total.idle_ns};
-    for (auto const& rank : summary.ranks) {
-        for (auto const& sink : rank.time_sinks) {
-            parts.idle_ns -= sink.kind == sink_kind::edge_gap ? sink.time_ns : 0;
-        }
+    line += '.' + std::string{how_steps_were_found(rank->steps_from)};
+    if (auto const parts = judged_parts(summary); !rank->devices.empty()) {
+        auto const share = [&](nanoseconds part) {
+            return format_percent(ratio(part, sum_of(parts)));
+        };
+        line += fmt::format(" Of the steps' time, {} is compute and {} is idle.",
+                            share(parts.compute_ns), share(parts.idle_ns));
     }
-    return parts;
+    return wrapped(line, "") + serving_text(rank->serving);
 }
 
 /// Nothing for a single file.
@@ -143,7 +152,7 @@ inline std::string findings_text(trace_summary const& summary) {
         out += wrapped(caveat, "? ");
     }
     if (summary.findings.empty() && !all_devices(summary).empty()) {
-        out += wrapped(nothing_found_sentence(checked_parts(summary)), "- ");
+        out += wrapped(nothing_found_sentence(judged_parts(summary)), "- ");
     }
     return out.empty() ? out : '\n' + out;
 }

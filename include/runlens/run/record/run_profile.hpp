@@ -5,6 +5,7 @@
 
 #include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/idle_cause.hpp>
+#include <runlens/analysis/step_source.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/timeline_sketch.hpp>
 #include <runlens/core/reflect.hpp>
@@ -106,7 +107,7 @@ struct work_total {
 
 /// An entry of the idle ledger, summed over all devices.
 struct idle_total {
-    idle_class type = idle_class::host_wait;      ///< It follows from `cause`.
+    idle_class type = idle_class::host_wait;      ///< `cause` refines it.
     idle_cause cause = idle_cause::untraced_code; ///< Each pair of a cause and a name has one row.
     nanoseconds idle_ns = 0;                      ///< It is summed over captures too.
     std::string name{}; ///< It is the host range's, where the cause has one.
@@ -155,7 +156,11 @@ struct run_profile {
     timeline_sketch timeline{}; ///< It shows the median step of `timeline_rank`.
     /// True of a record that was stored with schema 1, whose step times ignore the device.
     bool steps_are_host_ranges = false;
-    /// The mean time from the end of one step to the start of the next.
+    /// True of a record that was stored with schema 2 and has time between its steps. Only the mean
+    /// of that is known, and each later step is given it.
+    bool step_times_are_estimated = false;
+    std::optional<step_source> steps_from{}; ///< It says how the steps were found.
+    /// The mean of `step_summary::between_steps_ns`, for one step.
     std::optional<nanoseconds> between_steps_ns{};
     /// The most that any device had allocated, for traces recorded with `profile_memory`.
     std::optional<std::int64_t> peak_memory_bytes{};

@@ -68,7 +68,7 @@ struct rank_table_size {
 };
 
 /// The version of the stored format.
-inline constexpr int record_schema = 2;
+inline constexpr int record_schema = 3;
 /// `read_record` refuses a file whose `kind` is not this.
 inline constexpr std::string_view run_record_kind = "runlens_run_record";
 

@@ -129,7 +129,7 @@ private:
     /// An event whose launch the trace lacks was launched before the recording began.
     [[nodiscard]] step_position position_of(device_event const& work) const {
         auto const& steps = shared_->steps;
-        if (steps.ranges().empty()) {
+        if (!steps.numbers_are_shared()) {
             return {};
         }
         auto const time =
@@ -218,7 +218,7 @@ private:
         auto const& ranges = shared_->steps.ranges();
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             auto const& timed = shared_->timed_steps()[i];
-            if (!timed.cut_short && shared_->in_scope(ranges[i].row)) {
+            if (!timed.cut_short && shared_->scope.admits(ranges[i].span.start)) {
                 log_.steps.push_back({ranges[i].number, ranges[i].span.start, work_.by_step()[i]});
             }
         }

@@ -42,7 +42,7 @@ public:
                 return;
             }
             for (auto const& share : explainer.explain(gap)) {
-                if (class_of(share.cause) == idle_class::host_wait) {
+                if (share.type == idle_class::host_wait) {
                     totals.add(share);
                     add_to_step(shared_->steps.step_of(source, gap.next),
                                 is_waiting(share) ? 0 : share.time);

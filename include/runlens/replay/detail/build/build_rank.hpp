@@ -78,10 +78,12 @@ private:
     }
 
     [[nodiscard]] std::uint32_t step_of(queued_work const& work) const {
-        auto const row = work.event.launch == no_event ? work.event.row : work.event.launch;
-        return draft_.graph.has_marked_steps && work.event.launch == no_event
-                   ? no_step
-                   : step_place_at(*shared_, draft_.graph, shared_->source.events.start[row]);
+        if (!draft_.graph.has_marked_steps) {
+            return 0;
+        }
+        auto const* const step = shared_->steps.step_of(shared_->source, work.event);
+        return step == nullptr ? no_step
+                               : static_cast<std::uint32_t>(shared_->steps.place_of(*step));
     }
 
     void add_work(thread_chains const& threads) {
@@ -138,7 +140,7 @@ private:
         draft_.graph.earlier_work = mark_earlier_work();
         draft_.graph.opening = find_opening(threads);
         for (auto const& range : shared_->steps.ranges()) {
-            auto const lane = shared_->source.events.track[range.row];
+            auto const lane = range.track;
             auto const& timed = shared_->timed_steps()[steps.size()];
             auto& before_end = last_work[static_cast<std::uint32_t>(steps.size())];
             before_end.push_back(threads.node_until({lane, range.span.end}));
@@ -147,7 +149,7 @@ private:
             }
             steps.push_back({range.number, length(timed.span), timed.cut_short,
                              draft_.add_mark_after({threads.node_until({lane, range.span.start})}),
-                             draft_.add_mark_after(before_end)});
+                             draft_.add_mark_after(before_end), timed.follows_directly});
         }
     }
 

@@ -28,7 +28,7 @@ inline bool shows_activity(trace const& source, event_row row) {
 inline std::optional<std::uint32_t> find_main_lane(shared_indices const& shared) {
     auto const& source = shared.source;
     if (!shared.steps.ranges().empty()) {
-        return source.events.track[shared.steps.ranges().front().row];
+        return shared.steps.ranges().front().track;
     }
     std::vector<std::int64_t> weights(source.tracks.size());
     for (event_row row = 0; row < event_count(source); ++row) {
@@ -139,7 +139,7 @@ inline host_plan plan_threads(shared_indices const& shared, work_index const& in
         device_wait_planner{shared, index, plan}.plan();
     }
     for (auto const& step : by_steps ? shared.steps.ranges() : std::vector<step_range>{}) {
-        auto& cuts = plan.threads[shared.source.events.track[step.row]].cuts;
+        auto& cuts = plan.threads[step.track].cuts;
         cuts.insert(cuts.end(), {step.span.start, step.span.end});
     }
     plan_other_threads(shared, plan);

@@ -42,18 +42,11 @@ inline std::optional<double> share_of_own_operators(run_profile const& run,
 
 inline void warn_of_steps(std::vector<std::string>& warnings, run_profile const& before,
                           run_profile const& after) {
-    constexpr double least_change_between_steps = 0.05;
     if (before.steps_are_host_ranges != after.steps_are_host_ranges) {
         warnings.emplace_back(diff_words::host_ranges);
     }
     if (phases_differ(before, after)) {
         warnings.emplace_back(diff_words::phases_differ);
-    }
-    if (before.between_steps_ns && after.between_steps_ns &&
-        ratio(std::abs(*after.between_steps_ns - *before.between_steps_ns),
-              mean_of(whole_steps(before)).time) > least_change_between_steps) {
-        warnings.push_back(diff_words::time_between_steps_differs(*before.between_steps_ns,
-                                                                  *after.between_steps_ns));
     }
 }
 

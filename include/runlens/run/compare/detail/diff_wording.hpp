@@ -172,11 +172,6 @@ inline constexpr char const* one_has_steps =
     "Only one run has steps, so whole captures are compared, which may differ in length.";
 inline constexpr char const* one_has_device_events = "Only one run has device events.";
 
-inline std::string time_between_steps_differs(nanoseconds before, nanoseconds after) {
-    return fmt::format("The time between steps, which no step time counts, differs: {} against {}.",
-                       format_duration(before), format_duration(after));
-}
-
 inline std::string ranks_differ(run_profile const& before, run_profile const& after) {
     auto const ranks = [](run_profile const& profile) {
         return profile.ranks.size() == 1 ? fmt::format("rank {}", profile.ranks.front().rank)

@@ -40,6 +40,8 @@ inline constexpr char const* lost_device_events =
     "the traces of the second run lack some of its device events";
 inline constexpr char const* long_step_left_out =
     "a long step of the second run was left out, as its like in the first is cut short";
+inline constexpr char const* old_gaps =
+    "an older record lacks the time between each two steps; make it again from its traces";
 inline constexpr char const* old_record =
     "a record from an older runlens has only host ranges, and the host ran ahead of the device; "
     "make the record again";

@@ -128,6 +128,13 @@ inline gated_figure step_figure(compared_traces const& traces, nanoseconds time_
         !(host_kept_pace(traces.before) && host_kept_pace(traces.after))) {
         return obstructed(gate_words::old_record);
     }
+    // The mean gap stands for each, unless ranks wait through one another's, or gaps come in a
+    // cycle.
+    bool const is_estimated =
+        traces.before.step_times_are_estimated || traces.after.step_times_are_estimated;
+    if (is_estimated && (traces.before.ranks.size() > 1 || before.cycle != after.cycle)) {
+        return obstructed(gate_words::old_gaps);
+    }
     if (part == nullptr) {
         return figure_between(series_of(before), series_of(after));
     }

@@ -137,6 +137,7 @@ private:
                     mean.add(*parts);
                 }
             }
+            profile_.steps_from = profile_.steps_from ? profile_.steps_from : rank.steps_from;
             if (rank.steps.size() > 1) {
                 between.add(rank.between_steps_ns / (std::ssize(rank.steps) - 1));
             }
@@ -202,20 +203,19 @@ private:
 
     void add_idle() {
         constexpr std::size_t most = 100;
-        std::map<std::pair<idle_cause, std::string>, idle_total> totals;
-        auto const add = [&](idle_cause cause, std::string const& name, nanoseconds time) {
-            auto& total = totals[{cause, name}];
-            total = {class_of(cause), cause, saturating_add(total.idle_ns, time), name};
+        std::map<std::tuple<idle_cause, idle_class, std::string>, idle_total> totals;
+        auto const add = [&](auto const& row, std::string const& name) {
+            auto& total = totals[{row.cause, row.type, name}];
+            total = {row.type, row.cause, saturating_add(total.idle_ns, row.idle_ns), name};
         };
         for (auto const& file : *files_) {
             for (auto const& entry : file.idle) {
-                add(entry.cause, entry.name, entry.idle_ns);
+                add(entry, entry.name);
             }
         }
         auto const all = ranked_values(std::exchange(totals, {}), &idle_total::idle_ns);
         for (std::size_t i = 0; i < all.size(); ++i) {
-            add(all[i].cause, i < most || all[i].name.empty() ? all[i].name : "(others)",
-                all[i].idle_ns);
+            add(all[i], i < most || all[i].name.empty() ? all[i].name : "(others)");
         }
         profile_.idle = ranked_values(std::move(totals), &idle_total::idle_ns);
     }

@@ -91,32 +91,6 @@ inline std::optional<replay_graph> replay_of(summarized_job<recorded_trace>& job
     return predict(graph).declined ? std::nullopt : std::optional{graph};
 }
 
-/// The ranks of a job record the same steps. Files with no rank and no step in common are therefore
-/// from one process, whose profiler ran several times.
-inline bool are_captures_of_one_process(digested_files<recorded_trace> const& files) {
-    std::set<std::int64_t> seen;
-    auto const is_new = [&](step_breakdown const& step) { return seen.insert(step.step).second; };
-    for (auto const& file : files) {
-        for (auto const& one : file.traces) {
-            auto const& steps = one.result.rank.summary.steps;
-            if (one.claim.origin != rank_origin::order || one.claim.place.tensor || steps.empty() ||
-                !std::ranges::all_of(steps, is_new)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-inline void give_all_rank_zero(digested_files<recorded_trace>& files) {
-    for (auto& file : files) {
-        for (auto& one : file.traces) {
-            one.claim.rank = 0;
-            one.claim.origin = rank_origin::path;
-        }
-    }
-}
-
 /// Whether the files of each rank begin at different steps, as a profiler's schedule makes them do.
 inline bool repeats_are_scheduled(trace_summary const& summary) {
     std::set<std::pair<std::int64_t, std::optional<std::int64_t>>> first_steps;
@@ -163,9 +137,6 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     auto files = digest_run_traces(run, options, advises);
     if (std::ranges::all_of(files, [](auto const& file) { return file.traces.empty(); })) {
         return std::nullopt;
-    }
-    if (are_captures_of_one_process(files)) {
-        give_all_rank_zero(files);
     }
     auto job = summarize_outcomes(std::move(files), {}, {path}, options);
     if (repeats_are_scheduled(job.summary)) {

@@ -1,7 +1,6 @@
 #pragma once
 
-// A stored record, schema 2, and the way from each older schema to it. docs/contributing.md says
-// how to change it.
+// A stored record, schema 3. docs/contributing.md says how to change it.
 
 #include <runlens/run/description/detail/description_format.hpp>
 #include <runlens/run/detail/stored_format.hpp>
@@ -45,7 +44,7 @@ inline constexpr std::array record_format{
         "ranks idle kernels operators collectives timeline_rank timeline "
         "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
         "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
-        "lost_device_events left_out"),
+        "lost_device_events left_out steps_from step_times_are_estimated"),
     stored_in<trace_reading>("profile.reading",
                              "step_marker communication kernel_wait_limit_ns clip_overruns"),
     stored_in<device_model>("profile.hardware", "device count"),
@@ -79,16 +78,5 @@ inline constexpr std::array record_format{
     stored_in<timeline_lane>("profile.timeline.lanes", "name slices"),
     stored_in<diagnostic>("diagnostics", description_keys::diagnostics),
 };
-
-/// Schema 1 took a step's time to be its host range.
-inline void migrate_from_schema_1(run_record& record) {
-    record.schema = record_schema;
-    if (record.profile) {
-        record.profile->steps_are_host_ranges = true;
-        for (auto& step : record.profile->steps) {
-            step.host_ns = step.time_ns;
-        }
-    }
-}
 
 } // namespace runlens::detail

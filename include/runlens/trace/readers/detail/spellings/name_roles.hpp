@@ -96,11 +96,16 @@ inline role_set roles_of_annotation(std::string_view any_case) {
     bool const loads = starts_with_any_of(name, {"load", "data", "next_batch", "fetch"}) &&
                        !contains_any_of(name, {"checkpoint", "state", "model", "parallel"});
     bool const is_forward =
-        contains_any_of(name, {"forward", "fwd"}) && !contains_any_of(name, {"backward", "bwd"});
-    return roles_that_hold(
-        {{event_role::named_loading, loads},
-         {event_role::named_forward, is_forward},
-         {event_role::named_optimizer, starts_with_any_of(name, {"optim", "update"})}});
+        (contains_any_of(name, {"forward", "fwd"}) &&
+         !contains_any_of(name, {"backward", "bwd"})) ||
+        (name.starts_with("[pl]") && name.ends_with(".training_step")); // Lightning's.
+    bool const updates_weights =
+        (name.starts_with("optim") && !starts_with_any_of(name, {"optimized", "optimised"})) ||
+        name == "update" ||
+        (name.starts_with("update") && contains_any_of(name, {"weight", "param"}));
+    return roles_that_hold({{event_role::named_loading, loads},
+                            {event_role::named_forward, is_forward},
+                            {event_role::named_optimizer, updates_weights}});
 }
 
 /// All but `batch`, which depends on what else the trace holds.

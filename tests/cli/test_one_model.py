@@ -1,0 +1,184 @@
+"""Steps and phases are found one way, and every command gives the same figures for them."""
+
+import json
+import random
+import statistics
+from pathlib import Path
+
+import pytest
+from written_traces import Trace
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def loop(pause=0, name=None, optimizer=False, kernels=("gemm", "softmax", "adam"), steps=6):
+    """Each step takes 1000, and then the host pauses. `name` is a format for its range."""
+    trace = Trace()
+    for step in range(steps):
+        start = 1000 + step * (1000 + pause)
+        if name:
+            trace.host(name.format(step + 1), start, 1000, "user_annotation")
+        for place, kernel in enumerate(kernels):
+            trace.kernel(kernel, start + 2 + 10 * place, start + 10 + 300 * place, 300)
+        if optimizer:
+            trace.host("Optimizer.step#Adam.step", start + 20, 9, "user_annotation")
+    return trace
+
+
+@pytest.fixture
+def rank_of(summary, tmp_path):
+    return lambda trace, *flags: summary(trace.save(tmp_path / "t.json"), *flags)["ranks"][0]
+
+
+@pytest.mark.parametrize(
+    ("trace", "source"),
+    [
+        (loop(500, "ProfilerStep#{}", optimizer=True), "profiler"),
+        (loop(500, "iteration {}", optimizer=True), "numbered_range"),
+        (loop(500, "layer {}", optimizer=True), "optimizer"),
+        (loop(500), "launch_period"),
+    ],
+)
+def test_steps_are_found_from_what_repeats(rank_of, trace, source):
+    rank = rank_of(trace)
+    assert rank["steps_from"] == source
+    assert [step["device_events"] for step in rank["steps"]] == [3] * 6
+    assert [step["time_ns"] for step in rank["steps"][1:]] == [1_500_000] * 5
+
+
+def test_one_pass_through_like_layers_has_no_steps(rank_of):
+    trace = loop()
+    trace.kernel("embedding", 900, 910, 50)
+    assert rank_of(trace)["steps_from"] is None
+    assert rank_of(loop(kernels=["add"]))["steps_from"] is None
+    assert rank_of(loop(steps=2))["steps_from"] is None
+
+
+def test_without_steps_the_ranges_that_repeat_are_offered(runlens, tmp_path):
+    path = loop(name="train", steps=2).save(tmp_path / "t.json")
+    assert "--step-marker: 'train'." in runlens("trace", path).stdout
+
+
+def test_steps_that_the_profiler_skipped_are_not_counted_as_a_pause(rank_of):
+    rank = rank_of(loop(500, "ProfilerStep#{}0"))
+    assert {step["time_ns"] for step in rank["steps"][1:]} == {1_000_000}
+
+
+def test_a_server_that_waits_for_requests_is_no_slower(rank_of):
+    rank = rank_of(loop(500, "step[DECODE bs=8]"))
+    assert {step["time_ns"] for step in rank["steps"][1:]} == {1_000_000}
+
+
+def test_steps_that_overlap_keep_their_own_threads_work(rank_of):
+    trace = Trace()
+    for thread, start in enumerate([1000, 1100], 1):
+        first = len(trace.events)
+        trace.host("request", start, 500, "user_annotation")
+        for launch in (start + 10, start + 200):
+            trace.kernel("gemm", launch, launch + 5, 20)
+        for event in trace.events[first:]:
+            event["tid"] = thread if event["cat"] != "kernel" else event["tid"]
+    steps = rank_of(trace, "--step-marker=request")["steps"]
+    assert [step["device_events"] for step in steps] == [2, 2]
+
+
+def test_idle_time_before_a_steps_first_kernel_is_a_finding(summary, tmp_path):
+    def findings(delay):
+        trace = Trace()
+        trace.step(1, 0, delay + 10_020)
+        trace.host("data.py(7): decode", 1, delay, "python_function")
+        trace.kernel("gemm", delay + 10, delay + 20, 10_000)
+        return summary(trace.save(tmp_path / "t.json"))["findings"]
+
+    assert findings(10) == []
+    (found,) = findings(10_000)
+    assert found["share"] == pytest.approx(0.5, abs=0.01)
+    assert "data.py(7): decode" in found["text"]
+
+
+@pytest.mark.parametrize(
+    ("ranges", "phase"),
+    [
+        (["optimizer"], "optimizer"),
+        (["update_kv_cache"], "forward"),
+        (["Optimizer.step#LBFGS.step", "forward"], "forward"),
+        (["Optimizer.step#LBFGS.step", "backward"], "backward"),
+    ],
+)
+def test_the_innermost_range_gives_host_and_device_one_phase(rank_of, ranges, phase):
+    trace = Trace()
+    for depth, name in enumerate(ranges):
+        trace.host(name, 10 + depth, 8 - 2 * depth, "user_annotation")
+    trace.kernel("gemm", 14, 20, 100, "aten::mm")
+    rank = rank_of(trace, "--show=phases,host_phases")
+    assert [row["phase"] for row in rank["phases"]] == [phase]
+    assert sum(row["total_ns"] for row in rank["host_phases"] if row["phase"] == phase) >= 3000
+
+
+def test_a_gap_through_which_the_host_is_blocked_hides_work(rank_of):
+    def first_cause(blocked):
+        trace = Trace()
+        trace.kernel("gemm", 1, 5, 100)
+        trace.host("cudaDeviceSynchronize", 5, 100 + blocked, "cuda_runtime")
+        trace.kernel("add", 106 + blocked, 110 + blocked, 100)
+        return rank_of(trace, "--show=idle")["idle"][0]["cause"]
+
+    assert (first_cause(50), first_cause(5000)) == ("synchronizing_call", "unrecorded_work")
+
+
+def test_of_two_like_operators_the_inner_is_counted(rank_of):
+    trace = Trace()
+    for depth, rows in enumerate([64, 8]):
+        shapes = {"Input Dims": [[rows, 4], [4, 4]], "Input type": ["float", "float"]}
+        trace.host("aten::mm", 10 + depth, 10 - 2 * depth, **shapes)
+    trace.kernel("gemm", 14, 20, 100)
+    assert rank_of(trace, "--show=efficiency")["flops"]["matmul"] == 2 * 8 * 4 * 4
+
+
+def test_files_with_no_rank_and_no_step_in_common_are_captures(run_json, tmp_path):
+    for cycle in (1, 2):
+        loop(name=f"ProfilerStep#{cycle}{{}}").save(tmp_path / f"host.{cycle}.json")
+    ranks = run_json("trace", tmp_path)["ranks"]
+    assert [(rank["rank"], rank["capture"]) for rank in ranks] == [(0, 0), (0, 1)]
+    assert len(run_json("report", tmp_path)["profile"]["ranks"]) == 1
+
+
+@pytest.mark.parametrize(("pause", "status"), [(500, 0), (0, 0), (700, 1)])
+def test_a_baseline_of_schema_2_gains_its_time_between_steps(runlens, tmp_path, pause, status):
+    """The fixture is of `loop(500, "ProfilerStep#{}")`."""
+    run = loop(pause, "ProfilerStep#{}").save(tmp_path / "t.json")
+    baseline = FIXTURES / "record_schema_2_pauses.json"
+    runlens("diff", baseline, run, "--fail-if=step_time>+1%", "--ignore-noise", status=status)
+
+
+def test_such_a_baseline_of_several_ranks_cannot_be_judged(runlens, tmp_path):
+    record = json.loads((FIXTURES / "record_schema_2.json").read_text())
+    record["profile"]["between_steps_ns"] = 5_000_000
+    (tmp_path / "old.json").write_text(json.dumps(record))
+    runlens("report", tmp_path / "old.json", "--output", tmp_path / "again.json")
+    for name in ("old.json", "again.json"):
+        runs = [tmp_path / name] * 2
+        assert "older record" in runlens("diff", *runs, "--fail-if=step_time>+1%", status=2).stderr
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_command_gives_the_same_steps(run_json, simulate_run, seed):
+    generator = random.Random(seed)
+    faults = ["loader_stall_us=3000", "blocking_item_us=500", "tiny_kernels=80", "step_noise=0.05"]
+    settings = [f"seed={seed}", f"ranks={generator.randint(1, 4)}", *generator.sample(faults, 2)]
+    run = simulate_run("run", *settings)
+    ranks = run_json("trace", run / "traces", "--show=idle")["ranks"]
+    profile = run_json("report", run)["profile"]
+
+    assert [rank["rank"] for rank in profile["ranks"]] == [rank["rank"] for rank in ranks]
+    by_step = zip(*(rank["steps"] for rank in ranks), strict=True)
+    times = [max(step["time_ns"] for step in steps) for steps in by_step]
+    assert [step["time_ns"] for step in profile["steps"]] == times
+    mean = pytest.approx(statistics.mean(times), abs=1)
+    assert run_json("predict", run / "traces")["recorded_ns"] == mean
+    assert run_json("advise", run / "traces")["step_ns"] == pytest.approx(mean.expected, rel=0.005)
+
+    for rank, recorded in zip(ranks, profile["ranks"], strict=True):
+        in_cells = sum(cell[5] - sum(cell[1:4]) for cell in recorded["cells"])
+        assert sum(row["idle_ns"] for row in rank["idle"]) == in_cells
+        assert rank["judged_ns"] == sum(step["time_ns"] for step in rank["steps"])
