@@ -6,7 +6,7 @@ import statistics
 from pathlib import Path
 
 import pytest
-from written_traces import Trace
+from written_traces import Trace, job_of, save_job, steps_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -57,6 +57,30 @@ def test_one_pass_through_like_layers_has_no_steps(rank_of):
 def test_without_steps_the_ranges_that_repeat_are_offered(runlens, tmp_path):
     path = loop(name="train", steps=2).save(tmp_path / "t.json")
     assert "--step-marker: 'train'." in runlens("trace", path).stdout
+
+
+def test_numbered_ranges_with_unlike_work_are_no_steps(rank_of):
+    trace = Trace()
+    for number in range(6):
+        trace.host(f"Conv2d_{number}", 1000 * number, 900, "user_annotation")
+        trace.kernel(f"conv{number}", 1000 * number + 5, 1000 * number + 10, 800)
+    assert rank_of(trace)["steps_from"] is None
+
+
+def test_start_up_steps_are_left_out_of_a_prediction_and_named(run_json, tmp_path):
+    path = steps_of([9000, 1000, 1000, 1000]).save(tmp_path / "t.json")
+    prediction = run_json("predict", path)
+    assert prediction["recorded_ns"] == 1_000_000
+    assert any(caveat.startswith("Step 0 is left out") for caveat in prediction["caveats"])
+    assert run_json("predict", path, "--steps=0-3")["recorded_ns"] > 2_900_000
+
+
+def test_a_rank_without_steps_does_not_count_as_one_long_step(run_json, tmp_path):
+    traces = job_of(lambda rank, step, part: 890, ranks=2)
+    traces[1].events = [event for event in traces[1].events if "Step" not in event["name"]]
+    traces[1].kernel("cleanup", 9500, 9510, 10)
+    recorded = run_json("predict", save_job(traces, tmp_path))["recorded_ns"]
+    assert recorded == pytest.approx(1_000_000, rel=0.01)
 
 
 def test_steps_that_the_profiler_skipped_are_not_counted_as_a_pause(rank_of):
@@ -149,6 +173,19 @@ def test_a_baseline_of_schema_2_gains_its_time_between_steps(runlens, tmp_path, 
     run = loop(pause, "ProfilerStep#{}").save(tmp_path / "t.json")
     baseline = FIXTURES / "record_schema_2_pauses.json"
     runlens("diff", baseline, run, "--fail-if=step_time>+1%", "--ignore-noise", status=status)
+
+
+def test_such_a_baseline_does_not_know_what_ran_between_its_steps(runlens, tmp_path):
+    run = loop(500, "ProfilerStep#{}").save(tmp_path / "t.json")
+    baseline = FIXTURES / "record_schema_2_pauses.json"
+    assert (
+        "older record" in runlens("diff", baseline, run, "--fail-if=compute>+2%", status=2).stderr
+    )
+
+    record = json.loads(baseline.read_text())
+    record["profile"]["steps"][-1]["step"] += 10
+    (tmp_path / "skips.json").write_text(json.dumps(record))
+    runlens("diff", tmp_path / "skips.json", run, "--fail-if=step_time>+2%", status=2)
 
 
 def test_such_a_baseline_of_several_ranks_cannot_be_judged(runlens, tmp_path):

@@ -46,9 +46,32 @@ inline bool names_a_part_of_a_step(std::string_view name) {
                             "module", "stream", "rank", "graph", "region"});
 }
 
-/// `annotations` are by start. A series counts only if it holds most of the host's launches.
+/// Whether the ranges hold most of the launches, and most begin with the same kernel.
+inline bool hold_like_work(trace const& source, std::vector<step_range> const& series,
+                           std::vector<device_event> const& launched,
+                           std::vector<nanoseconds> const& launch_times) {
+    auto const launches_before = [&](nanoseconds time) {
+        return static_cast<std::size_t>(std::ranges::lower_bound(launch_times, time) -
+                                        launch_times.begin());
+    };
+    std::size_t held = 0;
+    std::size_t most_alike = 0;
+    std::map<symbol, std::size_t> by_first_kernel;
+    for (auto const& range : series) {
+        auto const first = launches_before(range.span.start);
+        if (auto const count = launches_before(range.span.end) - first; count > 0) {
+            held += count;
+            most_alike =
+                std::max(most_alike, ++by_first_kernel[source.events.name[launched[first].row]]);
+        }
+    }
+    return launched.empty() || (2 * held >= launched.size() && 2 * most_alike > series.size());
+}
+
+/// `annotations` are by start, and `launch_times` follow `launched`.
 inline std::vector<step_range> numbered_ranges(trace const& source,
                                                std::vector<event_row> const& annotations,
+                                               std::vector<device_event> const& launched,
                                                std::vector<nanoseconds> const& launch_times) {
     range_series all;
     for (auto const row : annotations) {
@@ -64,12 +87,8 @@ inline std::vector<step_range> numbered_ranges(trace const& source,
         auto const breaks_order = [](step_range const& one, step_range const& next) {
             return next.number <= one.number || next.span.start < one.span.end;
         };
-        std::ptrdiff_t held = 0;
-        for (auto const& range : series) {
-            held += std::ranges::lower_bound(launch_times, range.span.end) -
-                    std::ranges::lower_bound(launch_times, range.span.start);
-        }
-        return names_a_part_of_a_step(key.first) || 2 * held < std::ssize(launch_times) ||
+        return names_a_part_of_a_step(key.first) ||
+               !hold_like_work(source, series, launched, launch_times) ||
                std::ranges::adjacent_find(series, breaks_order) != series.end();
     });
     return longest_of(all);

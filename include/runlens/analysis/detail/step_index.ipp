@@ -100,7 +100,8 @@ RUNLENS_INLINE std::vector<step_range> step_index::find_steps(trace const& sourc
     auto const optimizers = host_events_where(source, [&](event_row row) {
         return source.roles[row].has_any_of({event_role::optimizer, event_role::named_optimizer});
     });
-    if (!take(step_source::numbered_range, numbered_ranges(source, annotations, launch_times)) &&
+    if (!take(step_source::numbered_range,
+              numbered_ranges(source, annotations, launched, launch_times)) &&
         !take(step_source::optimizer, optimizer_stretches(source, optimizers, launch_times))) {
         take(step_source::launch_period, launch_periods(source, launched, launch_times));
     }

@@ -67,7 +67,7 @@ inline std::vector<std::string> caveats_of(job_replay const& replay, trace_scope
     add_if(!lacks_ranks && replay.lone.unjoined > 0,
            replay_wording::collectives_alone(replay.lone.unjoined));
     add_if(replay.lone.paired > 0, replay_wording::paired_by_ends(replay.lone.paired));
-    add_if(!std::ranges::all_of(ranks, &rank_graph::has_marked_steps), replay_wording::no_steps);
+    add_if(std::ranges::none_of(ranks, &rank_graph::has_marked_steps), replay_wording::no_steps);
     add_if(std::ranges::any_of(ranks, &rank_graph::has_python_frames),
            replay_wording::python_frames);
     add_if(from_before > most_from_before, replay_wording::work_from_before(from_before));
@@ -114,11 +114,17 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
     if (replay.measured.empty()) {
         throw error{error_code::invalid_argument, "no trace has any of the chosen steps"};
     }
+    auto const start_up = options.analysis.scope.steps.empty()
+                              ? take_start_up_steps(replay.job, replay.measured)
+                              : step_numbers{};
     schedule const times{replay.job, unchanged(replay.job)};
     auto const runs = runs_of_steps(times, replay.measured);
     replay.recorded = mean_step_time(runs, recorded_time);
     replay.unchanged = measure_steps(times, runs, std::ssize(replay.measured));
     replay.caveats = caveats_of(replay, options.analysis.scope);
+    if (!start_up.empty()) {
+        replay.caveats.push_back(replay_wording::start_up(*start_up.begin(), *start_up.rbegin()));
+    }
     return replay;
 }
 

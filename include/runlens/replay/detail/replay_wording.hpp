@@ -18,6 +18,12 @@ inline std::string ranks_missing(std::int64_t seen, std::int64_t world_size) {
         seen, world_size);
 }
 
+inline std::string start_up(std::int64_t first, std::int64_t last) {
+    return (first == last ? fmt::format("Step {} is", first)
+                          : fmt::format("Steps {} to {} are", first, last)) +
+           " left out as start-up, taking over twice as long as the later ones.";
+}
+
 inline std::string collectives_alone(std::int64_t calls) {
     return fmt::format(
         "No other rank's trace has a match for {}. Any waiting in those counts as transfer.",

@@ -23,6 +23,9 @@ using step_numbers = std::set<std::int64_t>;
 /// cut short, they are kept.
 step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted);
 
+/// Takes the start-up steps out of `measured`, and gives them. A server's batches have none.
+step_numbers take_start_up_steps(job_graph const& job, step_numbers& measured);
+
 /// One rank's run of one step.
 struct run_of_step {
     std::uint32_t member = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/start_up_steps.hpp>
 #include <runlens/replay/detail/step_times.hpp>
 #include <runlens/replay/path_row.hpp>
 
@@ -14,10 +15,19 @@
 
 namespace runlens::detail {
 
+/// A rank without steps has one that stands for its whole trace, which is no match for another's.
+inline bool has_steps_that_count(job_graph const& job, rank_graph const& graph) {
+    return graph.has_marked_steps ||
+           std::ranges::none_of(job.ranks(), &rank_graph::has_marked_steps);
+}
+
 RUNLENS_INLINE step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted) {
     step_numbers all;
     step_numbers cut;
     for (auto const& graph : job.ranks()) {
+        if (!has_steps_that_count(job, graph)) {
+            continue;
+        }
         for (auto const& step : graph.steps) {
             if (wanted.empty() || (graph.has_marked_steps && wanted.contains(step.number))) {
                 all.insert(step.number);
@@ -33,10 +43,35 @@ RUNLENS_INLINE step_numbers steps_to_measure(job_graph const& job, step_numbers 
     return all;
 }
 
+RUNLENS_INLINE step_numbers take_start_up_steps(job_graph const& job, step_numbers& measured) {
+    std::map<std::int64_t, nanoseconds> longest;
+    bool is_training = false;
+    for (auto const& graph : job.ranks()) {
+        for (auto const& step : graph.steps) {
+            if (graph.has_marked_steps && measured.contains(step.number)) {
+                longest[step.number] = std::max(longest[step.number], step.recorded);
+                is_training = is_training || step.follows_directly;
+            }
+        }
+    }
+    std::vector<double> times;
+    for (auto const& [number, time] : longest) {
+        times.push_back(static_cast<double>(time));
+    }
+    step_numbers taken;
+    for (auto count = is_training ? count_start_up_steps(times) : 0; count > 0; --count) {
+        taken.insert(measured.extract(measured.begin()));
+    }
+    return taken;
+}
+
 RUNLENS_INLINE std::vector<run_of_step> runs_of_steps(schedule const& times,
                                                       step_numbers const& measured) {
     std::vector<run_of_step> runs;
     for (std::uint32_t member = 0; member < times.job().ranks().size(); ++member) {
+        if (!has_steps_that_count(times.job(), times.job().members[member])) {
+            continue;
+        }
         auto const& steps = times.job().members[member].steps;
         auto const spans = times.step_spans(member);
         for (std::size_t place = 0; place < steps.size(); ++place) {

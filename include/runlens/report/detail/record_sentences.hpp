@@ -2,6 +2,7 @@
 
 // What the text and the HTML report both say of a run in words.
 
+#include <runlens/analysis/detail/start_up_steps.hpp>
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/text/detail/straggler_text.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
@@ -71,10 +72,13 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
                            "This record is from an older runlens. Its step times are host ranges, "
                            "which are wrong where the host ran ahead of the device."});
     }
-    if (profile.step_times_are_estimated) {
+    constexpr double least_time_between = 0.01;
+    if (profile.step_times_are_estimated &&
+        ratio(profile.between_steps_ns.value_or(0), mean_of(whole_steps(profile)).time) >
+            least_time_between) {
         remarks.push_back({remark_kind::caveat,
                            "This record is from an older runlens, which kept only the mean time "
-                           "between steps. That is added to each step but the first."});
+                           "between steps, so its step times are estimates."});
     }
     if (auto const how = trim(how_steps_were_found(profile.steps_from)); !how.empty()) {
         remarks.push_back({remark_kind::caveat, std::string{how}});
@@ -83,7 +87,10 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
 
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
                                std::size_t most) {
-    auto const whole = whole_steps(profile);
+    auto whole = whole_steps(profile);
+    if (!whole.steps.empty() && !whole.steps.front().phase) {
+        whole = without_first(whole, count_start_up_steps(times_of(whole)));
+    }
     auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time;
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
         auto const& piece = (*profile.advice)[i];

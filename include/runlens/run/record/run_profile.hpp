@@ -157,7 +157,7 @@ struct run_profile {
     /// True of a record that was stored with schema 1, whose step times ignore the device.
     bool steps_are_host_ranges = false;
     /// True of a record that was stored with schema 2 and has time between its steps. Only the mean
-    /// of that is known, and each later step is given it.
+    /// of that is known, and each later step is given it where no steps were skipped.
     bool step_times_are_estimated = false;
     std::optional<step_source> steps_from{}; ///< It says how the steps were found.
     /// The mean of `step_summary::between_steps_ns`, for one step.

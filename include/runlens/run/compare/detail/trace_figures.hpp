@@ -6,6 +6,7 @@
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/gate_wording.hpp>
 #include <runlens/run/compare/detail/gated_figure.hpp>
+#include <runlens/run/record/detail/older_schemas.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
@@ -117,6 +118,24 @@ inline gated_figure with_what_traces_lack(gated_figure figure, compared_traces c
     return figure;
 }
 
+/// An older record has only the mean time between its steps, and not what the devices did in it.
+/// That will do for the step time of one rank with no skip or cycle, and for any figure that dwarfs
+/// it.
+inline bool is_too_uncertain(run_profile const& profile, compared_steps const& steps,
+                             nanoseconds time_parts::*part) {
+    constexpr nanoseconds parts_of_a_figure = 100;
+    constexpr nanoseconds parts_of_a_step = 1000;
+    if (!profile.step_times_are_estimated ||
+        (part == nullptr && profile.ranks.size() == 1 && !skips_steps(profile) &&
+         steps.before.cycle == steps.after.cycle)) {
+        return false;
+    }
+    auto const mean = mean_of(whole_steps(profile));
+    auto const figure = part == nullptr ? mean.time : mean.parts.value_or(time_parts{}).*part;
+    return profile.between_steps_ns >
+           std::max(figure / parts_of_a_figure, mean.time / parts_of_a_step);
+}
+
 /// `part` is null for the step time itself.
 inline gated_figure step_figure(compared_traces const& traces, nanoseconds time_parts::*part) {
     auto const& before = traces.steps.before;
@@ -128,11 +147,8 @@ inline gated_figure step_figure(compared_traces const& traces, nanoseconds time_
         !(host_kept_pace(traces.before) && host_kept_pace(traces.after))) {
         return obstructed(gate_words::old_record);
     }
-    // The mean gap stands for each, unless ranks wait through one another's, or gaps come in a
-    // cycle.
-    bool const is_estimated =
-        traces.before.step_times_are_estimated || traces.after.step_times_are_estimated;
-    if (is_estimated && (traces.before.ranks.size() > 1 || before.cycle != after.cycle)) {
+    if (is_too_uncertain(traces.before, traces.steps, part) ||
+        is_too_uncertain(traces.after, traces.steps, part)) {
         return obstructed(gate_words::old_gaps);
     }
     if (part == nullptr) {

@@ -12,6 +12,12 @@
 
 namespace runlens::detail {
 
+inline bool skips_steps(run_profile const& profile) {
+    return std::ranges::adjacent_find(profile.steps, [](run_step const& one, run_step const& next) {
+               return next.capture == one.capture && next.step != saturating_add(one.step, 1);
+           }) != profile.steps.end();
+}
+
 /// Schema 1 took a step's time to be its host range.
 inline void migrate_from_schema_1(run_profile& profile) {
     profile.steps_are_host_ranges = true;
@@ -21,21 +27,25 @@ inline void migrate_from_schema_1(run_profile& profile) {
 }
 
 /// Schema 2 left the time between two steps out of both, and kept only its mean. That is given to
-/// each later step, as idle time.
+/// each later step, as idle time, unless it takes in steps that the profiler skipped.
 inline void migrate_from_schema_2(run_profile& profile) {
-    constexpr double negligible_share = 0.01;
     auto const between = profile.between_steps_ns.value_or(0);
+    if (between == 0 || std::ranges::any_of(profile.steps, [](run_step const& step) {
+            return step.phase.has_value();
+        })) {
+        return;
+    }
+    profile.step_times_are_estimated = true;
+    if (skips_steps(profile)) {
+        return;
+    }
     auto const width = static_cast<std::size_t>(profile.steps_per_cell);
     std::vector<nanoseconds> by_cell((profile.steps.size() + width - 1) / width);
     for (std::size_t i = 1; i < profile.steps.size(); ++i) {
         auto& step = profile.steps[i];
-        auto const& before = profile.steps[i - 1];
-        if (step.phase || step.capture != before.capture ||
-            step.step != saturating_add(before.step, 1)) {
+        if (step.capture != profile.steps[i - 1].capture) {
             continue;
         }
-        profile.step_times_are_estimated =
-            profile.step_times_are_estimated || ratio(between, step.time_ns) > negligible_share;
         step.time_ns = saturating_add(step.time_ns, between);
         if (step.parts) {
             step.parts->idle_ns = saturating_add(step.parts->idle_ns, between);
