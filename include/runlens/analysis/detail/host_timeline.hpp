@@ -24,7 +24,7 @@ struct host_roles {
     bool communicates : 1 = false;
     bool in_operator : 1 = false;
     /// That of the innermost range that tells one. A collective has that of the range around it.
-    host_phase phase : 3 = host_phase::other;
+    host_phase phase = host_phase::other;
 };
 
 /// By start; of ranges that start together, the outer one first.

@@ -119,15 +119,16 @@ inline host_phase phase_told_by(role_set roles, host_phase outer) {
 
 RUNLENS_INLINE void host_timeline::inherit_roles(event_row row) {
     using role = event_role;
-    auto const outer = roles(parents_[row]);
     auto const own = trace_->roles[row];
-    roles_[row] = {outer.data_loader || own.has(role::data_loader),
-                   outer.backward || own.has(role::backward),
-                   outer.optimizer || own.has(role::optimizer),
-                   outer.communicates ||
-                       own.has_any_of({role::host_collective, role::collective_call}),
-                   outer.in_operator || own.has(role::built_in_operator),
-                   phase_told_by(own, outer.phase)};
+    auto held = roles(parents_[row]);
+    held.data_loader = held.data_loader || own.has(role::data_loader);
+    held.backward = held.backward || own.has(role::backward);
+    held.optimizer = held.optimizer || own.has(role::optimizer);
+    held.communicates =
+        held.communicates || own.has_any_of({role::host_collective, role::collective_call});
+    held.in_operator = held.in_operator || own.has(role::built_in_operator);
+    held.phase = phase_told_by(own, held.phase);
+    roles_[row] = held;
 }
 
 } // namespace runlens::detail
