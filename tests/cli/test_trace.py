@@ -117,7 +117,8 @@ def test_every_view_in_every_format(runlens, sample):
         "ranks"
     ][0]
     assert None not in rank.values()
-    assert sum(entry["idle_ns"] for entry in rank["idle"]) == rank["devices"][0]["idle_ns"]
+    idle_in_steps = rank["judged_ns"] - rank["devices"][0]["busy_ns"]
+    assert sum(entry["idle_ns"] for entry in rank["idle"]) == idle_in_steps
     text = runlens("trace", traces, "--show", "all").stdout
     for view in ("steps", "idle", "gaps", "operators", "phases", "queues", "copies", "counters"):
         assert f"\n{view}:" in text

@@ -2,7 +2,6 @@
 
 // What the text and the HTML report both say of a run in words.
 
-#include <runlens/analysis/detail/start_up_steps.hpp>
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/text/detail/straggler_text.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
@@ -87,10 +86,7 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
 
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
                                std::size_t most) {
-    auto whole = whole_steps(profile);
-    if (!whole.steps.empty() && !whole.steps.front().phase) {
-        whole = without_first(whole, count_start_up_steps(times_of(whole)));
-    }
+    auto const whole = without_start_up(whole_steps(profile));
     auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time;
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
         auto const& piece = (*profile.advice)[i];

@@ -4,6 +4,7 @@
 
 #include <runlens/analysis/detail/cut_steps.hpp>
 #include <runlens/analysis/detail/mean_parts.hpp>
+#include <runlens/analysis/detail/start_up_steps.hpp>
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/run/compare/detail/noise.hpp>
 #include <runlens/run/compare/detail/step_patterns.hpp>
@@ -57,6 +58,12 @@ step_choice steps_where(step_choice const& all, Test keeps_place) {
 
 inline step_choice without_first(step_choice const& all, std::size_t count) {
     return steps_where(all, [&](std::size_t i) { return i >= count; });
+}
+
+/// The steps that advice is of. A server's batches have no start-up.
+inline step_choice without_start_up(step_choice const& all) {
+    bool const are_batches = !all.steps.empty() && all.steps.front().phase;
+    return without_first(all, are_batches ? 0 : count_start_up_steps(times_of(all)));
 }
 
 /// Those that the profiler recorded whole.
