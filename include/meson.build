@@ -29,11 +29,13 @@ if builds_tool
   hot_units = ['analysis', 'basics', 'collectives', 'graph', 'job', 'metrics', 'readers', 'replay', 'store']
   hot = []
   cold = []
-  foreach part, names : units
-    foreach name : names
-      source = 'runlens/source' / part / name + '.cpp'
-      hot += name in hot_units ? [source] : []
-      cold += name in hot_units ? [] : [source]
+  foreach part, sources : part_sources
+    foreach source : sources
+      if import('fs').stem(source) in hot_units
+        hot += source
+      else
+        cold += source
+      endif
     endforeach
   endforeach
   lighter = get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []

@@ -46,26 +46,27 @@ inline bool names_a_part_of_a_step(std::string_view name) {
                             "module", "stream", "rank", "graph", "region"});
 }
 
+inline std::ptrdiff_t launches_before(std::vector<nanoseconds> const& launch_times,
+                                      nanoseconds time) {
+    return std::ranges::lower_bound(launch_times, time) - launch_times.begin();
+}
+
 /// Whether the ranges hold most of the launches, and most begin with the same kernel.
 inline bool hold_like_work(trace const& source, std::vector<step_range> const& series,
                            std::vector<device_event> const& launched,
                            std::vector<nanoseconds> const& launch_times) {
-    auto const launches_before = [&](nanoseconds time) {
-        return static_cast<std::size_t>(std::ranges::lower_bound(launch_times, time) -
-                                        launch_times.begin());
-    };
-    std::size_t held = 0;
+    std::ptrdiff_t held = 0;
     std::size_t most_alike = 0;
     std::map<symbol, std::size_t> by_first_kernel;
     for (auto const& range : series) {
-        auto const first = launches_before(range.span.start);
-        if (auto const count = launches_before(range.span.end) - first; count > 0) {
+        auto const first = launches_before(launch_times, range.span.start);
+        if (auto const count = launches_before(launch_times, range.span.end) - first; count > 0) {
             held += count;
-            most_alike =
-                std::max(most_alike, ++by_first_kernel[source.events.name[launched[first].row]]);
+            auto const row = launched[static_cast<std::size_t>(first)].row;
+            most_alike = std::max(most_alike, ++by_first_kernel[source.events.name[row]]);
         }
     }
-    return launched.empty() || (2 * held >= launched.size() && 2 * most_alike > series.size());
+    return launched.empty() || (2 * held >= std::ssize(launched) && 2 * most_alike > series.size());
 }
 
 /// `annotations` are by start, and `launch_times` follow `launched`.
@@ -100,11 +101,8 @@ inline std::vector<step_range> stretches_ending_at(trace const& source, std::uin
                                                    std::vector<nanoseconds> ends,
                                                    std::vector<nanoseconds> const& launch_times) {
     constexpr std::ptrdiff_t parts = 10; // They may differ by one part in this many.
-    auto const launches_before = [&](nanoseconds time) {
-        return std::ranges::lower_bound(launch_times, time) - launch_times.begin();
-    };
-    auto const first = launches_before(ends.at(0));
-    auto const second = launches_before(ends.at(1)) - first;
+    auto const first = launches_before(launch_times, ends.at(0));
+    auto const second = launches_before(launch_times, ends.at(1)) - first;
     if (first > 0 && std::abs(first - second) <= second / parts) {
         auto start = launch_times.front();
         for (event_row row = 0; row < event_count(source); ++row) {
