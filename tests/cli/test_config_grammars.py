@@ -82,6 +82,15 @@ def test_references_follow_omegaconf(convert, text, value):
     assert "reference_unresolved" not in result.stderr
 
 
+def test_what_looks_like_a_reference_in_a_secret_is_not_quoted(convert):
+    text = "db: {password: 'ab${s3cr3t}cd', url: 'pg://me:ab${s3cr3t}cd@h/d', host: '${hots}'}"
+    result = convert(text, "--resolve")
+    assert "db.password" in result.stderr
+    assert "db.url" in result.stderr
+    assert "s3cr3t" not in result.stderr
+    assert "${hots} is left as text" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("text", "reason"),
     [

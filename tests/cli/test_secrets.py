@@ -28,6 +28,11 @@ train 'jdbc:mysql://db/d?user=me&password=«s3cr3t»&ssl=1' jdbc:oracle:thin:me/
 train redis://:«s3cr3t»@db:6379/0 'pg://me:«s3cr3t#?/s3cr3t»@db/d' a=x://u:«s3cr3t»@h,b=y://h/a@b
 train me:«s3cr3t»@db.example:5432 'me:«s3cr3t»@tcp(db:3306)/d' https://x-token:«s3cr3t»@h/repo
 train https://hooks.slack.com/«services/s3cr3t» «eyJhbGciOiJIUzI1NiJ9.eyJzM2NyM3Qi.s3cr3t»
+mc alias set store https://minio:9000/ me «s3cr3t» --api S3v4
+mc alias set --api S3v4 store https://minio:9000 me «s3cr3t»
+bash -c 'mc alias set store https://minio:9000 me «s3cr3t» && train data out'
+/usr/bin/htpasswd -c -b -C 10 /etc/htpasswd me «s3cr3t»
+htpasswd -nbB me «s3cr3t» htpasswd -c users me train
 sshpass -p «s3cr3t» ssh -p 22 host mysql -u me -p«s3cr3t» docker login -u me -p «s3cr3t»
 bash -c 'HF_TOKEN=«s3cr3t» python train.py' 'wandb login «0123456789abcdef0123456789abcdef01234567»'
 bash -c 'export PGPASSWORD=«"s3cr3t x"»; curl -u "me:«s3cr3t x»" h --pwd «s3cr3t» --lr 1'

@@ -4,6 +4,8 @@
 
 #include <runlens/config/detail/python_text.hpp>
 #include <runlens/config/detail/reference_syntax.hpp>
+#include <runlens/core/detail/redaction/find_secrets.hpp>
+#include <runlens/core/detail/redaction/secret_names.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
@@ -210,10 +212,19 @@ private:
         return explain_missing({parent, 0}, key_path{{key}});
     }
 
+    /// What looks like a reference in a secret may be part of it, and `reason` may quote that too.
     std::nullopt_t give_up(std::string_view reference, std::string const& reason) {
-        diagnostics.push_back({"reference_unresolved",
-                               located(location_of(&place(), path_text(open_.back().path)),
-                                       std::string{reference} + " is left as text: " + reason)});
+        auto& owner = open_.back();
+        auto const path = path_text(owner.path);
+        if (!owner.has_secret) {
+            owner.has_secret =
+                !secret_level_of(path).empty() || !find_secrets(owner.value->get_string()).empty();
+        }
+        auto const message = *owner.has_secret
+                                 ? "a reference beside or in a secret is left as text"
+                                 : std::string{reference} + " is left as text: " + reason;
+        diagnostics.push_back(
+            {"reference_unresolved", located(location_of(&place(), path), message)});
         return std::nullopt;
     }
 
@@ -221,6 +232,7 @@ private:
         boost::json::value const* value;
         annotation const* notes;
         key_path path;
+        std::optional<bool> has_secret{}; ///< Sought once, however many references fail.
     };
 
     node_ref root_;

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/redaction/find_secrets.hpp>
 #include <runlens/core/detail/redaction/flag_reader.hpp>
+#include <runlens/core/detail/redaction/password_position.hpp>
 
 #include <string>
 #include <string_view>
@@ -25,6 +26,7 @@ private:
 
     bool takes_list_ = false; ///< As in `--api-keys A B`, whose flag stays in `previous_`.
     flag_reader flags_;
+    password_position position_;
     std::string previous_;
     value_kind expected_ = value_kind::ordinary;
 };

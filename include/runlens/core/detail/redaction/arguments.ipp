@@ -21,6 +21,9 @@ RUNLENS_INLINE std::string argument_redactor::operator()(std::string_view argume
 
 RUNLENS_INLINE std::vector<found_secret>
 argument_redactor::secrets_in_next(std::string_view argument) {
+    if (position_.read(argument)) {
+        return secret_if(is_secret_value({}, argument), argument);
+    }
     if (takes_list_ && !argument.starts_with('-') && !contains(argument, "=")) {
         expected_ = value_kind::ordinary;
         flags_.pass_value();

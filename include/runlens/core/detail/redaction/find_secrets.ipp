@@ -4,6 +4,7 @@
 #include <runlens/core/detail/redaction/find_secrets.hpp>
 #include <runlens/core/detail/redaction/flag_reader.hpp>
 #include <runlens/core/detail/redaction/logins.hpp>
+#include <runlens/core/detail/redaction/password_position.hpp>
 #include <runlens/core/detail/redaction/secret_names.hpp>
 #include <runlens/core/detail/redaction/secret_values.hpp>
 #include <runlens/core/detail/redaction/value_extent.hpp>
@@ -12,6 +13,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -28,7 +30,9 @@ public:
             auto const word = leading_name(rest_);
             bool const may_quote = !follows_word && starts_with_mark(rest_);
             auto const quoted = may_quote ? leading_quotation(rest_) : quotation{};
-            if (!word.empty()) {
+            if (!password_ahead_.empty() && rest_.data() == password_ahead_.data()) {
+                hide(std::exchange(password_ahead_, {}));
+            } else if (!word.empty()) {
                 read_word(word);
             } else if (quoted.size != 0) {
                 read_quotation(quoted);
@@ -76,6 +80,10 @@ private:
 
     void read_word(std::string_view word) {
         constexpr std::size_t longest_key_label = 40;
+        if (word == "alias" || word == "htpasswd") {
+            auto const password = positional_password(text_.substr(before(word).size()));
+            password_ahead_ = password.empty() ? password_ahead_ : password;
+        }
         pass(word);
         if (rest_.starts_with("://")) {
             pass(rest_.substr(0, 3));
@@ -306,6 +314,7 @@ private:
     std::string_view rest_;
     text_kind kind_;
     std::vector<found_secret>* found_;
+    std::string_view password_ahead_; ///< The words before it may have secrets of their own.
     flag_reader flags_{kind_ == text_kind::settings};
 };
 
