@@ -137,3 +137,10 @@ def test_json_comments_that_end_in_two_stars(runlens, tmp_path):
     assert json.loads(runlens("config", tmp_path / "c.json", "--to=json").stdout) == {"a": 1}
     (tmp_path / "c.json").write_text('/*/**///   /-/*/{"s/*==**/ ==')
     assert "not valid JSON" in runlens("config", tmp_path / "c.json", status=2).stderr
+
+
+def test_a_text_that_is_set_keeps_its_loaders_tag(runlens, tmp_path):
+    path = tmp_path / "config.yaml"
+    path.write_text("save: !ref <out>/save\ndata: !PLACEHOLDER\n")
+    changed = runlens("config", path, "--set", "save=<out>/new", "--set", "data=corpus").stdout
+    assert changed == 'save: !ref "<out>/new"\ndata: corpus\n'

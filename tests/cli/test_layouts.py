@@ -330,3 +330,11 @@ def test_a_record_does_not_take_maxtexts_devices_for_ranks(runlens, config):
     config.write_text(MAXTEXT + "ici_fsdp_parallelism: 4\nnum_slices: 1")
     record = json.loads(runlens("report", config.parent, "--format", "json").stdout)
     assert (record["world_size"], record["layout"]["world_size"]) == (None, 4)
+
+
+def test_a_degree_that_is_an_alias_of_the_one_set_stays(runlens, tmp_path):
+    path = tmp_path / "config.yaml"
+    degrees = "parallel_config:\n  data_parallel: {} 2\n  model_parallel: {}\nshards: *n\n"
+    path.write_text(degrees.format("&n", "*n"))
+    runlens("layout", path, "--set", "dp=8", "--output", path)
+    assert path.read_text() == degrees.format("&n", "2").replace("&n 2", "&n 8")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import sqlite3
 
@@ -198,3 +199,34 @@ def test_wandbs_summary_gives_metrics_and_its_tables_no_settings(run_json, tmp_p
     record = run_json("report", write(tmp_path, {"run-a.wandb": log}))
     assert {m["name"]: m["last"] for m in record["metrics"]} == {"loss": 2, "test_acc": 0.5}
     assert record["dimensions"] == {"lr": "0.1"}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "verdict"), [(EXPLODED, "not_judged"), (EXPLODED[:8], "passed"), (GOOD, "passed")]
+)
+def test_a_finished_run_in_the_same_file_was_not_abandoned(gate, tmp_path, earlier, verdict):
+    write(tmp_path / "after", {"log.csv": log_of(earlier) + log_of(GOOD).partition("\n")[2]})
+    gate(verdict)
+
+
+def state_of(losses):
+    history = [{"step": step, "loss": loss} for step, loss in enumerate(losses, 1)]
+    return json.dumps({"global_step": len(losses), "log_history": history})
+
+
+@pytest.mark.parametrize(
+    ("current", "verdict"), [(EXPLODED, "failed"), ([2.01] * 12, "not_judged"), (GOOD, "passed")]
+)
+def test_a_checkpoint_left_from_a_longer_run_is_not_the_run(gate, tmp_path, current, verdict):
+    stale = "checkpoint-20/trainer_state.json"
+    write(
+        tmp_path / "after", {stale: state_of([2.0] * 20), "trainer_state.json": state_of(current)}
+    )
+    os.utime(tmp_path / "after" / stale, (0, 0))
+    gate(verdict)
+
+
+def test_a_comma_at_the_end_of_a_row_loses_nothing(gate, tmp_path):
+    rows = "".join(f'{{"step": {step}, "loss": 2.0,}},\n' for step in range(12))
+    write(tmp_path / "after", {"log.jsonl": rows})
+    gate("passed")

@@ -2,6 +2,7 @@ import gzip
 import json
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from tensorboard.compat.proto.event_pb2 import Event
@@ -285,3 +286,10 @@ def test_a_last_step_that_was_cut_short_is_pointed_out(record, tmp_path):
     ]
     write(tmp_path / "trace.json", events)
     assert "short_last_step" in codes(record(tmp_path / "trace.json"))
+
+
+def test_a_record_whose_keys_were_reordered_still_opens(run_json, tmp_path):
+    stored = Path(__file__).parents[1] / "fixtures" / "record_schema_3.json"
+    reordered = tmp_path / "record.json"
+    reordered.write_text(json.dumps(dict(reversed(json.loads(stored.read_text()).items()))))
+    assert run_json("report", reordered)["profile"] == run_json("report", stored)["profile"]

@@ -148,7 +148,7 @@ TEST_CASE("JSON read in one pass has the values and the faults of JSON read with
          R"([9223372036854775807, 9223372036854775808, 18446744073709551616, -9223372036854775809])",
          R"({"NaN": NaN, "b": [-Infinity, Infinity], "c": "\"NaN\" \u00e9\n"})",
          R"({"a": 1, "b": {"c": null}, "a": true})", "7", "-1.5", "NaN", " {} \r", "{} {}",
-         R"({"a": 1,})", R"({"a": [1, "b)", "[[[[[1]]]]]", "[xNaN]", "\"\xFF\"", "[1]"}) {
+         R"({"a": 1,,})", R"({"a": [1, "b)", "[[[[[1]]]]]", "[xNaN]", "\"\xFF\"", "[1]"}) {
         CAPTURE(text);
         detail::source_text const source{text, nullptr};
         boost::system::error_code failure;

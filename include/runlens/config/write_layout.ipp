@@ -97,11 +97,23 @@ private:
         if (value && value != current && holds(key)) {
             auto const path =
                 stored_path(*config_, *dialect_, key).value_or(dialect_->paths.at(key).front());
+            auto const before = *config_;
             if (key == layout_key::vpp && *value == 1 && holds(layout_key::nodes)) {
                 // NeMo switches interleaving off with null, not with 1.
                 config_->set(path, nullptr);
             } else {
                 config_->set(path, *value);
+            }
+            restore_other_keys(before, path);
+        }
+    }
+
+    /// YAML's aliases follow an anchor that is set, but another degree must not.
+    void restore_other_keys(config const& before, std::string const& changed_path) {
+        for (auto const& entry : dialect_->paths) {
+            auto const path = stored_path(before, *dialect_, entry.first);
+            if (path && path != changed_path && before.at(*path) != config_->at(*path)) {
+                config_->set(*path, before.at(*path));
             }
         }
     }

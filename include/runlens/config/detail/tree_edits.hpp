@@ -67,10 +67,14 @@ inline void pad_overrides(node_slot list, std::string const& key) {
 }
 
 /// What another loader makes of a value, such as a tuple or a class, stays when its content is
-/// replaced.
+/// replaced. So does a loader's own tag on a text, such as `!ref`; a tag on no text, such as
+/// `!PLACEHOLDER`, is itself the value.
 inline void inherit_tag(document& content, node_slot slot) {
-    bool const keeps_meaning =
-        content.value.is_structured() || slot.notes->tagged == tag_form::name;
+    auto const* const text = slot.value->if_string();
+    bool const has_own_tag = slot.notes->tag && !slot.notes->tag->starts_with("!!");
+    bool const keeps_meaning = content.value.is_structured() ||
+                               slot.notes->tagged == tag_form::name ||
+                               (has_own_tag && text != nullptr && !text->empty());
     if (!content.notes.tag && keeps_meaning && content.value.kind() == slot.value->kind()) {
         content.notes.tag = slot.notes->tag;
         content.notes.tagged = slot.notes->tagged;

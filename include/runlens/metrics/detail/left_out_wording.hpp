@@ -11,8 +11,8 @@ namespace runlens::detail::left_out_words {
 
 inline constexpr char const* of_earlier_run =
     "it is from an earlier run than the other metrics, as the log began again without it";
-inline constexpr char const* earlier_file =
-    "an earlier file of its log is from another run or rank, and was left out";
+inline constexpr char const* earlier_part =
+    "an earlier part of its log is from another run or rank, and was left out";
 inline constexpr char const* other_runs = "the other runs of the database were left out";
 inline constexpr char const* has_text = "some of its values are text, and were left out";
 inline constexpr char const* second_column = "a second column has its name";

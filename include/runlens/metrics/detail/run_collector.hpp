@@ -258,11 +258,16 @@ private:
         return abandoned_points{std::move(cuts)};
     }
 
-    /// A file that begins at the first step need be no restart: it may be another seed's or rank's.
-    [[nodiscard]] static bool hides_another_run(std::vector<restart> const& own,
+    /// Going back to the first step need be no restart. What came before may be another seed's or
+    /// rank's log if it has a file of its own, or if it went as far as the run that follows it.
+    [[nodiscard]] static bool hides_another_run(tag_state const& state,
+                                                std::vector<restart> const& own,
+                                                std::vector<restart> const& of_log,
                                                 reduced_series const& series) {
-        auto const begins_a_run = [](restart const& one) {
-            return one.is_from_scratch && one.begins_a_file;
+        bool const log_began_again = std::ranges::any_of(of_log, &restart::is_from_scratch);
+        auto const begins_a_run = [&](restart const& one) {
+            bool const was_finished = log_began_again && one.from_step >= state.steps.latest_step();
+            return one.is_from_scratch && (one.begins_a_file || was_finished);
         };
         if (std::ranges::none_of(own, begins_a_run)) {
             return false;
@@ -305,8 +310,8 @@ private:
             })) {
             run.left_out[name] = left_out_words::of_earlier_run;
             diagnostics.push_back({"several_runs", subject + ": " + run.left_out[name]});
-        } else if (hides_another_run(own, series)) {
-            run.left_out[name] = left_out_words::earlier_file;
+        } else if (hides_another_run(state, own, of_log, series)) {
+            run.left_out[name] = left_out_words::earlier_part;
         } else if (state.left_out != nullptr) {
             run.left_out[name] = state.left_out;
         }

@@ -106,7 +106,7 @@ private:
 /// Parses one text after another, and reuses its buffers.
 class json_value_parser {
 public:
-    explicit json_value_parser(limits const& bounds) : parser_{strict_json_options(bounds)} {}
+    explicit json_value_parser(limits const& bounds) : parser_{options_for(bounds)} {}
 
     /// If `text` is not one JSON value, this sets `failure` and returns null.
     boost::json::value parse(std::string_view text, boost::system::error_code& failure) {
@@ -129,6 +129,12 @@ public:
     }
 
 private:
+    static boost::json::parse_options options_for(limits const& bounds) {
+        auto options = strict_json_options(bounds);
+        options.allow_trailing_commas = true; // Code that prints its own JSON leaves them.
+        return options;
+    }
+
     boost::json::basic_parser<json_value_handler> parser_;
     std::string masked_;
 };

@@ -83,7 +83,9 @@ private:
 
     void read_line(std::string_view text) {
         boost::system::error_code failure;
-        auto const parsed = parser_.parse(text, failure);
+        auto const row = trim(text);
+        auto const parsed =
+            parser_.parse(row.ends_with("},") ? row.substr(0, row.size() - 1) : row, failure);
         auto const cut_line = std::exchange(cut_line_, std::nullopt);
         if (failure) {
             read_bad_line(text, failure.message());

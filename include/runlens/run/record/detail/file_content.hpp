@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/json_head.hpp>
+#include <runlens/core/reflect.hpp>
 #include <runlens/io/detail/decoder.hpp>
 #include <runlens/metrics/readers/detail/log_kind.hpp>
 #include <runlens/metrics/readers/detail/mlflow_store.hpp>
@@ -96,12 +97,29 @@ inline file_content content_of_text(std::string_view text, std::filesystem::path
     return may_be_json ? content_of_json(text, name, log) : content_of_log(log);
 }
 
+/// A record names its kind. A program that sorts keys may move that past the head, so a text whose
+/// first key is a record's is searched further.
+inline bool is_record(read_window& bytes) {
+    auto const kind = '"' + std::string{run_record_kind} + '"';
+    auto const head = without_leading_space(bytes.peek(trace_file::head_bytes));
+    if (!head.starts_with('{')) {
+        return false;
+    }
+    auto const first_key = trim(head.substr(1));
+    bool const begins_as_one = std::ranges::any_of(field_names<run_record>, [&](auto key) {
+        return first_key.starts_with('"' + std::string{key} + '"');
+    });
+    while (!contains(bytes.view(), kind)) {
+        if (!begins_as_one || bytes.view().size() > limits{}.config_bytes || !bytes.extend()) {
+            return false;
+        }
+    }
+    return true;
+}
+
 inline file_type type_of_file(trace_file const& file, std::vector<trace_reader> const& readers) {
     auto const name = plain_name(file.name);
     auto const text = without_leading_space(file.head);
-    if (text.starts_with('{') && contains(text, '"' + std::string{run_record_kind} + '"')) {
-        return {file_content::record};
-    }
     auto const log = kind_of_log(file.head, file.name);
     if (log == log_kind::events || log == log_kind::wandb || log == log_kind::mlflow ||
         log == log_kind::mlflow_database) {
@@ -133,7 +151,7 @@ inline file_type look_into(std::filesystem::path const& path, decoder decode,
     auto const decoded = decode(bytes, file.name, {});
     read_window window{*decoded, trace_file::head_bytes};
     file.head = window.peek(trace_file::head_bytes).substr(0, trace_file::head_bytes);
-    return type_of_file(file, readers);
+    return is_record(window) ? file_type{file_content::record} : type_of_file(file, readers);
 }
 
 } // namespace runlens::detail

@@ -16,6 +16,7 @@
 #include <map>
 #include <span>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -78,30 +79,6 @@ inline std::filesystem::path output_folder_of(run_file const& state) {
     return contains(folder.filename().string(), "checkpoint") ? folder.parent_path() : folder;
 }
 
-/// Each of Trainer's states holds the whole log so far, so only the furthest that is sound is read.
-/// Of equals, the one nearest the top wins.
-inline void read_furthest_state(run_reading& run, metric_joiner& metrics) {
-    std::multimap<std::pair<std::int64_t, std::ptrdiff_t>, run_file*> by_merit;
-    for (auto* const file : run.folder.holding({file_content::trainer_state})) {
-        run.folder.try_reading(*file, [&] {
-            by_merit.emplace(std::pair{-step_of_state(run, *file),
-                                       std::distance(file->relative.begin(), file->relative.end())},
-                             file);
-        });
-    }
-    run_file const* used = nullptr;
-    for (auto const& entry : by_merit) {
-        auto* const file = entry.second;
-        if (used != nullptr) {
-            file->skipped = record_words::used_instead(used->relative);
-            file->is_left_out = output_folder_of(*file) != output_folder_of(*used);
-            continue;
-        }
-        read_log(run, metrics, file->relative, {file});
-        used = file->skipped ? nullptr : file;
-    }
-}
-
 /// A log with every point, or an empty one. What is wrong with it is said when it is read in
 /// earnest.
 inline metric_run look_at_log(run_reading const& run, std::vector<run_file*> const& files) {
@@ -114,6 +91,51 @@ inline metric_run look_at_log(run_reading const& run, std::vector<run_file*> con
     }
     auto runs = reader.finish();
     return runs.empty() ? metric_run{} : std::move(runs.front());
+}
+
+/// Whether `state` has points that `furthest` contradicts.
+inline bool is_of_another_branch(run_reading const& run, run_file* state, run_file* furthest) {
+    auto whole = look_at_log(run, {furthest}).series;
+    return std::ranges::any_of(look_at_log(run, {state}).series, [&](auto const& series) {
+        return differ_at_a_step(series.second, whole[series.first]);
+    });
+}
+
+/// Each of Trainer's states holds the whole log so far, so only one is read: the furthest that is
+/// sound, and of equals the one nearest the top. But a checkpoint may be left from an earlier run,
+/// so the state that was written last comes first if it disagrees.
+inline void read_current_state(run_reading& run, metric_joiner& metrics) {
+    std::multimap<std::pair<std::int64_t, std::ptrdiff_t>, run_file*> by_merit;
+    for (auto* const file : run.folder.holding({file_content::trainer_state})) {
+        run.folder.try_reading(*file, [&] {
+            by_merit.emplace(std::pair{-step_of_state(run, *file),
+                                       std::distance(file->relative.begin(), file->relative.end())},
+                             file);
+        });
+    }
+    std::vector<run_file*> states;
+    std::ranges::transform(by_merit, std::back_inserter(states),
+                           [](auto const& entry) { return entry.second; });
+    auto const newest = std::ranges::max_element(states, {}, [](run_file const* file) {
+        std::error_code gone;
+        return last_write_time(file->path, gone);
+    });
+    bool const has_stale_states =
+        newest != states.begin() && is_of_another_branch(run, *newest, states.front());
+    if (has_stale_states) {
+        std::iter_swap(states.begin(), newest);
+    }
+    run_file const* used = nullptr;
+    for (auto* const file : states) {
+        if (used != nullptr) {
+            file->skipped = record_words::used_instead(used->relative);
+            file->is_left_out =
+                has_stale_states || output_folder_of(*file) != output_folder_of(*used);
+            continue;
+        }
+        read_log(run, metrics, file->relative, {file});
+        used = file->skipped ? nullptr : file;
+    }
 }
 
 /// Lightning gives each start a new `version_N`. The logs that the last one resumes are its own.
@@ -159,7 +181,7 @@ inline void read_logs(run_reading& run, metric_joiner& metrics) {
             read_log(run, metrics, origin, {file});
         }
     }
-    read_furthest_state(run, metrics);
+    read_current_state(run, metrics);
     metrics.left_out_of_all =
         left_out_file(run.folder, {file_content::events, file_content::metric_log,
                                    file_content::mlflow_log, file_content::trainer_state});
