@@ -17,7 +17,6 @@
 #include <runlens/analysis/coverage.hpp>
 #include <runlens/analysis/efficiency.hpp>
 #include <runlens/analysis/event_rows.hpp>
-#include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/host_time.hpp>
 #include <runlens/analysis/idle_cause.hpp>
 #include <runlens/analysis/idle_ledger.hpp>
@@ -35,6 +34,7 @@
 #include <runlens/analysis/timeline.hpp>
 #include <runlens/analysis/timeline_sketch.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/config/arguments.hpp>
 #include <runlens/config/config.hpp>
 #include <runlens/config/diff.hpp>
@@ -94,6 +94,7 @@
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/process_team.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/job/run_step.hpp>
 #include <runlens/job/summarize_together.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/job/summary_options.hpp>

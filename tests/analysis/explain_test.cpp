@@ -172,7 +172,9 @@ TEST_CASE("events belong to the step of their launch, on any thread, and the las
     REQUIRE(summary.steps.size() == 2);
     CHECK(summary.steps[0].device_events == 5);
     CHECK(summary.steps[0].busy_ns == 49'000);
-    CHECK(summary.steps[0].idle_ns == 245'000);
+    auto const& first = summary.steps[0];
+    CHECK(first.idle_ns == 259'000);
+    CHECK(first.compute_ns + first.exposed_memory_ns + first.idle_ns == first.time_ns);
     CHECK(summary.steps[1].host_ns == 100'000);
     CHECK(summary.events_outside_steps == 1);
     CHECK(summary.busy_outside_steps_ns == 8'000);

@@ -28,11 +28,29 @@ def test_a_row_has_its_launch_operator_shapes_and_step(runlens, tmp_path):
         "correlation": "1", "launch": "cudaLaunchKernel", "launch_event": "4",
         "launch_start_ns": "110000", "launch_duration_ns": "1000", "operator": "aten::mm",
         "operator_event": "3", "shapes": "[[2,3],[3,4]]", "annotation": "forward", "bytes": "",
+        "phase": "forward", "module": "", "file": "", "line": "",
     }  # fmt: skip
     assert [second[key] for key in ("step", "launch", "operator", "shapes")] == [""] * 4
     host = rows_of(runlens, path, view="host_events")
     assert [row["parent_event"] for row in host] == ["", "0", "1", "2", "3"]
     assert {(row["step"], row["device_ns"]) for row in host} == {("7", "30500")}
+
+
+def test_an_event_is_placed_in_the_users_own_code(runlens, tmp_path):
+    trace = Trace()
+    frames = [
+        "train.py(40): main",
+        "nn.Module: Block_0",
+        "models/block.py(12): forward",
+        "torch/nn/modules/linear.py(124): forward",
+        "/opt/lib/python3.12/site-packages/peft/lora.py(7): forward",
+        "<built-in function linear>",
+    ]
+    for depth, name in enumerate(frames):
+        trace.host(name, 10 + depth, 100 - 2 * depth, "python_function")
+    trace.kernel("gemm", 30, 200, 5, "aten::mm")
+    (row,) = rows_of(runlens, trace.save(tmp_path / "a.json"))
+    assert (row["module"], row["file"], row["line"]) == ("Block_0", "models/block.py", "12")
 
 
 def test_ranks_come_in_order_and_can_be_chosen(runlens, tmp_path):

@@ -3,9 +3,11 @@
 import json
 import random
 import statistics
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from test_events import rows_of
 from written_traces import Trace, job_of, save_job, steps_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -125,6 +127,8 @@ def test_idle_time_before_a_steps_first_kernel_is_a_finding(summary, tmp_path):
     [
         (["optimizer"], "optimizer"),
         (["update_kv_cache"], "forward"),
+        (["load_batch"], "loading"),
+        (["load_balancing_loss"], "forward"),
         (["Optimizer.step#LBFGS.step", "forward"], "forward"),
         (["Optimizer.step#LBFGS.step", "backward"], "backward"),
     ],
@@ -137,6 +141,24 @@ def test_the_innermost_range_gives_host_and_device_one_phase(rank_of, ranges, ph
     rank = rank_of(trace, "--show=phases,host_phases")
     assert [row["phase"] for row in rank["phases"]] == [phase]
     assert sum(row["total_ns"] for row in rank["host_phases"] if row["phase"] == phase) >= 3000
+
+
+def test_a_range_named_for_loading_is_the_data_loader_in_every_view(run_json, tmp_path):
+    trace = Trace()
+    for step in range(4):
+        start = 1000 + step * 5000
+        trace.step(step, start, 5000)
+        trace.host("load_batch", start + 1, 3000, "user_annotation")
+        trace.kernel("gemm", start + 3010, start + 3020, 1900, "aten::mm")
+    path = trace.save(tmp_path / "a.json")
+    summary = run_json("trace", path, "--show=idle,host_phases,critical_path")
+    (rank,) = summary["ranks"]
+    assert rank["idle"][0]["cause"] == summary["findings"][0]["kind"] == "data_loader"
+    assert summary["critical_path"]["rows"][0]["kind"] == "data_loader"
+    assert rank["host_phases"][0]["phase"] == "loading"
+    kinds = [piece["kind"] for piece in run_json("advise", path)["advice"]]
+    assert kinds[0] == "data_loader"
+    assert "host_stall" not in kinds
 
 
 def test_a_gap_through_which_the_host_is_blocked_hides_work(rank_of):
@@ -199,18 +221,22 @@ def test_such_a_baseline_of_several_ranks_cannot_be_judged(runlens, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_every_command_gives_the_same_steps(run_json, simulate_run, seed):
+def test_every_command_gives_the_same_ranks_steps_idle_time_and_phases(
+    runlens, run_json, simulate_run, seed
+):
     generator = random.Random(seed)
     faults = ["loader_stall_us=3000", "blocking_item_us=500", "tiny_kernels=80", "step_noise=0.05"]
     settings = [f"seed={seed}", f"ranks={generator.randint(1, 4)}", *generator.sample(faults, 2)]
     run = simulate_run("run", *settings)
-    ranks = run_json("trace", run / "traces", "--show=idle")["ranks"]
+    summary = run_json("trace", run / "traces", "--show=idle,phases")
+    ranks = summary["ranks"]
     profile = run_json("report", run)["profile"]
 
     assert [rank["rank"] for rank in profile["ranks"]] == [rank["rank"] for rank in ranks]
     by_step = zip(*(rank["steps"] for rank in ranks), strict=True)
     times = [max(step["time_ns"] for step in steps) for steps in by_step]
     assert [step["time_ns"] for step in profile["steps"]] == times
+    assert profile["steps"] == summary["steps"]
     mean = pytest.approx(statistics.mean(times), abs=1)
     assert run_json("predict", run / "traces")["recorded_ns"] == mean
     assert run_json("advise", run / "traces")["step_ns"] == pytest.approx(mean.expected, rel=0.005)
@@ -219,3 +245,9 @@ def test_every_command_gives_the_same_steps(run_json, simulate_run, seed):
         in_cells = sum(cell[5] - sum(cell[1:4]) for cell in recorded["cells"])
         assert sum(row["idle_ns"] for row in rank["idle"]) == in_cells
         assert rank["judged_ns"] == sum(step["time_ns"] for step in rank["steps"])
+        assert sum(step["idle_ns"] for step in rank["steps"]) == in_cells
+        by_phase = Counter()
+        for event in rows_of(runlens, run / "traces", f"--ranks={rank['rank']}"):
+            by_phase[event["phase"] or "unknown"] += int(event["duration_ns"])
+        assert by_phase == {row["phase"]: row["total_ns"] for row in rank["phases"]}
+        assert {"forward", "backward", "optimizer"} <= set(by_phase)

@@ -52,12 +52,6 @@ struct kernel_origin {
     std::string kernel{}; ///< The name is short if `analysis_options::short_names` is set.
 };
 
-namespace detail {
-
-bool belongs_to(shared_indices const& shared, event_row row, code_grouping grouping);
-
-} // namespace detail
-
 /// Operators come by own time, annotations and modules by inclusive time. Shapes need a trace
 /// recorded with `record_shapes`, and modules one recorded `with_stack`.
 std::vector<code_time> device_time_by(code_grouping grouping, trace_context const& context,

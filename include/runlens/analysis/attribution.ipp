@@ -1,10 +1,10 @@
 #pragma once
 
 #include <runlens/analysis/attribution.hpp>
+#include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/detail/no_range.hpp>
-#include <runlens/analysis/detail/operator_totals.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
+#include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_role.hpp>
@@ -23,18 +23,12 @@
 namespace runlens {
 namespace detail {
 
-RUNLENS_INLINE bool belongs_to(shared_indices const& shared, event_row row,
-                               code_grouping grouping) {
-    auto const& source = shared.source;
-    auto const kind = source.events.kind[row];
+inline bool belongs_to(shared_indices const& shared, event_row row, code_grouping grouping) {
     if (grouping == code_grouping::by_module) {
-        return has_role(source, row, event_role::module);
+        return has_role(shared.source, row, event_role::module);
     }
-    if (grouping == code_grouping::by_annotation) {
-        return kind == event_kind::annotation ||
-               (kind == event_kind::host_operator && !is_operator(shared, row));
-    }
-    return is_operator(shared, row);
+    return grouping == code_grouping::by_annotation ? shared.is_annotation(row)
+                                                    : shared.host().roles(row).is_operator;
 }
 
 class code_tally {
@@ -68,11 +62,10 @@ public:
             ++groups[row]->open;
             path.push_back(row);
         }
-        work_categories categories{*shared_};
         for (auto const& work : shared_->events) {
             bool const has_none = groups[work.row] == &none;
             auto& figures = has_none && is_by_operator()
-                                ? groups_[{categories.in_place_of_operator(work), {}}].figures
+                                ? groups_[{shared_->operator_name_of(work), {}}].figures
                                 : groups[work.row]->figures;
             ++figures.device_events;
             figures.own_ns = saturating_add(figures.own_ns, own_[work.row]);
@@ -106,21 +99,10 @@ private:
 
     [[nodiscard]] key key_of(event_row row) const {
         auto const& source = shared_->source;
-        key label{name_at(source, row), std::nullopt};
-        auto const& modules = source.internal.module_names;
-        if (auto const module = modules.find(source.events.name[row]);
-            grouping_ == code_grouping::by_module && module != modules.end()) {
-            label.first = source.symbols[module->second];
-        }
-        if (shared_->is_step_range(row)) { // All steps are one row, whatever their numbers.
-            label.first = label.first.substr(0, label.first.rfind('#'));
-        }
-        if (grouping_ == code_grouping::by_operator_and_shape) {
-            if (auto const* const index = source.shape_of.find(row)) {
-                label.second = source.symbols[source.shapes[*index].text];
-            }
-        }
-        return label;
+        return {grouping_ == code_grouping::by_module ? module_name_at(source, row)
+                                                      : shared_->common_name(row),
+                grouping_ == code_grouping::by_operator_and_shape ? shapes_text_at(source, row)
+                                                                  : std::nullopt};
     }
 
     [[nodiscard]] std::vector<code_time> rows() const {
@@ -156,8 +138,8 @@ RUNLENS_INLINE std::vector<kernel_origin> kernel_origins(trace_context const& co
                                                          call_tree const& tree) {
     auto const& shared = context.indices();
     auto const& source = shared.source;
-    auto const is_operator = [&](event_row row) { return detail::is_operator(shared, row); };
-    auto const inner = detail::enclosing(tree, detail::nesting::innermost, is_operator);
+    auto const is_operator = [&](event_row row) { return tree.operators[row] == row; };
+    auto const& inner = tree.operators;
     auto const outer = detail::enclosing(tree, detail::nesting::outermost, is_operator);
     auto const name = [&](event_row row) { return row == no_event ? 0 : source.events.name[row]; };
 

@@ -31,14 +31,6 @@ struct device_breakdown {
     idle_split idle{}; ///< Its classes add up to `idle_ns`.
 };
 
-namespace detail {
-
-/// All but the idle time. `events` are those of one device, and there is at least one.
-device_breakdown break_down_busy_time(shared_indices const& shared,
-                                      std::span<device_event const> events);
-
-} // namespace detail
-
 /// One entry for each device that has events, by id.
 std::vector<device_breakdown> break_down(trace_context const& context);
 

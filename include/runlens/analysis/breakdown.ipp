@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/detail/busy_parts.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/time_covered.hpp>
@@ -17,20 +18,20 @@
 namespace runlens {
 namespace detail {
 
-RUNLENS_INLINE device_breakdown break_down_busy_time(shared_indices const& shared,
-                                                     std::span<device_event const> events) {
+inline device_breakdown break_down_busy_time(shared_indices const& shared,
+                                             std::span<device_event const> events) {
     auto const covered_by = [&](auto is_wanted) {
         return time_covered(shared, events,
                             [&](event_row row) { return is_wanted(shared.type_of(row)); });
     };
     device_breakdown result{.device = events.front().device, .events = std::ssize(events)};
-    result.busy_ns = covered_by([](auto) { return true; });
-    result.compute_ns = covered_by([](auto type) { return type == kernel_type::computation; });
+    auto const parts = busy_parts(covered_by);
+    result.busy_ns = busy_time(parts);
+    result.compute_ns = parts.compute_ns;
+    result.exposed_communication_ns = parts.exposed_communication_ns;
+    result.exposed_memory_ns = parts.exposed_memory_ns;
     result.communication_ns =
         covered_by([](auto type) { return type == kernel_type::communication; });
-    auto const in_kernels = covered_by([](auto type) { return type != kernel_type::memory; });
-    result.exposed_communication_ns = in_kernels - result.compute_ns;
-    result.exposed_memory_ns = result.busy_ns - in_kernels;
     result.overlap =
         ratio(result.communication_ns - result.exposed_communication_ns, result.communication_ns);
     return result;

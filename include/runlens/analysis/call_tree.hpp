@@ -3,7 +3,6 @@
 /// @file
 /// The call tree ties each device event to the host ranges that led to it.
 
-#include <runlens/analysis/trace_context.hpp>
 #include <runlens/trace/event_details.hpp>
 
 #include <vector>
@@ -20,6 +19,8 @@ struct call_tree {
     std::vector<event_row> forward{};
     /// The rows of the forest, each before those below it.
     std::vector<event_row> preorder{};
+    /// The innermost operator around each row, which for an operator is the row itself.
+    std::vector<event_row> operators{};
 };
 
 namespace detail {
@@ -40,11 +41,4 @@ std::vector<event_row> enclosing(call_tree const& tree, nesting which, Test test
 
 } // namespace detail
 
-/// Of the whole trace, whatever the scope.
-call_tree build_call_tree(trace_context const& context);
-
 } // namespace runlens
-
-#if !defined(RUNLENS_SEPARATE_COMPILATION)
-#include <runlens/analysis/call_tree.ipp>
-#endif

@@ -2,7 +2,6 @@
 
 #include <runlens/analysis/categories.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -35,10 +34,9 @@ RUNLENS_INLINE std::vector<category_time> category_tally::rows() const {
 
 RUNLENS_INLINE std::vector<category_time> device_time_by_category(trace_context const& context) {
     auto const& shared = context.indices();
-    detail::work_categories category_of{shared};
     detail::category_tally tally;
     for (auto const& work : shared.events) {
-        tally.add({category_of(work), 1, shared.counted_time(work.row)});
+        tally.add({shared.category_of(work), 1, shared.counted_time(work.row)});
     }
     return tally.rows();
 }

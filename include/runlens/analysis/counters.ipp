@@ -1,10 +1,10 @@
 #pragma once
 
 #include <runlens/analysis/counters.hpp>
-#include <runlens/analysis/detail/operator_totals.hpp>
 #include <runlens/analysis/detail/scope_filter.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
+#include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/detail/ranking.hpp>
@@ -84,9 +84,6 @@ hardware_counters(counter_grouping grouping, trace_context const& context, call_
         return source.events.start[a] < source.events.start[b];
     });
     auto const launches = detail::kernel_launches(source);
-    auto const operators = detail::enclosing(tree, detail::nesting::innermost, [&](event_row row) {
-        return detail::is_operator(shared, row);
-    });
 
     std::map<std::pair<std::optional<std::string>, std::optional<std::string>>, counter_totals>
         totals;
@@ -95,7 +92,8 @@ hardware_counters(counter_grouping grouping, trace_context const& context, call_
         if (!shared.scope.admits(source.events.start[paired ? launches[i] : ranges[i]])) {
             continue;
         }
-        auto const owner = detail::name_if_any(source, paired ? operators[launches[i]] : no_event);
+        auto const owner =
+            detail::name_if_any(source, paired ? tree.operators[launches[i]] : no_event);
         auto const kernel = grouping == counter_grouping::by_kernel
                                 ? std::optional{std::string{shared.kernel_label(ranges[i])}}
                                 : std::nullopt;

@@ -11,7 +11,7 @@ namespace runlens {
 
 RUNLENS_INLINE launch_coverage measure_coverage(trace const& source) {
     trace_context const context{source};
-    return {detail::count_without_launch(source), std::ssize(context.indices().lost_launches())};
+    return {detail::count_without_launch(source), std::ssize(context.indices().lost_launches)};
 }
 
 } // namespace runlens

@@ -6,7 +6,6 @@
 #include <runlens/analysis/detail/peaks_in_use.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
-#include <runlens/analysis/detail/step_timing.hpp>
 #include <runlens/analysis/efficiency.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/operations/operator_call.hpp>
@@ -152,10 +151,9 @@ inline double time_in_whole_steps(shared_indices const& shared,
     }
     double time = 0;
     for (auto const& step : shared.steps.ranges()) {
-        auto const& timed = shared.timed_steps()[shared.steps.place_of(step)];
-        time += timed.cut_short || !shared.scope.admits(step.span.start)
+        time += step.cut_short || !shared.scope.admits(step.span.start)
                     ? 0
-                    : static_cast<double>(length(timed.span));
+                    : static_cast<double>(length(step.time));
     }
     return time *
            static_cast<double>(std::max<std::size_t>(split_by_device(shared.events).size(), 1));

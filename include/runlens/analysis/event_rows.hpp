@@ -5,6 +5,7 @@
 
 #include <runlens/analysis/call_tree.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/trace/kernel_category.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/time.hpp>
@@ -44,6 +45,12 @@ struct device_event_row {
     std::optional<std::string_view> shapes{};     ///< Of the operator's inputs.
     std::optional<std::string_view> annotation{}; ///< The innermost one, steps aside.
     std::optional<std::int64_t> bytes{};          ///< Of a copy or a set.
+    std::optional<training_phase> phase{};        ///< Unknown where the trace does not tell.
+    /// The innermost module and frame of the user's own, in a trace recorded `with_stack`. Backward
+    /// work has those of its forward operator.
+    std::optional<std::string_view> module{};
+    std::optional<std::string_view> file{}; ///< That frame's file.
+    std::optional<std::int64_t> line{};     ///< The line that the trace gives for that frame.
 };
 
 /// A range on a thread of the host. Its text lives as long as the context.
@@ -62,6 +69,12 @@ struct host_event_row {
     /// They are the sizes of an operator's inputs, where those were recorded.
     std::optional<std::string_view> shapes{};
     nanoseconds device_ns = 0; ///< The sum of the device events in scope that were launched inside.
+    std::optional<training_phase> phase{}; ///< Unknown where the trace does not tell.
+    /// The innermost module and frame of the user's own, in a trace recorded `with_stack`. Backward
+    /// work has those of its forward operator.
+    std::optional<std::string_view> module{};
+    std::optional<std::string_view> file{}; ///< That frame's file.
+    std::optional<std::int64_t> line{};     ///< The line that the trace gives for that frame.
 };
 
 /// Calls `visit` for each device event in scope, by device and then by start.

@@ -3,10 +3,9 @@
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
-#include <runlens/analysis/detail/operator_totals.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
+#include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/analysis/event_rows.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/symbol_table.hpp>
@@ -39,17 +38,16 @@ for_each_device_event(trace_context const& context, call_tree const& tree,
     using namespace detail;
     auto const& shared = context.indices();
     auto const& source = context.source();
-    auto const operators = enclosing(tree, nesting::innermost,
-                                     [&](event_row row) { return is_operator(shared, row); });
+    auto const& operators = tree.operators;
     auto const annotations = enclosing(tree, nesting::innermost, [&](event_row row) {
-        return belongs_to(shared, row, code_grouping::by_annotation) && !shared.is_step_range(row);
+        return shared.is_annotation(row) && !shared.host().roles(row).is_step;
     });
-    work_categories category_of{shared};
     for (auto const& work : context.device_events()) {
+        auto const place = shared.place_of(work.row);
         device_event_row row{.event = work.row,
                              .name = shared.kernel_label(work.row),
                              .type = context.type_of(work),
-                             .category = category_of(work),
+                             .category = shared.category_of(work),
                              .device = work.device,
                              .stream = work.stream,
                              .start_ns = source.events.start[work.row],
@@ -61,7 +59,11 @@ for_each_device_event(trace_context const& context, call_tree const& tree,
                              .operator_ = name_view_if_any(source, operators[work.row]),
                              .operator_event = event_if_any(operators[work.row]),
                              .shapes = shapes_text_at(source, operators[work.row]),
-                             .annotation = name_view_if_any(source, annotations[work.row])};
+                             .annotation = name_view_if_any(source, annotations[work.row]),
+                             .phase = shared.phase_in(tree.parent[work.row]),
+                             .module = place.module,
+                             .file = place.file,
+                             .line = place.line};
         if (work.launch != no_event) {
             row.launch_start_ns = source.events.start[work.launch];
             row.launch_duration_ns = source.events.duration[work.launch];
@@ -87,6 +89,7 @@ RUNLENS_INLINE void for_each_host_event(trace_context const& context, call_tree 
          host_events_where(source, [&](event_row range) { return shared.in_scope(range); })) {
         auto const& thread = source.tracks[source.events.track[row]];
         auto const* const step = shared.steps.step_at(source.events.start[row]);
+        auto const place = shared.place_of(row);
         visit(host_event_row{.event = row,
                              .name = name_at(source, row),
                              .kind = source.events.kind[row],
@@ -98,7 +101,11 @@ RUNLENS_INLINE void for_each_host_event(trace_context const& context, call_tree 
                              .correlation = correlation_at(source, row),
                              .parent_event = event_if_any(shared.host().parent(row)),
                              .shapes = shapes_text_at(source, row),
-                             .device_ns = launched[row]});
+                             .device_ns = launched[row],
+                             .phase = shared.phase_in(row),
+                             .module = place.module,
+                             .file = place.file,
+                             .line = place.line});
     }
 }
 

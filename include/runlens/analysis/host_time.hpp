@@ -4,8 +4,8 @@
 /// Where the host's own time went. It is all that a trace without device events can tell. Times are
 /// summed over threads, and a range counts whole if it starts in scope.
 
-#include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <cstdint>

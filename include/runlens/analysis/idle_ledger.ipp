@@ -45,7 +45,7 @@ RUNLENS_INLINE std::vector<idle_entry> idle_ledger(trace_context const& context)
         entries;
     for (auto const& [device, account] : by_device) {
         for (auto const& [key, share] : account.second.entries()) {
-            auto const name = detail::activity_name(shared.source, share.row);
+            auto const name = shared.common_name(share.row);
             auto& entry = entries[{device, share.cause, share.type, name}];
             auto const time = entry.idle_ns + share.time;
             entry = {device,     time,        detail::ratio(time, account.first),
@@ -69,19 +69,15 @@ RUNLENS_INLINE std::vector<long_gap> longest_gaps(trace_context const& context, 
     detail::gap_explainer explainer{shared};
     std::vector<long_gap> rows;
     for (auto const& gap : gaps) {
-        detail::cause_totals totals{source};
-        for (auto const& share : explainer.explain(gap)) {
-            totals.add(share);
-        }
-        auto const main = totals.greatest();
+        auto const main = explainer.main_cause(gap);
         auto const first =
             std::partition_point(source.device_events.begin(), source.device_events.end(),
                                  [&](auto const& work) { return work.device < gap.next.device; });
-        auto const* const step = shared.steps.step_of(source, gap.next);
+        auto const* const step = shared.step_of(gap.next);
         rows.push_back({gap.next.device, gap.span.start - source.events.start[first->row],
                         length(gap.span),
                         step != nullptr ? std::optional{step->number} : std::nullopt, main.cause,
-                        main.time, std::string{detail::activity_name(source, main.row)},
+                        main.time, std::string{shared.common_name(main.row)},
                         std::string{shared.kernel_label(gap.next.row)}});
     }
     return rows;

@@ -5,20 +5,13 @@
 
 #include <runlens/analysis/call_tree.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <cstdint>
 #include <vector>
 
 namespace runlens {
-
-/// It says which part of a training step launched a device event.
-enum class training_phase {
-    forward,   ///< It was launched in a range named so, or by an operator outside the other phases.
-    backward,  ///< It was launched in the backward pass, or in a range named so.
-    optimizer, ///< It was launched in an optimizer's range.
-    unknown    ///< It has no operator, is in a graph, or the trace does not mark its backward pass.
-};
 
 /// A row holds the device events of one phase, over all devices.
 struct phase_time {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <runlens/analysis/analysis_options.hpp>
-#include <runlens/analysis/detail/operator_totals.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/ranking.hpp>
@@ -22,7 +22,7 @@ RUNLENS_INLINE std::vector<kernel_sequence> frequent_sequences(trace_context con
     auto const& shared = context.indices();
     auto const& source = shared.source;
     auto const& wanted = shared.options.sequence_operator;
-    auto const is_operator = [&](event_row row) { return detail::is_operator(shared, row); };
+    auto const is_operator = [&](event_row row) { return tree.operators[row] == row; };
     auto const is_wanted = [&](event_row row) {
         return is_host_range(source.events.kind[row]) &&
                detail::contains(name_at(source, row), wanted);

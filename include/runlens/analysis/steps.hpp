@@ -14,8 +14,8 @@
 
 namespace runlens {
 
-/// The device events that a step launched, whenever they ran, and the gaps before them. Device
-/// figures are summed over devices.
+/// One step of one trace. Its four parts are what the devices did in its time, whichever step
+/// launched that. Device figures are summed over devices.
 struct step_breakdown {
     /// It is the number that the trace gives, or else the step's place in order.
     std::int64_t step = 0;
@@ -23,11 +23,10 @@ struct step_breakdown {
     nanoseconds host_ns = 0;
     std::int64_t device_events = 0; ///< It counts the kernels, copies and sets that it launched.
     nanoseconds busy_ns = 0;        ///< At least one of those was running for this long.
-    nanoseconds compute_ns = 0;     ///< At least one of its computation kernels was running.
-    /// Its communication ran with none of those beside it.
-    nanoseconds exposed_communication_ns = 0;
-    nanoseconds exposed_memory_ns = 0; ///< Its copies and sets make up the rest of `busy_ns`.
-    nanoseconds idle_ns = 0;           ///< It is the sum of the gaps before its events.
+    nanoseconds compute_ns = 0;     ///< At least one computation kernel was running.
+    nanoseconds exposed_communication_ns = 0; ///< Communication was running, and no computation.
+    nanoseconds exposed_memory_ns = 0;        ///< Only copies or sets were running.
+    nanoseconds idle_ns = 0;                  ///< Nothing was running.
     /// `time_ns` over the median step's of its phase, less 1.
     std::optional<double> against_median{};
     /// Over 10% and over five median deviations from the median, among three or more steps.

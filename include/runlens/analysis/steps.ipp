@@ -1,10 +1,10 @@
 #pragma once
 
-#include <runlens/analysis/breakdown.hpp>
+#include <runlens/analysis/detail/busy_parts.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
-#include <runlens/analysis/detail/step_timing.hpp>
+#include <runlens/analysis/detail/time_covered.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/core/reflect.hpp>
@@ -18,6 +18,8 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace runlens {
@@ -82,36 +84,71 @@ using event_runs = std::vector<device_events_view>;
 /// The events in no step are under null.
 inline std::map<step_range const*, event_runs> events_by_step(shared_indices const& shared) {
     std::map<step_range const*, event_runs> by_step;
-    auto const step_of = [&](device_event const& work) {
-        return shared.steps.step_of(shared.source, work);
-    };
     for (auto first = shared.events.begin(); first != shared.events.end();) {
-        auto const* const step = step_of(*first);
+        auto const* const step = shared.step_of(*first);
         auto const last =
             std::find_if(first + 1, shared.events.end(),
-                         [&](device_event const& work) { return step_of(work) != step; });
+                         [&](device_event const& work) { return shared.step_of(work) != step; });
         by_step[step].emplace_back(first, last);
         first = last;
     }
     return by_step;
 }
 
-inline void add_device_work(shared_indices const& shared, event_runs const& runs,
-                            step_breakdown& step) {
+/// How many events there are, and the time that they cover, summed over devices.
+inline std::pair<std::int64_t, nanoseconds> launched_work_of(shared_indices const& shared,
+                                                             event_runs const& runs) {
     std::vector<device_event> joined;
     for (auto const run : runs.size() > 1 ? runs : event_runs{}) {
         joined.insert(joined.end(), run.begin(), run.end());
     }
     auto const events = runs.size() == 1 ? runs.front() : joined;
-    step.device_events = std::ssize(events);
+    nanoseconds busy = 0;
     for (auto const on_device : split_by_device(events)) {
-        auto const part = break_down_busy_time(shared, on_device);
-        step.busy_ns = saturating_add(step.busy_ns, part.busy_ns);
-        step.compute_ns = saturating_add(step.compute_ns, part.compute_ns);
-        step.exposed_communication_ns =
-            saturating_add(step.exposed_communication_ns, part.exposed_communication_ns);
-        step.exposed_memory_ns = saturating_add(step.exposed_memory_ns, part.exposed_memory_ns);
+        busy =
+            saturating_add(busy, time_covered(shared, on_device, [](event_row) { return true; }));
     }
+    return {std::ssize(events), busy};
+}
+
+/// The time in each step that those of `events` cover which pass. They are of one device.
+template <class Test>
+std::vector<nanoseconds> covered_in_steps(shared_indices const& shared, device_events_view events,
+                                          Test is_wanted) {
+    auto const& ranges = shared.steps.ranges();
+    std::vector<nanoseconds> covered(ranges.size());
+    std::size_t first = 0;
+    for_each_covered_part(shared, events, is_wanted, [&](interval part) {
+        while (first < ranges.size() && ranges[first].time.end <= part.start) {
+            ++first;
+        }
+        for (auto i = first; i < ranges.size() && ranges[i].time.start < part.end; ++i) {
+            covered[i] +=
+                std::min(part.end, ranges[i].time.end) - std::max(part.start, ranges[i].time.start);
+        }
+    });
+    return covered;
+}
+
+/// What the devices did in each step's time, whichever step launched it. They follow the ranges.
+inline std::vector<time_parts> parts_of_steps(shared_indices const& shared) {
+    auto const& ranges = shared.steps.ranges();
+    std::vector<time_parts> sums(ranges.size());
+    for (auto const events : split_by_device(shared.events)) {
+        auto const all = std::ranges::equal_range(shared.source.device_events,
+                                                  events.front().device, {}, &device_event::device);
+        auto const any = covered_in_steps(shared, all, [](event_row) { return true; });
+        auto const covers = covers_by_type([&](auto is_wanted) {
+            return covered_in_steps(shared, events,
+                                    [&](event_row row) { return is_wanted(shared.type_of(row)); });
+        });
+        for (std::size_t i = 0; i < ranges.size(); ++i) {
+            auto parts = parts_of({covers[0][i], covers[1][i], covers[2][i]});
+            parts.idle_ns = length(shared.scope.clip(ranges[i].time)) - any[i];
+            sums[i] = sum_of(sums[i], parts);
+        }
+    }
+    return sums;
 }
 
 } // namespace detail
@@ -119,39 +156,37 @@ inline void add_device_work(shared_indices const& shared, event_runs const& runs
 RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
     auto const& shared = context.indices();
     auto events = detail::events_by_step(shared);
-    std::map<detail::step_range const*, nanoseconds> idle;
-    shared.for_each_gap([&](detail::idle_gap const& gap) {
-        auto& total = idle[shared.steps.step_of(shared.source, gap.next)];
-        total = detail::saturating_add(total, length(gap.span));
-    });
-
-    step_breakdown outside;
-    add_device_work(shared, events[nullptr], outside);
-    step_summary summary{.events_outside_steps = outside.device_events,
-                         .busy_outside_steps_ns = outside.busy_ns};
+    auto const parts = detail::parts_of_steps(shared);
+    step_summary summary;
+    std::tie(summary.events_outside_steps, summary.busy_outside_steps_ns) =
+        launched_work_of(shared, events[nullptr]);
     summary.source = shared.steps.source();
-    detail::timed_step const* previous = nullptr;
+    detail::step_range const* previous = nullptr;
     for (auto const& range : shared.steps.ranges()) {
         if (!events.contains(&range) && !shared.scope.admits(range.span.start)) {
             previous = nullptr;
             continue;
         }
-        auto const& timed = shared.timed_steps()[shared.steps.place_of(range)];
-        auto& step = summary.steps.emplace_back(step_breakdown{.step = range.number,
-                                                               .host_ns = length(range.span),
-                                                               .idle_ns = idle[&range],
-                                                               .time_ns = length(timed.span),
-                                                               .cut_short = timed.cut_short});
+        auto const& own = parts[shared.steps.place_of(range)];
+        auto& step = summary.steps.emplace_back(
+            step_breakdown{.step = range.number,
+                           .host_ns = length(range.span),
+                           .compute_ns = own.compute_ns,
+                           .exposed_communication_ns = own.exposed_communication_ns,
+                           .exposed_memory_ns = own.exposed_memory_ns,
+                           .idle_ns = own.idle_ns,
+                           .time_ns = length(range.time),
+                           .cut_short = range.cut_short});
         if (auto const* const batch = shared.source.internal.batches.find(range.row)) {
             step.phase = batch->phase;
             step.batch_size = batch->requests;
             step.tokens = batch->tokens;
         }
-        add_device_work(shared, events[&range], step);
+        std::tie(step.device_events, step.busy_ns) = launched_work_of(shared, events[&range]);
         summary.between_steps_ns +=
             previous == nullptr ? 0
-                                : std::max<nanoseconds>(range.span.start - previous->span.end, 0);
-        previous = &timed;
+                                : std::max<nanoseconds>(range.span.start - previous->time.end, 0);
+        previous = &range;
     }
     std::sort(summary.steps.begin(), summary.steps.end(),
               [](auto const& a, auto const& b) { return a.step < b.step; });

@@ -42,7 +42,7 @@ struct timeline_lane {
 struct timeline_sketch {
     std::optional<std::int64_t> step{}; ///< Without steps, it is of the whole trace.
     nanoseconds span_ns = 0;            ///< Every slice lies between 0 and this.
-    /// Up to 3 threads come first and then up to 12 streams, each busiest first.
+    /// The 3 busiest threads come first, and then the 12 busiest streams.
     std::vector<timeline_lane> lanes{};
     std::int64_t lanes_left_out = 0; ///< The least busy.
 };

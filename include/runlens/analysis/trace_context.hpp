@@ -4,6 +4,7 @@
 /// Every analysis reads its trace through a context.
 
 #include <runlens/analysis/analysis_options.hpp>
+#include <runlens/analysis/call_tree.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
@@ -62,6 +63,9 @@ private:
     std::shared_ptr<trace const> interpreted_;
     std::shared_ptr<detail::shared_indices> indices_;
 };
+
+/// Of the whole trace, whatever the scope.
+call_tree build_call_tree(trace_context const& context);
 
 } // namespace runlens
 

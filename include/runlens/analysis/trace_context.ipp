@@ -76,4 +76,8 @@ RUNLENS_INLINE std::optional<std::int64_t> trace_context::step_of(device_event c
     return step == nullptr ? std::nullopt : std::optional{step->number};
 }
 
+RUNLENS_INLINE call_tree build_call_tree(trace_context const& context) {
+    return context.indices().tree();
+}
+
 } // namespace runlens

@@ -24,6 +24,7 @@
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/finding.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/job/run_step.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -124,6 +125,7 @@ struct trace_summary {
     std::vector<diagnostic> diagnostics{};
     /// With the view `efficiency`: the mean of the ranks' figures, and the first rank's peaks.
     std::optional<step_utilization> utilization{};
+    std::vector<run_step> steps{}; ///< Over `ranks`, by capture and then by number.
 };
 
 } // namespace runlens

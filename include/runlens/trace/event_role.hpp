@@ -34,6 +34,7 @@ enum class event_role : std::uint8_t {
     named_loading,   ///< Only its name says that it loads data, as with a C++ trainer's scopes.
     named_forward,   ///< Only its name says that the range is the forward pass.
     named_optimizer, ///< Only its name says that the range is the optimizer's.
+    user_code,       ///< A Python frame of the user's own, and not of a library.
 };
 
 /// It holds the roles of one event.
@@ -65,7 +66,7 @@ public:
 
 private:
     using bits = std::uint32_t;
-    static_assert(static_cast<int>(event_role::named_optimizer) < 32, "the last role needs a bit");
+    static_assert(static_cast<int>(event_role::user_code) < 32, "the last role needs a bit");
 
     static constexpr bits bit_of(event_role role) { return bits{1} << static_cast<unsigned>(role); }
 

@@ -125,6 +125,11 @@ struct stated_cost {
     std::optional<std::int64_t> bytes{};
 };
 
+struct source_line {
+    symbol file = 0;
+    std::int64_t line = 0;
+};
+
 struct event_link {
     flow_point from;
     flow_point to;
@@ -144,9 +149,11 @@ struct minor_tables {
     /// From an operator to its device event, where another thread makes the launch.
     std::vector<event_link> operator_to_work{};
     /// For names that would keep alike calls apart, the name that they share.
-    boost::unordered_flat_map<symbol, symbol> shared_names{};
+    boost::unordered_flat_map<symbol, symbol> common_names{};
     /// For each name with the role `module`, the name of the module itself.
     boost::unordered_flat_map<symbol, symbol> module_names{};
+    /// For each name with the role `user_code`.
+    boost::unordered_flat_map<symbol, source_line> source_lines{};
 };
 
 } // namespace detail

@@ -2,8 +2,8 @@
 
 // Divides a trace's computation among the operator calls that it belongs to, each with its cost.
 
-#include <runlens/analysis/detail/operator_totals.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/trace/detail/operations/operator_costs.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -34,7 +34,7 @@ struct costed_call {
 class call_coster {
 public:
     call_coster(shared_indices const& shared, call_tree const& tree)
-        : shared_{&shared}, tree_{&tree}, costs_{shared.source}, category_of_{shared},
+        : shared_{&shared}, tree_{&tree}, costs_{shared.source},
           counted_(shared.source.symbols.size()) {
         for (symbol name = 0; name < counted_.size(); ++name) {
             counted_[name] = counted_category(shared.source.symbols[name]);
@@ -44,7 +44,6 @@ public:
     /// Communication has no part in it. Without device events, the time is the host's.
     template <class Visit>
     void for_each_call(Visit visit) {
-        auto const is_any = [&](event_row row) { return is_operator(*shared_, row); };
         auto const counted = counted_operators();
         if (shared_->source.device_events.empty()) {
             for (auto const row : tree_->preorder) {
@@ -54,15 +53,14 @@ public:
             }
             return;
         }
-        auto const innermost = enclosing(*tree_, nesting::innermost, is_any);
         std::vector<launched_work> calls;
         boost::unordered_flat_map<event_row, std::size_t> place_of;
         for (auto const& work : shared_->events) {
-            auto const category = category_of_(work);
+            auto const category = shared_->category_of(work);
             if (category == kernel_category::communication) {
                 continue;
             }
-            auto const owner = owner_of(work, innermost[work.row], counted[work.row]);
+            auto const owner = owner_of(work, tree_->operators[work.row], counted[work.row]);
             launched_work const one{owner, work, category, shared_->counted_time(work.row)};
             if (owner == work.row) {
                 visit(device_call(one));
@@ -100,7 +98,7 @@ private:
             auto const above =
                 tree_->parent[row] == no_event ? no_event : found[tree_->parent[row]];
             bool const counts = (above == no_event || names[above] == names[row]) &&
-                                is_operator(*shared_, row) && counted_as(row);
+                                tree_->operators[row] == row && counted_as(row);
             found[row] = counts ? row : above;
             if (counts && above != no_event) {
                 given_way.push_back(above);
@@ -120,7 +118,7 @@ private:
             shared_->source.internal.stated_costs.find(work.row) != nullptr) {
             return work.row;
         }
-        if (counted != no_event && is_matrix_work(category_of_(work))) {
+        if (counted != no_event && is_matrix_work(shared_->category_of(work))) {
             return counted;
         }
         if (counted_as(innermost)) {
@@ -137,10 +135,6 @@ private:
         auto const time = saturating_add(call.time, more.time);
         call = weight(more) > weight(call) ? more : call;
         call.time = time;
-    }
-
-    [[nodiscard]] bool is_whole(step_range const* step) const {
-        return step != nullptr && !shared_->timed_steps()[shared_->steps.place_of(*step)].cut_short;
     }
 
     [[nodiscard]] std::string_view shapes_at(event_row row) const {
@@ -165,7 +159,7 @@ private:
         auto const kernel_format = format_of_kernel(work.longest.row);
         costed_call call{.row = work.owner,
                          .category = work.category,
-                         .is_in_whole_step = is_whole(shared_->steps.step_of(source, work.longest)),
+                         .is_in_whole_step = is_whole(shared_->step_of(work.longest)),
                          .time = work.time};
         if (work.owner == work.longest.row) {
             call.name = shared_->short_name_at(work.owner);
@@ -203,7 +197,6 @@ private:
     shared_indices const* shared_;
     call_tree const* tree_;
     operator_costs costs_;
-    work_categories category_of_;
     std::vector<std::optional<kernel_category>> counted_; // By name.
     boost::unordered_flat_map<symbol, std::optional<number_format>> formats_;
 };

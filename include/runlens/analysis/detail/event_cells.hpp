@@ -20,6 +20,13 @@ inline std::optional<std::string_view> name_view_if_any(trace const& source, eve
     return row == no_event ? std::nullopt : std::optional{name_at(source, row)};
 }
 
+/// `row` has the role `module`.
+inline std::string_view module_name_at(trace const& source, event_row row) {
+    auto const& names = source.internal.module_names;
+    auto const found = names.find(source.events.name[row]);
+    return found == names.end() ? name_at(source, row) : source.symbols[found->second];
+}
+
 inline std::optional<std::string_view> shapes_text_at(trace const& source, event_row row) {
     auto const* const index = source.shape_of.find(row);
     return index == nullptr ? std::nullopt

@@ -34,6 +34,9 @@ public:
     /// The shares add up to the gap, and are valid until the next call.
     std::vector<gap_share> const& explain(idle_gap const& gap);
 
+    /// The cause and range that take most of the gap.
+    gap_share main_cause(idle_gap const& gap);
+
 private:
     [[nodiscard]] std::uint32_t lane_of(idle_gap const& gap) const {
         return shared_->source.events.track[gap.next.launch];
@@ -41,7 +44,6 @@ private:
 
     [[nodiscard]] bool synchronizes(event_row row) const;
 
-    /// A step's own range says nothing about what the host was doing.
     gap_share host_share(event_row row, nanoseconds time);
 
     gap_share other_share(idle_gap const& gap, nanoseconds time);
@@ -50,16 +52,12 @@ private:
     bool follows_stream_wait(idle_gap const& gap);
 
     shared_indices const* shared_;
-    std::vector<bool> launches_; // By row.
-    bool has_one_device_;        // With several, a blocked host may be waiting for another.
+    bool has_one_device_; // With several, a blocked host may be waiting for another.
     // When each device's streams were given work, and when each thread asked for a stream wait.
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<nanoseconds>> launch_times_;
     std::map<std::uint32_t, std::vector<nanoseconds>> stream_waits_;
     std::vector<gap_share> shares_;
 };
-
-/// The name under which a host range's time is added up. It is empty for `no_event`.
-std::string_view activity_name(trace const& source, event_row row);
 
 /// Totals by cause and name, for one gap or for many.
 class cause_totals {
@@ -69,9 +67,6 @@ public:
     void add(gap_share const& share);
 
     [[nodiscard]] auto const& entries() const { return totals_; }
-
-    /// There must be at least one.
-    [[nodiscard]] gap_share greatest() const;
 
 private:
     trace const* trace_;

@@ -18,12 +18,10 @@
 namespace runlens::detail {
 
 RUNLENS_INLINE gap_explainer::gap_explainer(shared_indices const& shared)
-    : shared_{&shared}, launches_(event_count(shared.source)),
-      has_one_device_{split_by_device(shared.source.device_events).size() == 1} {
+    : shared_{&shared}, has_one_device_{split_by_device(shared.source.device_events).size() == 1} {
     auto const& source = shared.source;
     for (auto const& work : source.device_events) {
         if (work.launch != no_event) {
-            launches_[work.launch] = true;
             launch_times_[{work.device, work.stream}].push_back(source.events.start[work.launch]);
         }
     }
@@ -60,31 +58,13 @@ RUNLENS_INLINE bool gap_explainer::synchronizes(event_row row) const {
 
 RUNLENS_INLINE gap_share gap_explainer::host_share(event_row row, nanoseconds time) {
     constexpr nanoseconds longest_return = 1'000'000; // Of a blocked call, once the device is done.
-    auto const share = [&](idle_cause cause, event_row named) {
-        return gap_share{cause, named, time, idle_class::host_wait};
-    };
-    if (row == no_event || shared_->steps.is_step(row)) {
-        return share(idle_cause::untraced_code, no_event);
-    }
-    if (shared_->host().roles(row).data_loader) {
-        return share(idle_cause::data_loader, no_event);
-    }
-    switch (shared_->source.events.kind[row]) {
-    case event_kind::runtime_call:
-        if (synchronizes(row)) {
-            // A blocking copy may spend long on the host, in staging its bytes.
-            bool const hides_work = time > longest_return && !launches_[row] && has_one_device_;
-            return share(hides_work ? idle_cause::unrecorded_work : idle_cause::synchronizing_call,
-                         row);
-        }
-        return share(launches_[row] ? idle_cause::launch_call : idle_cause::runtime_call, row);
-    case event_kind::annotation:
-        return share(idle_cause::annotation, row);
-    case event_kind::python_frame:
-        return share(idle_cause::python_frame, row);
-    default:
-        return share(idle_cause::host_operator, row);
-    }
+    auto const activity = shared_->activity_in(row);
+    // A blocking copy may spend long on the host, in staging its bytes.
+    bool const hides_work = activity.kind == idle_cause::synchronizing_call &&
+                            time > longest_return && !shared_->launches_work[row] &&
+                            has_one_device_;
+    return {hides_work ? idle_cause::unrecorded_work : activity.kind, activity.row, time,
+            idle_class::host_wait};
 }
 
 RUNLENS_INLINE gap_share gap_explainer::other_share(idle_gap const& gap, nanoseconds time) {
@@ -109,15 +89,6 @@ RUNLENS_INLINE bool gap_explainer::follows_stream_wait(idle_gap const& gap) {
            latest_before(launch_times_[{gap.next.device, gap.next.stream}]);
 }
 
-RUNLENS_INLINE std::string_view activity_name(trace const& source, event_row row) {
-    if (row == no_event) {
-        return {};
-    }
-    auto const shared = source.internal.shared_names.find(source.events.name[row]);
-    return shared == source.internal.shared_names.end() ? name_at(source, row)
-                                                        : source.symbols[shared->second];
-}
-
 RUNLENS_INLINE void cause_totals::add(gap_share const& share) {
     symbol const name = share.row == no_event ? 0 : trace_->events.name[share.row];
     gap_share const first{share.cause, share.row, 0, share.type};
@@ -125,10 +96,13 @@ RUNLENS_INLINE void cause_totals::add(gap_share const& share) {
     total.time = saturating_add(total.time, share.time);
 }
 
-RUNLENS_INLINE gap_share cause_totals::greatest() const {
-    return std::max_element(
-               totals_.begin(), totals_.end(),
-               [](auto const& a, auto const& b) { return a.second.time < b.second.time; })
+RUNLENS_INLINE gap_share gap_explainer::main_cause(idle_gap const& gap) {
+    cause_totals totals{shared_->source};
+    for (auto const& share : explain(gap)) {
+        totals.add(share);
+    }
+    return std::ranges::max_element(totals.entries(), {},
+                                    [](auto const& entry) { return entry.second.time; })
         ->second;
 }
 

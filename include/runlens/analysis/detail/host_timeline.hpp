@@ -2,7 +2,8 @@
 
 // How host ranges nest, and what each thread was doing at any time.
 
-#include <runlens/analysis/host_phase.hpp>
+#include <runlens/analysis/detail/step_index.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/time.hpp>
 #include <runlens/trace/time_interval.hpp>
@@ -16,31 +17,33 @@
 
 namespace runlens::detail {
 
-/// What holds for everything inside a range.
+/// What a range is, and what it lies in. Each `in_` counts the range itself.
 struct host_roles {
-    bool data_loader : 1 = false;
-    bool backward : 1 = false;  ///< It lies in a node of the backward pass.
-    bool optimizer : 1 = false; ///< It lies in the range of a framework's optimizer.
-    bool communicates : 1 = false;
+    bool is_step : 1 = false; ///< Whether or not the marker chose it.
+    bool is_operator : 1 = false;
+    bool in_data_loader : 1 = false; ///< A framework's, and no range that is merely named so.
+    bool in_backward_node : 1 = false;
+    bool in_optimizer : 1 = false; ///< A framework's, likewise.
+    bool in_collective : 1 = false;
     bool in_operator : 1 = false;
-    /// That of the innermost range that tells one. A collective has that of the range around it.
-    host_phase phase = host_phase::other;
+    bool in_built_in_operator : 1 = false;
+    /// That of the innermost range that tells one, else `other`.
+    training_phase told_phase = training_phase::other;
 };
-
-/// By start; of ranges that start together, the outer one first.
-bool nests_before(event_table const& events, event_row a, event_row b);
 
 class host_timeline {
 public:
-    explicit host_timeline(trace const& source);
+    host_timeline(trace const& source, step_index const& steps);
 
     /// On the same thread; `no_event` at the top.
     [[nodiscard]] event_row parent(event_row row) const { return parents_[row]; }
 
-    /// Its own, and those of the ranges around it.
     [[nodiscard]] host_roles roles(event_row row) const {
         return row == no_event ? host_roles{} : roles_[row];
     }
+
+    /// All ranges, thread by thread, each before those inside it.
+    [[nodiscard]] std::vector<event_row> outer_first() const;
 
     [[nodiscard]] event_row innermost_at(std::uint32_t lane, nanoseconds time) const {
         return row_after(threads_[lane], changes_until(threads_[lane], time));
@@ -81,7 +84,7 @@ private:
 
     /// A range's parent is the innermost one that holds all of it. Older traces round to whole
     /// microseconds, so it may stick out by one, which is then cut off.
-    void nest(std::vector<event_row> rows, change_list& changes);
+    void nest(std::vector<event_row> const& rows, change_list& changes);
 
     void inherit_roles(event_row row);
 

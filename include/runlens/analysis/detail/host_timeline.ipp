@@ -13,7 +13,8 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE bool nests_before(event_table const& events, event_row a, event_row b) {
+/// By start; of ranges that start together, the outer one first.
+inline bool nests_before(event_table const& events, event_row a, event_row b) {
     if (events.start[a] != events.start[b]) {
         return events.start[a] < events.start[b];
     }
@@ -21,18 +22,40 @@ RUNLENS_INLINE bool nests_before(event_table const& events, event_row a, event_r
            std::tuple{events.kind[b] == event_kind::runtime_call, events.duration[a]};
 }
 
-RUNLENS_INLINE host_timeline::host_timeline(trace const& source)
-    : trace_{&source}, parents_(event_count(source), no_event), roles_(event_count(source)),
-      threads_(source.tracks.size()) {
+inline std::vector<std::vector<event_row>> ranges_by_track(trace const& source) {
     std::vector<std::vector<event_row>> ranges(source.tracks.size());
     for (event_row row = 0; row < event_count(source); ++row) {
         if (is_host_range(source.events.kind[row])) {
             ranges[source.events.track[row]].push_back(row);
         }
     }
-    for (std::size_t lane = 0; lane < ranges.size(); ++lane) {
-        nest(std::move(ranges[lane]), threads_[lane]);
+    for (auto& rows : ranges) {
+        sort_runs(rows,
+                  [&](event_row a, event_row b) { return nests_before(source.events, a, b); });
     }
+    return ranges;
+}
+
+RUNLENS_INLINE host_timeline::host_timeline(trace const& source, step_index const& steps)
+    : trace_{&source}, parents_(event_count(source), no_event), roles_(event_count(source)),
+      threads_(source.tracks.size()) {
+    for (auto const& step : steps.ranges()) {
+        if (step.row != no_event) {
+            roles_[step.row].is_step = true;
+        }
+    }
+    auto ranges = ranges_by_track(source);
+    for (std::size_t lane = 0; lane < ranges.size(); ++lane) {
+        nest(std::exchange(ranges[lane], {}), threads_[lane]);
+    }
+}
+
+RUNLENS_INLINE std::vector<event_row> host_timeline::outer_first() const {
+    std::vector<event_row> all;
+    for (auto const& rows : ranges_by_track(*trace_)) {
+        all.insert(all.end(), rows.begin(), rows.end());
+    }
+    return all;
 }
 
 RUNLENS_INLINE std::pair<event_row, interval> host_timeline::stretch_at(std::uint32_t lane,
@@ -69,10 +92,9 @@ RUNLENS_INLINE std::size_t host_timeline::changes_until(change_list const& chang
         std::partition_point(first, first + changes.rows.size(), is_past) - first);
 }
 
-RUNLENS_INLINE void host_timeline::nest(std::vector<event_row> rows, change_list& changes) {
+RUNLENS_INLINE void host_timeline::nest(std::vector<event_row> const& rows, change_list& changes) {
     constexpr nanoseconds rounding = 1000;
     auto const& events = trace_->events;
-    sort_runs(rows, [&](event_row a, event_row b) { return nests_before(events, a, b); });
     changes.rows.reserve(2 * rows.size());
     auto const record = [&](event_row row, nanoseconds time, bool is_end) {
         while (!changes.rows.empty() && time_of(changes, changes.rows.size() - 1) >= time) {
@@ -101,33 +123,38 @@ RUNLENS_INLINE void host_timeline::nest(std::vector<event_row> rows, change_list
     close_before({greatest_time, greatest_time});
 }
 
-inline host_phase phase_told_by(role_set roles, host_phase outer) {
+inline training_phase phase_told_by(role_set roles, training_phase outer) {
     using role = event_role;
     if (roles.has_any_of({role::data_loader, role::named_loading})) {
-        return host_phase::loading;
+        return training_phase::loading;
     }
     if (roles.has_any_of({role::backward, role::named_backward})) {
-        return host_phase::backward;
+        return training_phase::backward;
     }
     if (roles.has_any_of({role::optimizer, role::named_optimizer})) {
-        return host_phase::optimizer;
+        return training_phase::optimizer;
     }
     // A module that is called in an optimizer's range is in its closure.
-    bool const is_in_closure = roles.has(role::module) && outer == host_phase::optimizer;
-    return roles.has(role::named_forward) || is_in_closure ? host_phase::forward : outer;
+    bool const is_in_closure = roles.has(role::module) && outer == training_phase::optimizer;
+    return roles.has(role::named_forward) || is_in_closure ? training_phase::forward : outer;
 }
 
 RUNLENS_INLINE void host_timeline::inherit_roles(event_row row) {
     using role = event_role;
     auto const own = trace_->roles[row];
     auto held = roles(parents_[row]);
-    held.data_loader = held.data_loader || own.has(role::data_loader);
-    held.backward = held.backward || own.has(role::backward);
-    held.optimizer = held.optimizer || own.has(role::optimizer);
-    held.communicates =
-        held.communicates || own.has_any_of({role::host_collective, role::collective_call});
-    held.in_operator = held.in_operator || own.has(role::built_in_operator);
-    held.phase = phase_told_by(own, held.phase);
+    held.is_step = roles_[row].is_step || own.has(role::step);
+    // Before 2022 annotations had the operators' kind, so the well-known ones go by their roles.
+    held.is_operator = trace_->events.kind[row] == event_kind::host_operator && !held.is_step &&
+                       !own.has_any_of({role::optimizer, role::data_loader});
+    held.in_data_loader = held.in_data_loader || own.has(role::data_loader);
+    held.in_backward_node = held.in_backward_node || own.has(role::backward);
+    held.in_optimizer = held.in_optimizer || own.has(role::optimizer);
+    held.in_collective =
+        held.in_collective || own.has_any_of({role::host_collective, role::collective_call});
+    held.in_operator = held.in_operator || held.is_operator;
+    held.in_built_in_operator = held.in_built_in_operator || own.has(role::built_in_operator);
+    held.told_phase = phase_told_by(own, held.told_phase);
     roles_[row] = held;
 }
 

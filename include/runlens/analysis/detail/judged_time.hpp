@@ -18,7 +18,7 @@ inline constexpr interval all_time{-greatest_time, greatest_time};
 /// step launched anything, or an annotation picks events out of the steps.
 inline std::vector<interval> judged_time(shared_indices const& shared) {
     auto const is_in_a_step = [&](device_event const& work) {
-        return shared.steps.step_of(shared.source, work) != nullptr;
+        return shared.step_of(work) != nullptr;
     };
     if (!shared.options.scope.annotation.empty() ||
         std::ranges::none_of(shared.events, is_in_a_step)) {
@@ -27,9 +27,8 @@ inline std::vector<interval> judged_time(shared_indices const& shared) {
     auto const& chosen = shared.options.scope.steps;
     std::vector<interval> spans;
     for (auto const& step : shared.steps.ranges()) {
-        auto const& timed = shared.timed_steps()[shared.steps.place_of(step)];
-        auto const span = shared.scope.clip(timed.span);
-        if (!timed.cut_short && length(span) > 0 &&
+        auto const span = shared.scope.clip(step.time);
+        if (!step.cut_short && length(span) > 0 &&
             (chosen.empty() || chosen.contains(step.number))) {
             spans.push_back(span);
         }

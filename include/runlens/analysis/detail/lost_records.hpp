@@ -32,6 +32,17 @@ inline std::vector<event_row> unserved_launches(trace const& source) {
     return unserved;
 }
 
+/// By row, whether it is the launch of some device event.
+inline std::vector<bool> launches_with_work(trace const& source) {
+    std::vector<bool> launches(event_count(source));
+    for (auto const& work : source.device_events) {
+        if (work.launch != no_event) {
+            launches[work.launch] = true;
+        }
+    }
+    return launches;
+}
+
 inline std::int64_t count_without_launch(trace const& source) {
     return std::count_if(source.device_events.begin(), source.device_events.end(),
                          [](auto const& work) { return work.launch == no_event; });

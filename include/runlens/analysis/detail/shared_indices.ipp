@@ -1,12 +1,19 @@
 #pragma once
 
-#include <runlens/analysis/detail/lost_records.hpp>
+#include <runlens/analysis/detail/event_cells.hpp>
+#include <runlens/analysis/detail/grow_call_tree.hpp>
+#include <runlens/analysis/detail/no_range.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/trace/detail/kernel_label.hpp>
 #include <runlens/trace/event_role.hpp>
 #include <runlens/trace/kernel_type.hpp>
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace runlens::detail {
@@ -22,26 +29,182 @@ RUNLENS_INLINE idle_split shared_indices::classes_of(idle_gap const& gap) const 
     return split;
 }
 
-RUNLENS_INLINE std::vector<event_row> const& shared_indices::lost_launches() const {
-    return lost_launch_cache ? *lost_launch_cache
-                             : lost_launch_cache.emplace(unserved_launches(source));
+RUNLENS_INLINE call_tree const& shared_indices::tree() const {
+    return columns.tree ? *columns.tree : columns.tree.emplace(grow_call_tree(source, host()));
 }
 
-RUNLENS_INLINE std::vector<timed_step> const& shared_indices::timed_steps() const {
-    return timed_step_cache ? *timed_step_cache
-                            : timed_step_cache.emplace(time_steps(source, steps, lost_launches()));
+/// Whether an operator that no range places can be taken for forward. It cannot in a trace that has
+/// no framework's operators, nor in one that trains and yet has no range of the backward pass.
+inline bool implies_forward(shared_indices const& shared) {
+    if (std::ranges::none_of(shared.source.roles, [](role_set roles) {
+            return roles.has(event_role::built_in_operator);
+        })) {
+        return false;
+    }
+    bool trains = false;
+    for (auto const& work : shared.source.device_events) {
+        auto const told = shared.host().roles(shared.tree().parent[work.row]).told_phase;
+        if (told == training_phase::backward) {
+            return true;
+        }
+        trains = trains || told == training_phase::optimizer ||
+                 has_role(shared.source, work.row, event_role::named_backward);
+    }
+    return !trains;
+}
+
+RUNLENS_INLINE std::optional<training_phase> shared_indices::phase_in(event_row range) const {
+    auto const roles = host().roles(range);
+    if (roles.told_phase != training_phase::other) {
+        return roles.told_phase;
+    }
+    if (!columns.implies_forward) {
+        columns.implies_forward = implies_forward(*this);
+    }
+    // A graph may hold a whole step.
+    bool const is_forward = (roles.in_operator || roles.in_built_in_operator) &&
+                            *columns.implies_forward &&
+                            !has_role(source, range, event_role::graph_launch);
+    return is_forward ? std::optional{training_phase::forward} : std::nullopt;
+}
+
+/// `judge` is asked once for each name.
+template <class Judge>
+kernel_category category_by_name(trace const& source, symbol name,
+                                 std::vector<std::optional<kernel_category>>& known, Judge judge) {
+    known.resize(source.symbols.size());
+    auto& category = known[name];
+    return category ? *category : category.emplace(judge(source.symbols[name]));
+}
+
+/// Only the operator that itself made the launch tells, and not of each kernel of a graph.
+inline kernel_category category_by_operator(shared_indices const& shared, event_row launch) {
+    auto const caller = launch == no_event ? no_event : shared.host().parent(launch);
+    auto const roles = shared.host().roles(caller);
+    if (roles.in_optimizer && roles.told_phase == training_phase::optimizer) {
+        return kernel_category::optimizer;
+    }
+    if (!roles.is_operator || has_role(shared.source, launch, event_role::graph_launch)) {
+        return kernel_category::other;
+    }
+    return category_by_name(shared.source, shared.source.events.name[caller],
+                            shared.columns.operator_categories, [](std::string_view name) {
+                                return category_of_operator_name(name).value_or(
+                                    kernel_category::other);
+                            });
+}
+
+/// Communication and copies go by their type. For the rest, the operator decides if its name tells;
+/// else what the compiler calls the event; else its own name.
+RUNLENS_INLINE kernel_category shared_indices::category_of(device_event const& work) const {
+    if (auto const type = type_of(work.row); type != kernel_type::computation) {
+        return type == kernel_type::memory ? kernel_category::memory
+                                           : kernel_category::communication;
+    }
+    auto const by_name = [&](symbol name) {
+        return category_by_name(source, name, columns.kernel_categories, category_of_kernel_name);
+    };
+    auto category = category_by_operator(*this, work.launch);
+    if (auto const* const stated = source.internal.stated_categories.find(work.row);
+        stated != nullptr && category == kernel_category::other) {
+        category = by_name(*stated);
+    }
+    return category == kernel_category::other ? by_name(source.events.name[work.row]) : category;
+}
+
+RUNLENS_INLINE std::string_view shared_indices::operator_name_of(device_event const& work) const {
+    static constexpr auto graph_names = std::to_array<std::string_view>(
+        {"(graph: matmul)", "(graph: convolution)", "(graph: attention)", "(graph: normalization)",
+         "(graph: elementwise)", "(graph: reduction)", "(graph: indexing)", "(graph: optimizer)",
+         "(graph: communication)", "(graph: memory)", "(graph: other)"});
+    if (auto const row = tree().operators[work.row]; row != no_event) {
+        return name_at(source, row);
+    }
+    return has_role(source, work.launch, event_role::graph_launch)
+               ? graph_names.at(static_cast<std::size_t>(category_of(work)))
+               : no_range_name;
+}
+
+/// Backward work is placed where its forward operator was called.
+RUNLENS_INLINE code_place shared_indices::place_of(event_row row) const {
+    if (source.internal.module_names.empty() && source.internal.source_lines.empty()) {
+        return {};
+    }
+    if (columns.modules.empty()) {
+        auto const innermost_with = [&](event_role role) {
+            return enclosing(tree(), nesting::innermost,
+                             [&](event_row range) { return has_role(source, range, role); });
+        };
+        columns.modules = innermost_with(event_role::module);
+        columns.user_frames = innermost_with(event_role::user_code);
+    }
+    row = tree().forward[row] == no_event ? row : tree().forward[row];
+    code_place place;
+    if (auto const module = columns.modules[row]; module != no_event) {
+        place.module = module_name_at(source, module);
+    }
+    if (auto const frame = columns.user_frames[row]; frame != no_event) {
+        auto const& lines = source.internal.source_lines;
+        if (auto const found = lines.find(source.events.name[frame]); found != lines.end()) {
+            place.file = source.symbols[found->second.file];
+            place.line = found->second.line;
+        }
+    }
+    return place;
+}
+
+RUNLENS_INLINE host_activity shared_indices::activity_in(event_row innermost) const {
+    auto const roles = host().roles(innermost);
+    if (innermost == no_event || roles.is_step) {
+        return {};
+    }
+    if (roles.told_phase == training_phase::loading) {
+        return {idle_cause::data_loader, roles.in_data_loader ? no_event : innermost};
+    }
+    switch (source.events.kind[innermost]) {
+    case event_kind::runtime_call:
+        if (has_role(source, innermost, event_role::synchronizing_call)) {
+            return {idle_cause::synchronizing_call, innermost};
+        }
+        return {launches_work[innermost] ? idle_cause::launch_call : idle_cause::runtime_call,
+                innermost};
+    case event_kind::python_frame:
+        return {idle_cause::python_frame, innermost};
+    default:
+        return {roles.is_operator ? idle_cause::host_operator : idle_cause::annotation, innermost};
+    }
+}
+
+RUNLENS_INLINE bool shared_indices::stands_for_its_parts(event_row row) const {
+    auto const roles = host().roles(row);
+    return roles.in_built_in_operator || roles.told_phase == training_phase::loading;
+}
+
+RUNLENS_INLINE bool shared_indices::is_annotation(event_row row) const {
+    auto const kind = source.events.kind[row];
+    return kind == event_kind::annotation ||
+           (kind == event_kind::host_operator && !host().roles(row).is_operator);
+}
+
+RUNLENS_INLINE std::string_view shared_indices::common_name(event_row row) const {
+    if (row == no_event) {
+        return {};
+    }
+    auto const name = name_at(source, row);
+    if (host().roles(row).is_step) {
+        return name.substr(0, name.rfind('#'));
+    }
+    auto const& names = source.internal.common_names;
+    auto const found = names.find(source.events.name[row]);
+    return found == names.end() ? name : source.symbols[found->second];
 }
 
 RUNLENS_INLINE std::string const& shared_indices::short_name_at(event_row row) const {
-    auto const [entry, is_new] = short_name_cache.try_emplace(source.events.name[row]);
+    auto const [entry, is_new] = columns.short_names.try_emplace(source.events.name[row]);
     if (is_new) {
         entry->second = short_kernel_name(name_at(source, row));
     }
     return entry->second;
-}
-
-RUNLENS_INLINE bool shared_indices::is_step_range(event_row row) const {
-    return steps.is_step(row) || has_role(source, row, event_role::step);
 }
 
 RUNLENS_INLINE std::vector<interval> computation_among(shared_indices const& shared,

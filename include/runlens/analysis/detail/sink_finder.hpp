@@ -2,6 +2,7 @@
 
 // Finds where the time of one rank is lost.
 
+#include <runlens/analysis/detail/busy_parts.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/edge_gaps.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
@@ -90,16 +91,12 @@ private:
         }
     }
 
-    /// `aten::item` says more than the `aten::_local_scalar_dense` and the call inside it.
-    [[nodiscard]] event_row outer_operator(event_row call) const {
-        constexpr int most_levels = 8;
-        auto row = call;
-        for (int level = 0; level < most_levels; ++level) {
-            auto const parent = shared_->host().parent(row);
-            if (!has_role(shared_->source, parent, event_role::built_in_operator)) {
-                break;
-            }
-            row = parent;
+    [[nodiscard]] event_row outer_operator(event_row row) const {
+        constexpr int most_levels = 16;
+        for (int level = 0;
+             level < most_levels && shared_->stands_for_its_parts(shared_->host().parent(row));
+             ++level) {
+            row = shared_->host().parent(row);
         }
         return row;
     }
@@ -122,8 +119,7 @@ private:
                     synchronized = share.row;
                 }
             } else {
-                add(sink_of_queued(share.cause), activity_name(shared_->source, share.row),
-                    share.time);
+                add(sink_of_queued(share.cause), shared_->common_name(share.row), share.time);
             }
         }
         add(sink_kind::data_loader, {}, loading);
@@ -149,7 +145,7 @@ private:
             }
         }
         for (auto const& [key, share] : totals.entries()) {
-            add(sink_kind::host_stall, activity_name(shared_->source, share.row), share.time);
+            add(sink_kind::host_stall, shared_->common_name(share.row), share.time);
         }
     }
 
@@ -164,20 +160,19 @@ private:
     }
 
     void add_exposed_work(device_events_view events) {
-        auto const type_of = [&](event_row row) { return shared_->type_of(row); };
-        auto const computing = covered_by(
-            events, [&](event_row row) { return type_of(row) == kernel_type::computation; });
-        auto const in_kernels =
-            covered_by(events, [&](event_row row) { return type_of(row) != kernel_type::memory; });
+        auto const parts = busy_parts([&](auto is_wanted) {
+            return covered_by(events,
+                              [&](event_row row) { return is_wanted(shared_->type_of(row)); });
+        });
         auto const with_pageable = covered_by(events, [&](event_row row) {
-            return type_of(row) != kernel_type::memory ||
+            return shared_->type_of(row) != kernel_type::memory ||
                    is_pageable(name_at(shared_->source, row)) == true;
         });
-        auto const busy = covered_by(events, [](event_row) { return true; });
-        judged_ = saturating_add(judged_, busy);
-        add(sink_kind::pageable_copies, {}, with_pageable - in_kernels, 0);
-        add(sink_kind::other_copies, {}, busy - with_pageable, 0);
-        add(sink_kind::communication, {}, in_kernels - computing, 0);
+        auto const pageable = with_pageable - parts.compute_ns - parts.exposed_communication_ns;
+        judged_ = saturating_add(judged_, busy_time(parts));
+        add(sink_kind::pageable_copies, {}, pageable, 0);
+        add(sink_kind::other_copies, {}, parts.exposed_memory_ns - pageable, 0);
+        add(sink_kind::communication, {}, parts.exposed_communication_ns, 0);
     }
 
     shared_indices const* shared_;

@@ -55,7 +55,8 @@ std::vector<event_row> host_events_named(trace const& source, Test test) {
 class step_index {
 public:
     /// Steps are the ranges that start with `marker`. Without one, see `step_source`.
-    step_index(trace const& source, std::string_view marker);
+    step_index(trace const& source, std::string_view marker,
+               std::vector<event_row> const& lost_launches);
 
     /// Nothing if there are no steps.
     [[nodiscard]] std::optional<step_source> source() const { return source_; }
@@ -74,9 +75,8 @@ public:
         return static_cast<std::size_t>(&step - by_start_.data());
     }
 
-    [[nodiscard]] bool is_step(event_row row) const {
-        return std::binary_search(rows_.begin(), rows_.end(), row);
-    }
+    /// The whole step of median time; null if there is none.
+    [[nodiscard]] step_range const* typical() const;
 
     /// The last step to start by `time`, whether or not it has ended; null if there is none.
     [[nodiscard]] step_range const* latest_at(nanoseconds time) const;
@@ -100,8 +100,9 @@ private:
     static std::vector<step_range> numbered(trace const& source,
                                             std::vector<event_row> const& rows);
 
+    void time_steps(trace const& source, std::vector<event_row> const& lost_launches);
+
     std::vector<step_range> by_start_;
-    std::vector<event_row> rows_; // In order.
     std::optional<step_source> source_;
     std::map<std::uint32_t, std::vector<std::size_t>> places_by_track_; // If steps are on several.
 };
@@ -110,4 +111,5 @@ private:
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)
 #include <runlens/analysis/detail/step_index.ipp>
+#include <runlens/analysis/detail/step_timing.ipp>
 #endif

@@ -19,7 +19,8 @@ RUNLENS_INLINE std::vector<event_row> host_events_with(trace const& source, even
     return host_events_where(source, [&](event_row row) { return has_role(source, row, role); });
 }
 
-RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view marker) {
+RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view marker,
+                                      std::vector<event_row> const& lost_launches) {
     std::map<std::int64_t, step_range> by_number;
     for (auto const& step : find_steps(source, marker)) {
         auto& kept = by_number.try_emplace(step.number, step).first->second;
@@ -29,19 +30,29 @@ RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view mark
     }
     for (auto const& [number, step] : by_number) {
         by_start_.push_back(step);
-        if (step.row != no_event) {
-            rows_.push_back(step.row);
-        }
     }
     std::stable_sort(by_start_.begin(), by_start_.end(),
                      [](auto const& a, auto const& b) { return a.span.start < b.span.start; });
-    std::sort(rows_.begin(), rows_.end());
     for (auto const& step : by_start_) {
         places_by_track_[step.track].push_back(place_of(step));
     }
     if (places_by_track_.size() == 1) {
         places_by_track_.clear();
     }
+    if (!by_start_.empty()) {
+        time_steps(source, lost_launches);
+    }
+}
+
+RUNLENS_INLINE step_range const* step_index::typical() const {
+    std::vector<step_range const*> whole;
+    for (auto const& step : by_start_) {
+        if (!step.cut_short) {
+            whole.push_back(&step);
+        }
+    }
+    std::ranges::stable_sort(whole, {}, [](step_range const* step) { return length(step->time); });
+    return whole.empty() ? nullptr : whole[(whole.size() - 1) / 2];
 }
 
 RUNLENS_INLINE step_range const* step_index::latest_at(nanoseconds time) const {

@@ -7,12 +7,19 @@
 
 namespace runlens::detail {
 
-/// The host's side of a step.
+/// One step of one trace. `step_index` fills in what follows `row`.
 struct step_range {
     std::int64_t number;
-    interval span;
+    interval span; ///< On the host, which may run far ahead of the device.
     std::uint32_t track;
     event_row row = no_event; ///< A step that was found from what repeats is no range of the trace.
+    interval time{};          ///< Its length is the step time. Those of a trace never overlap.
+    bool cut_short = false;
+    bool follows_directly = false; ///< Its time starts where that of the step before ends.
 };
+
+inline bool is_whole(step_range const* step) {
+    return step != nullptr && !step->cut_short;
+}
 
 } // namespace runlens::detail

@@ -1,7 +1,9 @@
 #pragma once
 
+// When each step really starts and ends, given that the host may run far ahead of the device.
+
 #include <runlens/analysis/detail/cut_steps.hpp>
-#include <runlens/analysis/detail/step_timing.hpp>
+#include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_role.hpp>
 #include <runlens/trace/time.hpp>
@@ -53,44 +55,41 @@ inline nanoseconds end_of_earlier_work(trace const& source, step_index const& st
     return std::min(end, greatest_time);
 }
 
-RUNLENS_INLINE std::vector<timed_step> time_steps(trace const& source, step_index const& steps,
-                                                  std::vector<event_row> const& lost_launches) {
-    auto const& ranges = steps.ranges();
-    if (ranges.empty()) {
-        return {};
-    }
-    std::vector<timed_step> timed;
-    std::vector<step_size> sizes(ranges.size());
-    for (auto const& step : ranges) {
-        timed.push_back({step.span});
+RUNLENS_INLINE void step_index::time_steps(trace const& source,
+                                           std::vector<event_row> const& lost_launches) {
+    std::vector<step_size> sizes(by_start_.size());
+    for (auto& step : by_start_) {
+        step.time = step.span;
     }
     for (auto const& work : source.device_events) {
-        if (auto const* const step = steps.step_of(source, work)) {
-            auto& end = timed[steps.place_of(*step)].span.end;
+        if (auto const* const step = step_of(source, work)) {
+            auto& end = by_start_[place_of(*step)].time.end;
             end = std::max(end, interval_at(source, work.row).end);
-            ++sizes[steps.place_of(*step)].device_events;
+            ++sizes[place_of(*step)].device_events;
         }
     }
     for (auto const launch : lost_launches) {
-        if (auto const* const step = steps.step_at(source.events.start[launch])) {
-            ++sizes[steps.place_of(*step)].lost_launches;
+        if (auto const* const step = step_at(source.events.start[launch])) {
+            ++sizes[place_of(*step)].lost_launches;
         }
     }
-    auto previous_end = end_of_earlier_work(source, steps, ranges.front());
-    for (std::size_t i = 0; i < timed.size(); ++i) {
-        auto& span = timed[i].span;
+
+    auto previous_end = end_of_earlier_work(source, *this, by_start_.front());
+    for (std::size_t i = 0; i < by_start_.size(); ++i) {
+        auto& step = by_start_[i];
         // A server may wait for requests, and a profiler may skip steps.
-        timed[i].follows_directly = i > 0 && !has_role(source, ranges[i].row, event_role::batch) &&
-                                    ranges[i].number == saturating_add(ranges[i - 1].number, 1);
-        span.start = timed[i].follows_directly ? previous_end : std::max(span.start, previous_end);
-        span.end = previous_end = std::max(span.end, span.start);
-        sizes[i].time = length(span);
+        step.follows_directly = i > 0 && !has_role(source, step.row, event_role::batch) &&
+                                step.number == saturating_add(by_start_[i - 1].number, 1);
+        step.time.start =
+            step.follows_directly ? previous_end : std::max(step.time.start, previous_end);
+        step.time.end = previous_end = std::max(step.time.end, step.time.start);
+        sizes[i].time = length(step.time);
     }
-    auto const cut = find_cut_steps(sizes, has_role(source, ranges.back().row, event_role::batch));
-    for (std::size_t i = 0; i < timed.size(); ++i) {
-        timed[i].cut_short = cut[i];
+    auto const cut =
+        find_cut_steps(sizes, has_role(source, by_start_.back().row, event_role::batch));
+    for (std::size_t i = 0; i < by_start_.size(); ++i) {
+        by_start_[i].cut_short = cut[i];
     }
-    return timed;
 }
 
 } // namespace runlens::detail

@@ -12,6 +12,7 @@
 #include <runlens/job/detail/chosen_files.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/detail/findings.hpp>
+#include <runlens/job/detail/job_steps.hpp>
 #include <runlens/job/detail/number_ranks.hpp>
 #include <runlens/job/detail/rank_digest.hpp>
 #include <runlens/job/detail/read_files.hpp>
@@ -141,6 +142,7 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
     if (summary.ranks.empty()) {
         throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
     }
+    summary.steps = steps_of_job(summary.ranks);
     summary.utilization = mean_utilization(summary.ranks);
     summary.findings = find_findings(summary, waiting);
     summary.caveats = find_caveats(summary);

@@ -75,10 +75,9 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
         summary.busy_outside_steps_ns = steps.busy_outside_steps_ns;
         summary.steps_from = steps.source;
         summary.between_steps_ns = steps.between_steps_ns;
-        summary.coverage = {count_without_launch(source), std::ssize(shared.lost_launches())};
+        summary.coverage = {count_without_launch(source), std::ssize(shared.lost_launches)};
     };
     run_side_by_side({[&] { static_cast<void>(shared.host()); },
-                      [&] { static_cast<void>(shared.timed_steps()); },
                       [&] { summary.devices = break_down(context); },
                       [&] { summary.kernels = kernel_table(context); }},
                      threads);

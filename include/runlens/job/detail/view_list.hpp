@@ -4,6 +4,7 @@
 // out follow from a view's row; its JSON, text and CSV follow by reflection from the field that it
 // fills.
 
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/job/trace_view.hpp>
@@ -11,20 +12,10 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <set>
 #include <string_view>
 
 namespace runlens::detail {
-
-struct view_input {
-    trace_context const& context;
-    std::optional<call_tree> built_tree{};
-
-    call_tree const& tree() {
-        return built_tree ? *built_tree : built_tree.emplace(build_call_tree(context));
-    }
-};
 
 /// What a reader must keep for a view. A call tree needs the links.
 struct view_needs {
@@ -37,7 +28,7 @@ struct view_row {
     trace_view view{};
     std::string_view help{};
     /// Null for a view that every summary has.
-    void (*fill)(rank_summary&, view_input&) = nullptr;
+    void (*fill)(rank_summary&, trace_context const&) = nullptr;
     view_needs needs{};
 };
 
@@ -49,84 +40,86 @@ inline constexpr auto view_list = std::to_array<view_row>({
     {trace_view::waits, "Each rank's waiting in collectives, and its clock"},
     {trace_view::collectives, "Time, bytes and bandwidth by group, kind and size"},
     {trace_view::idle, "Every idle nanosecond, by cause",
-     [](rank_summary& out, view_input& in) { out.idle = idle_ledger(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.idle = idle_ledger(in); }},
     {trace_view::gaps, "The longest idle gaps",
-     [](rank_summary& out, view_input& in) { out.gaps = longest_gaps(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.gaps = longest_gaps(in); }},
     {trace_view::streams, "Each stream's work and pauses",
-     [](rank_summary& out, view_input& in) { out.streams = stream_table(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.streams = stream_table(in); }},
     {trace_view::operators,
      "Device time by operator",
-     [](rank_summary& out, view_input& in) {
-         out.operators = device_time_by(code_grouping::by_operator, in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.operators = device_time_by(code_grouping::by_operator, in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::shapes,
      "The same, by input shapes too",
-     [](rank_summary& out, view_input& in) {
-         out.shapes = device_time_by(code_grouping::by_operator_and_shape, in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.shapes = device_time_by(code_grouping::by_operator_and_shape, in, in.indices().tree());
      },
      {.shapes = true, .links = true}},
     {trace_view::annotations,
      "Device time by annotation",
-     [](rank_summary& out, view_input& in) {
-         out.annotations = device_time_by(code_grouping::by_annotation, in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.annotations = device_time_by(code_grouping::by_annotation, in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::modules,
      "Device time by module",
-     [](rank_summary& out, view_input& in) {
-         out.modules = device_time_by(code_grouping::by_module, in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.modules = device_time_by(code_grouping::by_module, in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::phases,
      "Forward, backward and optimizer",
-     [](rank_summary& out, view_input& in) {
-         out.phases = device_time_by_phase(in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.phases = device_time_by_phase(in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::origins,
      "The operators that launched each kernel",
-     [](rank_summary& out, view_input& in) { out.origins = kernel_origins(in.context, in.tree()); },
+     [](rank_summary& out, trace_context const& in) {
+         out.origins = kernel_origins(in, in.indices().tree());
+     },
      {.links = true}},
     {trace_view::launches, "What launching costs, by call",
-     [](rank_summary& out, view_input& in) { out.launches = launch_table(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.launches = launch_table(in); }},
     {trace_view::queues, "How far the host keeps ahead of each device",
-     [](rank_summary& out, view_input& in) { out.queues = queue_table(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.queues = queue_table(in); }},
     {trace_view::copies, "Count, bytes and bandwidth by kind",
-     [](rank_summary& out, view_input& in) { out.copies = copy_table(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.copies = copy_table(in); }},
     {trace_view::memory,
      "Peak allocation",
-     [](rank_summary& out, view_input& in) { out.memory = peak_memory(in.context); },
+     [](rank_summary& out, trace_context const& in) { out.memory = peak_memory(in); },
      {.allocations = true}},
     {trace_view::sequences,
      "Runs of kernels that recur",
-     [](rank_summary& out, view_input& in) {
-         out.sequences = frequent_sequences(in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.sequences = frequent_sequences(in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::counters,
      "Hardware counters by kernel",
-     [](rank_summary& out, view_input& in) {
-         out.counters = hardware_counters(counter_grouping::by_kernel, in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         out.counters = hardware_counters(counter_grouping::by_kernel, in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::operator_counters,
      "The same, by operator",
-     [](rank_summary& out, view_input& in) {
+     [](rank_summary& out, trace_context const& in) {
          out.operator_counters =
-             hardware_counters(counter_grouping::by_operator, in.context, in.tree());
+             hardware_counters(counter_grouping::by_operator, in, in.indices().tree());
      },
      {.links = true}},
     {trace_view::time_sinks, "The time that findings are made from"},
     {trace_view::host_ranges, "The host's own time by range",
-     [](rank_summary& out, view_input& in) { out.host_ranges = host_time_by_range(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.host_ranges = host_time_by_range(in); }},
     {trace_view::host_phases, "The same, by phase",
-     [](rank_summary& out, view_input& in) { out.host_phases = host_time_by_phase(in.context); }},
+     [](rank_summary& out, trace_context const& in) { out.host_phases = host_time_by_phase(in); }},
     {trace_view::categories, "Products, attention, elementwise kernels and so on"},
     {trace_view::efficiency,
      "Each operator's rate against the device's peaks",
-     [](rank_summary& out, view_input& in) {
-         auto report = measure_efficiency(in.context, in.tree());
+     [](rank_summary& out, trace_context const& in) {
+         auto report = measure_efficiency(in, in.indices().tree());
          out.efficiency = std::move(report.operators);
          out.flops = report.flops;
          out.utilization = std::move(report.utilization);
@@ -141,10 +134,9 @@ static_assert(std::ranges::equal(view_list, enumerators<trace_view>, {}, &view_r
 
 inline void fill_views(rank_summary& summary, trace_context const& context,
                        std::set<trace_view> const& views) {
-    view_input input{context};
     for (auto const& row : view_list) {
         if (row.fill != nullptr && views.contains(row.view)) {
-            row.fill(summary, input);
+            row.fill(summary, context);
         }
     }
 }

@@ -75,7 +75,6 @@ struct graph_node {
 struct graph_step {
     std::int64_t number = 0;
     nanoseconds recorded = 0; ///< Its step time.
-    bool cut_short = false;
     node_id opened = 0; ///< These two take no time. The first marks the start of its host range.
     node_id ended = 0;
     bool follows_directly = false; ///< It starts where the step before ends.

@@ -75,10 +75,14 @@ inline std::vector<std::string> caveats_of(job_replay const& replay, trace_scope
     return caveats;
 }
 
+inline std::int64_t first_capture(trace_summary const& summary) {
+    return std::ranges::min_element(summary.ranks, {}, &rank_summary::capture)->capture;
+}
+
 /// The ranks of the first capture that have work.
 inline void join_first_capture(job_replay& replay, std::vector<replay_digest> digests) {
     auto& summary = replay.summary;
-    auto const first = std::ranges::min(summary.ranks, {}, &rank_summary::capture).capture;
+    auto const first = first_capture(summary);
     capture_logs capture{.world_size = summary.world_size};
     std::vector<rank_graph> graphs;
     for (std::size_t i = 0; i < digests.size(); ++i) {
@@ -110,13 +114,16 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
     if (options.job.read.strict) {
         throw_if_any(replay.summary.diagnostics);
     }
-    replay.measured = steps_to_measure(replay.job, options.analysis.scope.steps);
+    auto steps = replay.summary.steps;
+    std::erase_if(steps, [first = first_capture(replay.summary)](run_step const& step) {
+        return step.capture != first;
+    });
+    auto const [measured, start_up] =
+        steps_to_measure(replay.job, std::move(steps), !options.analysis.scope.steps.empty());
+    replay.measured = measured;
     if (replay.measured.empty()) {
         throw error{error_code::invalid_argument, "no trace has any of the chosen steps"};
     }
-    auto const start_up = options.analysis.scope.steps.empty()
-                              ? take_start_up_steps(replay.job, replay.measured)
-                              : step_numbers{};
     schedule const times{replay.job, unchanged(replay.job)};
     auto const runs = runs_of_steps(times, replay.measured);
     replay.recorded = mean_step_time(runs, recorded_time);

@@ -4,6 +4,7 @@
 
 #include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/analysis/time_parts.hpp>
+#include <runlens/job/run_step.hpp>
 #include <runlens/replay/detail/graph.hpp>
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/trace/time.hpp>
@@ -19,12 +20,14 @@ namespace runlens::detail {
 
 using step_numbers = std::set<std::int64_t>;
 
-/// Those of `wanted`, or of all if that is empty, that no rank's profiler cut short. If all were
-/// cut short, they are kept.
-step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted);
+struct chosen_steps {
+    step_numbers measured{};
+    step_numbers start_up{};
+};
 
-/// Takes the start-up steps out of `measured`, and gives them. A server's batches have none.
-step_numbers take_start_up_steps(job_graph const& job, step_numbers& measured);
+/// The whole ones of `steps`, or all if none is whole. Start-up steps are set apart, unless the
+/// user chose the steps. A job with no steps in its graph has one that stands for the whole trace.
+chosen_steps steps_to_measure(job_graph const& job, std::vector<run_step> steps, bool were_chosen);
 
 /// One rank's run of one step.
 struct run_of_step {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/analysis/detail/busy_parts.hpp>
 #include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/start_up_steps.hpp>
 #include <runlens/replay/detail/step_times.hpp>
@@ -21,48 +22,28 @@ inline bool has_steps_that_count(job_graph const& job, rank_graph const& graph) 
            std::ranges::none_of(job.ranks(), &rank_graph::has_marked_steps);
 }
 
-RUNLENS_INLINE step_numbers steps_to_measure(job_graph const& job, step_numbers const& wanted) {
-    step_numbers all;
-    step_numbers cut;
-    for (auto const& graph : job.ranks()) {
-        if (!has_steps_that_count(job, graph)) {
-            continue;
-        }
-        for (auto const& step : graph.steps) {
-            if (wanted.empty() || (graph.has_marked_steps && wanted.contains(step.number))) {
-                all.insert(step.number);
-                if (step.cut_short) {
-                    cut.insert(step.number);
-                }
-            }
-        }
+RUNLENS_INLINE chosen_steps steps_to_measure(job_graph const& job, std::vector<run_step> steps,
+                                             bool were_chosen) {
+    if (std::ranges::none_of(job.ranks(), &rank_graph::has_marked_steps)) {
+        return {were_chosen ? step_numbers{} : step_numbers{0}};
     }
-    if (cut.size() < all.size()) {
-        std::erase_if(all, [&](std::int64_t number) { return cut.contains(number); });
+    if (!std::ranges::all_of(steps, &run_step::cut_short)) {
+        std::erase_if(steps, [](run_step const& step) { return step.cut_short; });
     }
-    return all;
-}
-
-RUNLENS_INLINE step_numbers take_start_up_steps(job_graph const& job, step_numbers& measured) {
-    std::map<std::int64_t, nanoseconds> longest;
-    bool is_training = false;
-    for (auto const& graph : job.ranks()) {
-        for (auto const& step : graph.steps) {
-            if (graph.has_marked_steps && measured.contains(step.number)) {
-                longest[step.number] = std::max(longest[step.number], step.recorded);
-                is_training = is_training || step.follows_directly;
-            }
-        }
-    }
+    // A server's batches do not follow one another directly, and have no start-up.
+    bool const is_training = std::ranges::any_of(job.ranks(), [](rank_graph const& graph) {
+        return std::ranges::any_of(graph.steps, &graph_step::follows_directly);
+    });
     std::vector<double> times;
-    for (auto const& [number, time] : longest) {
-        times.push_back(static_cast<double>(time));
+    for (auto const& step : steps) {
+        times.push_back(static_cast<double>(step.time_ns));
     }
-    step_numbers taken;
-    for (auto count = is_training ? count_start_up_steps(times) : 0; count > 0; --count) {
-        taken.insert(measured.extract(measured.begin()));
+    auto const start_up = is_training && !were_chosen ? count_start_up_steps(times) : 0;
+    chosen_steps chosen;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        (i < start_up ? chosen.start_up : chosen.measured).insert(steps[i].step);
     }
-    return taken;
+    return chosen;
 }
 
 RUNLENS_INLINE std::vector<run_of_step> runs_of_steps(schedule const& times,
@@ -91,34 +72,25 @@ RUNLENS_INLINE nanoseconds replayed_time(run_of_step const& run) {
     return length(run.span);
 }
 
-/// When a device computes, when it computes or communicates, and when it does anything.
-struct device_activity {
-    std::vector<interval> computing{};
-    std::vector<interval> not_copying{};
-    std::vector<interval> busy{};
-};
+/// A device's events, in any order.
+using typed_spans = std::vector<std::pair<kernel_type, interval>>;
 
-inline std::map<std::int64_t, device_activity> activity_by_device(schedule const& times,
-                                                                  std::uint32_t member) {
+inline std::map<std::int64_t, typed_spans> work_by_device(schedule const& times,
+                                                          std::uint32_t member) {
     auto const& graph = times.job().members[member];
-    std::map<std::int64_t, device_activity> devices;
+    std::map<std::int64_t, typed_spans> devices;
     for (node_id node = 0; node < graph.nodes.size(); ++node) {
         auto const* const label = work_label_of(graph, node);
         if (label == nullptr || !label->is_on_device) {
             continue;
         }
         auto span = times.span_of({member, node});
+        auto type = label->kind == path_kind::copy ? kernel_type::memory : kernel_type::computation;
         if (label->kind == path_kind::transfer) {
             span.start = std::min(span.start, times.span_of({member, node - 1}).start);
+            type = kernel_type::communication;
         }
-        auto& device = devices[label->device];
-        device.busy.push_back(span);
-        if (label->kind != path_kind::copy) {
-            device.not_copying.push_back(span);
-        }
-        if (label->kind == path_kind::kernel) {
-            device.computing.push_back(span);
-        }
+        devices[label->device].emplace_back(type, span);
     }
     return devices;
 }
@@ -131,14 +103,19 @@ RUNLENS_INLINE std::optional<time_parts> mean_step_parts(schedule const& times,
     }
     mean_parts mean;
     for (auto const& [member, steps] : steps_by_member) {
-        for (auto& [id, device] : activity_by_device(times, member)) {
-            coverage_index const computing{std::move(device.computing)};
-            coverage_index const not_copying{std::move(device.not_copying)};
-            coverage_index const busy{std::move(device.busy)};
+        for (auto const& device : work_by_device(times, member)) {
+            auto const covers = covers_by_type([&](auto is_wanted) {
+                std::vector<interval> spans;
+                for (auto const& [type, span] : device.second) {
+                    if (is_wanted(type)) {
+                        spans.push_back(span);
+                    }
+                }
+                return coverage_index{std::move(spans)};
+            });
             for (auto const step : steps) {
-                mean.add({computing.covered(step),
-                          not_copying.covered(step) - computing.covered(step),
-                          busy.covered(step) - not_copying.covered(step)});
+                mean.add(parts_of(
+                    {covers[0].covered(step), covers[1].covered(step), covers[2].covered(step)}));
             }
         }
     }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <runlens/analysis/breakdown.hpp>
-#include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/host_time.hpp>
 #include <runlens/analysis/sink_kind.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/time_parts.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/reflect.hpp>

@@ -3,16 +3,17 @@
 /// @file
 /// What a run record keeps of the traces. docs/records.md gives the stored form.
 
-#include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/idle_cause.hpp>
 #include <runlens/analysis/step_source.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/timeline_sketch.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/device/device_info.hpp>
 #include <runlens/format/representation.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/finding.hpp>
+#include <runlens/job/run_step.hpp>
 #include <runlens/replay/advice/advice.hpp>
 #include <runlens/trace/idle_class.hpp>
 #include <runlens/trace/kernel_type.hpp>
@@ -30,23 +31,6 @@ struct device_model {
     device_info device{}; ///< The first of its kind.
     /// A device counts once for each rank that uses it, however many captures there are.
     std::int64_t count = 0;
-};
-
-/// It describes one step of the whole job.
-struct run_step {
-    std::int64_t capture = 0; ///< It is the recording that the step lies in, from 0.
-    std::int64_t step = 0;    ///< The number is unique only within its capture.
-    nanoseconds time_ns = 0;  ///< The longest step time over the ranks.
-    /// What the mean device did meanwhile; unknown without device events.
-    std::optional<time_parts> parts{};
-    nanoseconds host_ns = 0; ///< The longest host range over the ranks.
-    bool cut_short = false;  ///< On any rank. Means and gates leave it out.
-    /// Of a server's batch, where the traces give them.
-    std::optional<serving_phase> phase{};
-    /// It counts a batch's requests, where the traces give them.
-    std::optional<std::int64_t> batch_size{};
-    /// It counts a batch's tokens, where the traces give them.
-    std::optional<std::int64_t> tokens{};
 };
 
 /// One rank in one step, or its mean over `run_profile::steps_per_cell` of them.

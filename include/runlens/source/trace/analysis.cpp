@@ -2,7 +2,6 @@
 
 #include <runlens/analysis/attribution.ipp>
 #include <runlens/analysis/breakdown.ipp>
-#include <runlens/analysis/call_tree.ipp>
 #include <runlens/analysis/categories.ipp>
 #include <runlens/analysis/copies.ipp>
 #include <runlens/analysis/counters.ipp>
@@ -14,7 +13,6 @@
 #include <runlens/analysis/detail/shared_indices.ipp>
 #include <runlens/analysis/detail/step_index.ipp>
 #include <runlens/analysis/detail/step_timing.ipp>
-#include <runlens/analysis/detail/work_categories.ipp>
 #include <runlens/analysis/efficiency.ipp>
 #include <runlens/analysis/event_rows.ipp>
 #include <runlens/analysis/host_time.ipp>

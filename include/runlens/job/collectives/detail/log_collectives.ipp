@@ -5,7 +5,6 @@
 #include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
-#include <runlens/analysis/detail/step_timing.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/job/collectives/detail/collective_facts.hpp>
 #include <runlens/job/collectives/detail/collective_pattern.hpp>
@@ -137,7 +136,7 @@ private:
                 .start[log_.has_launches && work.launch != no_event ? work.launch : work.row];
         auto const* const step = steps.latest_at(time);
         bool const is_left_over = log_.has_launches && work.launch == no_event &&
-                                  time < shared_->timed_steps().front().span.start;
+                                  time < steps.ranges().front().time.start;
         if (step == nullptr || is_left_over) {
             return {steps.ranges().front().number, step_side::before};
         }
@@ -217,8 +216,7 @@ private:
     void log_steps() {
         auto const& ranges = shared_->steps.ranges();
         for (std::size_t i = 0; i < ranges.size(); ++i) {
-            auto const& timed = shared_->timed_steps()[i];
-            if (!timed.cut_short && shared_->scope.admits(ranges[i].span.start)) {
+            if (!ranges[i].cut_short && shared_->scope.admits(ranges[i].span.start)) {
                 log_.steps.push_back({ranges[i].number, ranges[i].span.start, work_.by_step()[i]});
             }
         }

@@ -31,7 +31,7 @@ public:
         // The first event has no gap before it, but the host may have been late with it.
         auto const& source = shared_->source;
         auto const& first = shared_->events.front();
-        if (auto const* const step = shared_->steps.step_of(source, first)) {
+        if (auto const* const step = shared_->step_of(first)) {
             add_host_work(source.events.track[first.launch],
                           {step->span.start, source.events.start[first.launch]});
         }
@@ -44,20 +44,19 @@ public:
             for (auto const& share : explainer.explain(gap)) {
                 if (share.type == idle_class::host_wait) {
                     totals.add(share);
-                    add_to_step(shared_->steps.step_of(source, gap.next),
-                                is_waiting(share) ? 0 : share.time);
+                    add_to_step(shared_->step_of(gap.next), is_waiting(share) ? 0 : share.time);
                 }
             }
         });
         for (auto const& [key, share] : totals.entries()) {
-            add_host_activity(share.row, share.cause == idle_cause::data_loader, share.time);
+            add_host_activity({share.cause, share.row}, share.time);
         }
     }
 
     /// All that one thread did in a stretch of time.
     void add_host_work(std::uint32_t lane, interval stretch) {
         shared_->host().for_each_part(lane, stretch, [&](event_row row, interval part) {
-            add_host_activity(row, shared_->host().roles(row).data_loader, length(part));
+            add_host_activity(shared_->activity_in(row), length(part));
             add_to_step(shared_->steps.step_at(part.start), length(part));
         });
     }
@@ -120,12 +119,10 @@ private:
         }
     }
 
-    void add_host_activity(event_row row, bool is_loading, nanoseconds time) {
-        auto name = activity_name(shared_->source, row);
-        if (is_loading) {
-            name = "the data loader";
-        } else if (name.empty() || shared_->is_step_range(row)) {
-            name = "untraced code";
+    void add_host_activity(host_activity activity, nanoseconds time) {
+        auto name = shared_->common_name(activity.row);
+        if (name.empty()) {
+            name = activity.kind == idle_cause::data_loader ? "the data loader" : "untraced code";
         }
         add_activity(activity_kind::host, name, time);
     }

@@ -81,7 +81,7 @@ private:
         if (!draft_.graph.has_marked_steps) {
             return 0;
         }
-        auto const* const step = shared_->steps.step_of(shared_->source, work.event);
+        auto const* const step = shared_->step_of(work.event);
         return step == nullptr ? no_step
                                : static_cast<std::uint32_t>(shared_->steps.place_of(*step));
     }
@@ -141,21 +141,20 @@ private:
         draft_.graph.opening = find_opening(threads);
         for (auto const& range : shared_->steps.ranges()) {
             auto const lane = range.track;
-            auto const& timed = shared_->timed_steps()[steps.size()];
             auto& before_end = last_work[static_cast<std::uint32_t>(steps.size())];
             before_end.push_back(threads.node_until({lane, range.span.end}));
             if (!steps.empty()) {
                 before_end.push_back(steps.back().ended);
             }
-            steps.push_back({range.number, length(timed.span), timed.cut_short,
+            steps.push_back({range.number, length(range.time),
                              draft_.add_mark_after({threads.node_until({lane, range.span.start})}),
-                             draft_.add_mark_after(before_end), timed.follows_directly});
+                             draft_.add_mark_after(before_end), range.follows_directly});
         }
     }
 
     std::optional<node_id> mark_earlier_work() {
         auto const opened = shared_->steps.ranges().front().span.start;
-        auto const started = shared_->timed_steps().front().span.start;
+        auto const started = shared_->steps.ranges().front().time.start;
         std::vector<node_id> nodes;
         for (auto const& queue : index_.queues) {
             auto const last = index_.last_where(queue, [&](queued_work const& work) {
@@ -208,8 +207,7 @@ private:
                 ? draft_.add_mark_after({launch_node(threads, index_.by_launch.front())})
                 : draft_.add_node({start, start});
         auto const ended = draft_.add_mark_after(last_nodes);
-        draft_.graph.steps.push_back(
-            {0, draft_.ends[ended] - draft_.ends[opened], false, opened, ended});
+        draft_.graph.steps.push_back({0, draft_.ends[ended] - draft_.ends[opened], opened, ended});
     }
 
     shared_indices const* shared_;

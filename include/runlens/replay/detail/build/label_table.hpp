@@ -2,8 +2,7 @@
 
 // Gives a graph one label for each distinct device event and each distinct stack of host ranges.
 
-#include <runlens/analysis/detail/gap_causes.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/replay/detail/build/work_index.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -19,7 +18,7 @@ namespace runlens::detail {
 class label_table {
 public:
     label_table(shared_indices const& shared, rank_graph& graph)
-        : shared_{&shared}, graph_{&graph}, categories_{shared},
+        : shared_{&shared}, graph_{&graph},
           of_row_(event_count(shared.source), no_label), untraced_{add_host("(untraced code)")} {}
 
     /// For host time that is in no range of the trace.
@@ -33,7 +32,7 @@ public:
         auto const row = work.event.row;
         bool const is_on_device = !source.device_events.empty();
         auto const category =
-            is_on_device ? categories_(work.event) : kernel_category::communication;
+            is_on_device ? shared_->category_of(work.event) : kernel_category::communication;
         auto const [entry, is_new] = of_work_.try_emplace(
             std::tuple{source.events.name[row], static_cast<int>(category), work.event.device});
         if (is_new) {
@@ -66,58 +65,48 @@ public:
     }
 
 private:
-    label_id add(work_label const& label, bool is_in_operator = false) {
+    label_id add(work_label const& label, bool stands_for_its_parts = false) {
+        stands_for_its_parts_.push_back(stands_for_its_parts);
         graph_->labels.push_back(label);
-        is_in_operator_.push_back(is_in_operator);
         return static_cast<label_id>(graph_->labels.size() - 1);
     }
 
-    /// Time is shown under the data loader's range, else under the outermost built-in operator,
-    /// else under the innermost range. A step's range says nothing of what the host did in it.
     label_id inside(label_id outer, event_row row) {
-        auto const& source = shared_->source;
-        bool const is_step = shared_->is_step_range(row);
-        auto const name = is_step ? intern_step_name(row) : intern_name(row);
+        auto const name = intern_name(row);
         auto const [entry, is_new] = of_stack_.try_emplace(std::pair{outer, name});
         if (!is_new) {
             return entry->second;
         }
-        auto const around = graph_->labels[outer == no_label ? untraced_ : outer];
-        bool const is_in_operator = outer != no_label && is_in_operator_[outer];
-        bool const is_in_loader = around.kind == path_kind::data_loader;
-        bool const loads = is_in_loader || has_role(source, row, event_role::data_loader) ||
-                           has_role(source, row, event_role::named_loading);
-        auto const own_name = is_step ? graph_->labels[untraced_].name : name;
-        return entry->second =
-                   add({.kind = loads ? path_kind::data_loader : path_kind::host,
-                        .is_synchronizing = has_role(source, row, event_role::synchronizing_call),
-                        .is_annotation = source.events.kind[row] == event_kind::annotation &&
-                                         !is_step && !has_role(source, row, event_role::optimizer),
-                        .name = name,
-                        .short_name = is_in_loader || is_in_operator ? around.short_name : own_name,
-                        .outer = outer},
-                       is_in_operator || has_role(source, row, event_role::built_in_operator));
+        auto const activity = shared_->activity_in(row).kind;
+        auto const own_name =
+            activity == idle_cause::untraced_code ? graph_->labels[untraced_].name : name;
+        auto const roles = shared_->source.roles[row];
+        bool const is_a_part = outer != no_label && stands_for_its_parts_[outer];
+        bool const loads = activity == idle_cause::data_loader ||
+                           (is_a_part && graph_->labels[outer].kind == path_kind::data_loader);
+        work_label const label{
+            .kind = loads ? path_kind::data_loader : path_kind::host,
+            .is_synchronizing = roles.has(event_role::synchronizing_call),
+            .is_annotation = shared_->is_annotation(row) && !shared_->host().roles(row).is_step &&
+                             !roles.has(event_role::optimizer),
+            .name = name,
+            .short_name = is_a_part ? graph_->labels[outer].short_name : own_name,
+            .outer = outer};
+        return entry->second = add(label, is_a_part || shared_->stands_for_its_parts(row));
     }
 
     symbol intern_name(event_row row) {
         auto const [entry, is_new] = own_names_.try_emplace(shared_->source.events.name[row]);
         if (is_new) {
-            entry->second = graph_->names.intern(activity_name(shared_->source, row));
+            entry->second = graph_->names.intern(shared_->common_name(row));
         }
         return entry->second;
     }
 
-    /// Without its number, so that all steps share their labels.
-    symbol intern_step_name(event_row row) {
-        auto const name = name_at(shared_->source, row);
-        return graph_->names.intern(name.substr(0, name.find('#')));
-    }
-
     shared_indices const* shared_;
     rank_graph* graph_;
-    work_categories categories_;
     std::vector<label_id> of_row_;
-    std::vector<bool> is_in_operator_; // By label.
+    std::vector<bool> stands_for_its_parts_; // By label.
     label_id untraced_;
     std::vector<event_row> unlabelled_;
     boost::unordered_flat_map<symbol, symbol> own_names_; // From the trace's to the graph's.

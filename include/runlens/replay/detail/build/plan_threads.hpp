@@ -34,8 +34,8 @@ inline std::optional<std::uint32_t> find_main_lane(shared_indices const& shared)
     for (event_row row = 0; row < event_count(source); ++row) {
         auto& weight = weights[source.events.track[row]];
         if (shows_activity(source, row)) {
-            weight =
-                shared.host().roles(row).backward ? std::max<std::int64_t>(weight, 1) : weight + 2;
+            weight = shared.host().roles(row).in_backward_node ? std::max<std::int64_t>(weight, 1)
+                                                               : weight + 2;
         }
     }
     auto const most = std::max_element(weights.begin(), weights.end());

@@ -126,7 +126,8 @@ private:
             auto const& work = (*index_)[id];
             if (work.communicates) {
                 has_new_collective = true;
-            } else if (has_new_collective && shared_->host().roles(work.event.launch).optimizer) {
+            } else if (has_new_collective &&
+                       shared_->host().roles(work.event.launch).in_optimizer) {
                 wait_on_other_streams(id, true);
                 has_new_collective = false;
             }

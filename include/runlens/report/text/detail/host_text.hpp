@@ -2,7 +2,7 @@
 
 // The host's time by phase and by range, for a job with no device events.
 
-#include <runlens/analysis/host_phase.hpp>
+#include <runlens/analysis/training_phase.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/detail/align_columns.hpp>
 #include <runlens/format/escape.hpp>

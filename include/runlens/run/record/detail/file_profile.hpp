@@ -1,83 +1,172 @@
 #pragma once
 
-// What a run record takes from each trace.
+// What a run record takes from each trace, besides its summary.
 
-#include <runlens/analysis/attribution.hpp>
-#include <runlens/analysis/categories.hpp>
 #include <runlens/analysis/copies.hpp>
-#include <runlens/analysis/detail/lost_records.hpp>
-#include <runlens/analysis/host_time.hpp>
+#include <runlens/analysis/detail/host_ranges.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/idle_ledger.hpp>
-#include <runlens/analysis/kernels.hpp>
 #include <runlens/analysis/timeline.hpp>
-#include <runlens/run/record/detail/step_parts.hpp>
-#include <runlens/run/record/detail/work_by_step.hpp>
+#include <runlens/core/reflect.hpp>
+#include <runlens/run/record/run_profile.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <iterator>
+#include <functional>
 #include <map>
-#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
-/// What a profile needs of a file, besides its `rank_digest`.
+/// A table keeps no more figures by step than this, which is about 150 kB of JSON.
+inline constexpr std::size_t most_step_figures = 20'000;
+
+/// Here a row's `by_step_ns` is summed over devices, and follows `file_profile::step_numbers`.
+using work_table = std::vector<work_total>;
+
 struct file_profile {
-    std::map<std::int64_t, time_parts> step_parts{};
+    std::vector<std::int64_t> step_numbers{};
+    work_table kernels{};
+    work_table operators{};
+    work_table categories{};
+    work_table host_ranges{}; ///< Only without device events, as are the phases.
+    std::map<training_phase, nanoseconds> host_phases{};
     std::vector<idle_entry> idle{};
-    std::vector<code_time> operators{};
-    std::vector<kernel_statistics> kernels_in_steps{}; ///< All less the steps that were cut short.
-    std::vector<code_time> operators_in_steps{};
-    std::vector<category_time> categories_in_steps{};
-    work_by_step kernel_times{};
-    work_by_step operator_times{};
     std::vector<memory_peak> memory{};
     timeline_sketch timeline{};
-    std::vector<host_range_time> host_ranges_in_steps{}; ///< Both only without device events.
-    std::vector<host_phase_time> host_phases_in_steps{};
     std::int64_t lost_launches_in_steps = 0;
 };
 
-inline std::int64_t count_lost_launches_in_whole_steps(shared_indices const& shared) {
-    return std::ranges::count_if(shared.lost_launches(), [&](event_row launch) {
-        auto const* const step = shared.steps.step_at(shared.source.events.start[launch]);
-        return step != nullptr && !shared.timed_steps()[shared.steps.place_of(*step)].cut_short;
-    });
+inline void add_call(work_total& total, nanoseconds time, bool is_in_steps) {
+    ++total.calls;
+    total.total_ns = saturating_add(total.total_ns, time);
+    total.calls_in_steps += is_in_steps ? 1 : 0;
+    total.in_steps_ns = saturating_add(total.in_steps_ns, is_in_steps ? time : 0);
+}
+
+/// The rows of a table, found by the address of a name that is stored once.
+struct work_rows {
+    work_table table{};
+    boost::unordered_flat_map<char const*, std::size_t> places{};
+
+    work_total& operator[](std::string_view name) {
+        auto const [entry, is_new] = places.try_emplace(name.data(), table.size());
+        return is_new ? table.emplace_back(work_total{std::string{name}}) : table[entry->second];
+    }
+};
+
+/// `name_of` gives the name that a device event counts towards. With no launch records at all, no
+/// event has a step, and all are taken to lie in the steps.
+template <class NameOf>
+work_rows tally_device_work(shared_indices const& shared, NameOf name_of) {
+    bool const takes_all =
+        !shared.steps.ranges().empty() &&
+        count_without_launch(shared.source) == std::ssize(shared.source.device_events);
+    work_rows rows;
+    for (auto const& work : shared.events) {
+        add_call(rows[name_of(work)], shared.counted_time(work.row),
+                 takes_all || is_whole(shared.step_of(work)));
+    }
+    return rows;
+}
+
+/// A gate on a row learns its noise from its time in each step, which the greatest rows keep.
+template <class NameOf>
+work_rows tally_by_step(shared_indices const& shared, NameOf name_of) {
+    auto rows = tally_device_work(shared, name_of);
+    auto const steps = shared.steps.ranges().size();
+    std::vector<work_total*> greatest;
+    for (auto& row : rows.table) {
+        greatest.push_back(&row);
+    }
+    std::ranges::stable_sort(greatest, std::greater{}, &work_total::total_ns);
+    greatest.resize(std::min(greatest.size(), most_step_figures / std::max<std::size_t>(steps, 1)));
+    for (auto* const row : greatest) {
+        row->by_step_ns.resize(steps);
+    }
+    for (auto const& work : shared.events) {
+        auto& times = rows[name_of(work)].by_step_ns;
+        if (auto const* const step = times.empty() ? nullptr : shared.step_of(work)) {
+            auto& time = times[shared.steps.place_of(*step)];
+            time = saturating_add(time, shared.counted_time(work.row));
+        }
+    }
+    return rows;
+}
+
+inline bool starts_in_whole_step(shared_indices const& shared, event_row row) {
+    return is_whole(shared.steps.step_at(shared.source.events.start[row]));
+}
+
+inline work_table tally_kernels(shared_indices const& shared) {
+    auto const name_of = [&](device_event const& work) { return name_at(shared.source, work.row); };
+    auto rows = tally_by_step(shared, name_of);
+    for (auto const& work : shared.events) {
+        rows[name_of(work)].type = shared.type_of(work.row);
+    }
+    return std::move(rows.table);
+}
+
+/// An operator's calls are its ranges. The events of no operator stand for their own.
+inline work_table tally_operators(shared_indices const& shared) {
+    auto rows =
+        tally_by_step(shared, [&](auto const& work) { return shared.operator_name_of(work); });
+    work_rows ranges;
+    for (auto const row : shared.tree().preorder) {
+        if (shared.tree().operators[row] == row && shared.in_scope(row)) {
+            add_call(ranges[name_at(shared.source, row)], 0, starts_in_whole_step(shared, row));
+        }
+    }
+    for (auto const& [name, place] : ranges.places) {
+        if (auto const found = rows.places.find(name); found != rows.places.end()) {
+            auto& row = rows.table[found->second];
+            row.calls = ranges.table[place].calls;
+            row.calls_in_steps = row.calls_in_steps > 0 ? ranges.table[place].calls_in_steps : 0;
+        }
+    }
+    return std::move(rows.table);
+}
+
+inline void tally_host_time(shared_indices const& shared, file_profile& profile) {
+    work_rows rows;
+    for (auto const& range : count_host_ranges(shared)) {
+        bool const is_in_steps = starts_in_whole_step(shared, range.row);
+        add_call(rows[range.name], range.own, is_in_steps);
+        if (is_in_steps || shared.steps.ranges().empty()) {
+            auto& time = profile.host_phases[range.phase];
+            time = saturating_add(time, range.own);
+        }
+    }
+    profile.host_ranges = std::move(rows.table);
 }
 
 inline file_profile profile_file(trace_context const& context) {
     auto const& shared = context.indices();
-    auto const tree = build_call_tree(context);
-    file_profile profile{.step_parts = parts_of_steps(shared),
+    auto const category_name = [&](device_event const& work) {
+        return enum_name(shared.category_of(work)).value_or("");
+    };
+    file_profile profile{.kernels = tally_kernels(shared),
+                         .operators = tally_operators(shared),
+                         .categories = tally_device_work(shared, category_name).table,
                          .idle = idle_ledger(context),
-                         .operators = device_time_by(code_grouping::by_operator, context, tree),
                          .memory = peak_memory(context),
-                         .timeline = sketch_timeline(context)};
-    if (shared.steps.ranges().empty()) {
-        return profile;
+                         .timeline = sketch_timeline(context),
+                         .lost_launches_in_steps =
+                             std::ranges::count_if(shared.lost_launches, [&](event_row launch) {
+                                 return starts_in_whole_step(shared, launch);
+                             })};
+    for (auto const& step : shared.steps.ranges()) {
+        profile.step_numbers.push_back(step.number);
     }
-    profile.lost_launches_in_steps = count_lost_launches_in_whole_steps(shared);
-    // With no launch records at all, no event has a step, and all of them are taken.
-    auto options = shared.options;
-    bool const is_host_only = shared.source.device_events.empty();
-    if (is_host_only ||
-        count_without_launch(shared.source) < std::ssize(shared.source.device_events)) {
-        for (auto const& step : shared.steps.ranges()) {
-            if (!shared.timed_steps()[shared.steps.place_of(step)].cut_short) {
-                options.scope.steps.insert(step.number);
-            }
-        }
-        profile.kernel_times = kernels_by_step(shared);
-        profile.operator_times = operators_by_step(shared, tree);
-    }
-    trace_context const in_steps{shared.source, options};
-    profile.kernels_in_steps = kernel_table(in_steps);
-    profile.categories_in_steps = device_time_by_category(in_steps);
-    profile.operators_in_steps = device_time_by(code_grouping::by_operator, in_steps, tree);
-    if (is_host_only) {
-        profile.host_ranges_in_steps = host_time_by_range(in_steps);
-        profile.host_phases_in_steps = host_time_by_phase(in_steps);
+    if (shared.source.device_events.empty()) {
+        tally_host_time(shared, profile);
     }
     return profile;
 }

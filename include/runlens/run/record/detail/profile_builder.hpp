@@ -4,10 +4,10 @@
 
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/mean_parts.hpp>
+#include <runlens/analysis/detail/with_shares.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/record/detail/file_profile.hpp>
-#include <runlens/run/record/detail/host_tables.hpp>
 #include <runlens/run/record/detail/work_tables.hpp>
 #include <runlens/run/record/run_profile.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -40,20 +40,21 @@ public:
                     .findings = summary_->findings,
                     .caveats = summary_->caveats,
                     .straggler = summary_->straggler,
+                    .steps = summary_->steps,
                     .collectives = summary_->collectives};
         std::stable_sort(profile_.collectives.begin(), profile_.collectives.end(),
                          [](auto const& a, auto const& b) { return a.total_ns > b.total_ns; });
         profile_.collectives.resize(std::min(profile_.collectives.size(), most_collectives));
         add_devices();
-        add_steps();
+        add_step_facts();
         add_ranks();
-        work_tables const tables{*summary_, *files_, places_};
-        profile_.kernels = tables.kernels();
-        profile_.operators = tables.operators();
-        profile_.categories = tables.categories();
+        profile_.kernels = join_work(*summary_, *files_, &file_profile::kernels);
+        profile_.operators = join_work(*summary_, *files_, &file_profile::operators);
+        profile_.categories = join_work(*summary_, *files_, &file_profile::categories);
+        profile_.host_ranges = join_work(*summary_, *files_, &file_profile::host_ranges);
         profile_.tflops = summary_->utilization.value_or(step_utilization{}).tflops;
         profile_.peak_share = summary_->utilization.value_or(step_utilization{}).peak_share;
-        add_host_tables(profile_, *summary_, *files_);
+        add_host_phases();
         add_idle();
         add_timeline();
         return std::move(profile_);
@@ -114,40 +115,30 @@ private:
         profile_.parts = all.parts.within(all.span.value());
     }
 
-    static std::optional<time_parts> parts_in(file_profile const& file, std::int64_t step) {
-        auto const entry = file.step_parts.find(step);
-        return entry == file.step_parts.end() ? std::nullopt : std::optional{entry->second};
-    }
-
-    void add_steps() {
-        std::map<step_key, std::pair<run_step, mean_parts>> steps;
+    void add_step_facts() {
         mean_time between;
-        for_each_file([&](rank_summary const& rank, file_profile const& file) {
-            for (auto const& own : rank.steps) {
-                auto& [step, mean] = steps[{rank.capture, own.step}];
-                step = {.capture = rank.capture,
-                        .step = own.step,
-                        .time_ns = std::max(step.time_ns, own.time_ns),
-                        .host_ns = std::max(step.host_ns, own.host_ns),
-                        .cut_short = step.cut_short || own.cut_short,
-                        .phase = own.phase,
-                        .batch_size = own.batch_size,
-                        .tokens = own.tokens};
-                if (auto const parts = parts_in(file, own.step)) {
-                    mean.add(*parts);
-                }
-            }
+        for (auto const& rank : summary_->ranks) {
             profile_.steps_from = profile_.steps_from ? profile_.steps_from : rank.steps_from;
             if (rank.steps.size() > 1) {
                 between.add(rank.between_steps_ns / (std::ssize(rank.steps) - 1));
             }
-        });
-        for (auto const& [key, entry] : steps) {
-            auto const& [step, mean] = entry;
-            places_[key] = profile_.steps.size();
-            profile_.steps.emplace_back(step).parts = mean.within(step.time_ns);
         }
         profile_.between_steps_ns = mean_if_any(between);
+    }
+
+    void add_host_phases() {
+        std::map<training_phase, host_phase_time> phases;
+        for_each_file([&](rank_summary const& rank, file_profile const& file) {
+            if (rank.host_ranges) {
+                ++profile_.host_captures;
+                profile_.host_steps +=
+                    std::ranges::count(rank.steps, false, &step_breakdown::cut_short);
+            }
+            for (auto const& [phase, time] : file.host_phases) {
+                phases[phase] = {phase, saturating_add(phases[phase].total_ns, time)};
+            }
+        });
+        profile_.host_phases = with_shares(std::move(phases), &host_phase_time::total_ns);
     }
 
     static std::optional<step_cell> cell_of(span_means const& means) {
@@ -170,11 +161,11 @@ private:
         auto const most_columns =
             std::clamp<std::size_t>(most_cells / files_by_rank.size(), 1, most_cells_of_a_rank);
         auto const width =
-            std::max<std::size_t>((places_.size() + most_columns - 1) / most_columns, 1);
+            std::max<std::size_t>((profile_.steps.size() + most_columns - 1) / most_columns, 1);
         profile_.steps_per_cell = static_cast<std::int64_t>(width);
         for (auto const& [rank, indices] : files_by_rank) {
             span_means whole;
-            std::vector<span_means> cells((places_.size() + width - 1) / width);
+            std::vector<span_means> cells((profile_.steps.size() + width - 1) / width);
             for (auto const i : indices) {
                 auto const& file = summary_->ranks[i];
                 std::for_each(file.devices.begin(), file.devices.end(),
@@ -183,10 +174,11 @@ private:
                     whole.wait.add(*file.collective_wait_ns);
                 }
                 for (auto const& step : file.steps) {
-                    auto& cell = cells[places_.at({file.capture, step.step}) / width];
+                    auto& cell =
+                        cells[place_of_step(*summary_, {file.capture, step.step}).value() / width];
                     cell.span.add(step.time_ns);
                     cell.host.add(step.host_ns);
-                    cell.parts.add(parts_in((*files_)[i], step.step).value_or(time_parts{}));
+                    cell.parts.add(mean_device_in(file, step).value_or(time_parts{}));
                     if (step.collective_wait_ns) {
                         cell.wait.add(*step.collective_wait_ns);
                     }
@@ -237,7 +229,6 @@ private:
     trace_summary const* summary_;
     std::vector<file_profile> const* files_;
     run_profile profile_;
-    step_places places_;
 };
 
 } // namespace runlens::detail

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <runlens/analysis/detail/median_step.hpp>
+#include <runlens/analysis/detail/lane_slices.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
-#include <runlens/analysis/detail/step_timing.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/to_value.hpp>
@@ -15,7 +14,6 @@
 #include <runlens/run/record/detail/timeline/build_timeline.hpp>
 #include <runlens/run/record/detail/timeline/moments.hpp>
 #include <runlens/run/record/detail/timeline/rank_picture.hpp>
-#include <runlens/run/record/detail/timeline/slices.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/interval.hpp>
@@ -135,11 +133,10 @@ RUNLENS_INLINE boost::json::object build_timeline(std::vector<shown_rank> const&
     boost::json::object timeline{{"span_ns", clock.span}, {"is_aligned", clock.is_aligned}};
     std::vector<interval> windows;
     std::optional<interval> typical;
-    if (auto const& first = contexts.front().indices(); auto const place = median_step(first)) {
-        typical = shifted(first.timed_steps()[*place].span, clock.shifts.front());
+    if (auto const* const step = contexts.front().indices().steps.typical()) {
+        typical = shifted(step->time, clock.shifts.front());
         windows.push_back(*typical);
-        timeline["typical"] = {{"step", first.steps.ranges()[*place].number},
-                               {"span", to_value(*typical)}};
+        timeline["typical"] = {{"step", step->number}, {"span", to_value(*typical)}};
     }
     boost::json::object moments;
     for (auto const& [key, found] : find_moments(ranks, contexts, clock, typical, profile)) {

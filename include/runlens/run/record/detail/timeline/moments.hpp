@@ -3,12 +3,12 @@
 // For each finding and piece of advice, the stretch of the timeline that shows it best.
 
 #include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/lane_slices.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/sink_finder.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/replay/advice/advice.hpp>
 #include <runlens/replay/change.hpp>
-#include <runlens/run/record/detail/timeline/slices.hpp>
 #include <runlens/trace/time_interval.hpp>
 
 #include <cstddef>
@@ -93,11 +93,10 @@ public:
         if (change.kind == job_change_kind::host || change.kind == job_change_kind::no_sync) {
             std::ranges::for_each(host_events_named(source, is_named), offer_event);
         }
-        work_categories category_of{*shared_};
         for (auto const& work : shared_->events) {
             if ((change.kind == job_change_kind::kernel && is_named(name_at(source, work.row))) ||
                 (change.kind == job_change_kind::category &&
-                 enum_name(category_of(work)) == change.text)) {
+                 enum_name(shared_->category_of(work)) == change.text)) {
                 offer_event(work.row);
             }
         }

@@ -18,14 +18,33 @@
 
 namespace runlens::detail {
 
+/// `path` is the whole job's, and is empty if the job was not replayed.
+inline rank_lanes lanes_for_page(shared_indices const& shared, std::int64_t rank,
+                                 std::vector<trace_mark> const& path) {
+    auto result = lanes_of(shared);
+    event_lane on_path{lane_kind::path, "critical path"};
+    for (std::size_t i = 0; i < path.size(); ++i) {
+        if (path[i].rank == rank) {
+            on_path.slices.push_back({path[i].span, i});
+        }
+    }
+    if (!path.empty()) {
+        result.lanes.insert(std::ranges::find(result.lanes, lane_kind::stream, &event_lane::kind),
+                            std::move(on_path));
+    }
+    add_idle_lanes(result, shared);
+    return result;
+}
+
 class rank_painter {
 public:
     /// `shift` takes the rank's times to the page's. The context must outlive the painter.
     rank_painter(trace_context const& context, std::int64_t rank,
                  std::vector<trace_mark> const& path, nanoseconds shift)
-        : shared_{&context.indices()}, shift_{shift}, tree_{build_call_tree(context)},
-          lanes_{lanes_of(*shared_, rank, path)}, efficiency_{measure_efficiency(context, tree_)},
-          labeller_{*shared_, tree_, lanes_, efficiency_.operators} {}
+        : shared_{&context.indices()}, shift_{shift}, lanes_{lanes_for_page(*shared_, rank, path)},
+          efficiency_{measure_efficiency(context, shared_->tree())}, labeller_{
+                                                                         *shared_, lanes_, path,
+                                                                         efficiency_.operators} {}
 
     /// `windows` are on the page's clock, and are kept in full detail as far as they fit.
     boost::json::object paint(std::size_t most_bytes, nanoseconds whole,
@@ -151,7 +170,6 @@ private:
 
     shared_indices const* shared_;
     nanoseconds shift_;
-    call_tree tree_;
     rank_lanes lanes_;
     efficiency_report efficiency_;
     slice_labeller labeller_;

@@ -3,11 +3,11 @@
 // What the page says about a slice. Many slices share each label.
 
 #include <runlens/analysis/detail/event_cells.hpp>
-#include <runlens/analysis/detail/operator_totals.hpp>
-#include <runlens/analysis/detail/work_categories.hpp>
+#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/timeline_lanes.hpp>
 #include <runlens/analysis/efficiency.hpp>
 #include <runlens/core/reflect.hpp>
-#include <runlens/run/record/detail/timeline/rank_lanes.hpp>
+#include <runlens/job/export/trace_mark.hpp>
 
 #include <cstddef>
 #include <map>
@@ -34,11 +34,10 @@ struct slice_label {
 /// Its arguments must outlive it and its labels.
 class slice_labeller {
 public:
-    slice_labeller(shared_indices const& shared, call_tree const& tree, rank_lanes const& lanes,
+    slice_labeller(shared_indices const& shared, rank_lanes const& lanes,
+                   std::vector<trace_mark> const& path,
                    std::vector<operator_efficiency> const& efficiency)
-        : shared_{&shared}, tree_{&tree}, lanes_{&lanes}, category_of_{shared},
-          operators_{enclosing(tree, nesting::innermost,
-                               [&](event_row row) { return is_operator(shared, row); })} {
+        : shared_{&shared}, lanes_{&lanes}, path_{&path} {
         for (std::size_t i = 0; i < efficiency.size(); ++i) {
             auto const& row = efficiency[i];
             efficiency_.try_emplace({row.name, row.shapes ? std::string_view{*row.shapes} : ""},
@@ -47,7 +46,6 @@ public:
     }
 
     slice_label label_of(lane_kind kind, std::size_t subject) {
-        auto const& source = shared_->source;
         switch (kind) {
         case lane_kind::host:
             return host_label(static_cast<event_row>(subject));
@@ -55,11 +53,11 @@ public:
             return device_label(shared_->events[subject]);
         case lane_kind::idle:
             return {enum_name(lanes_->gaps[subject].cause).value_or(""),
-                    activity_name(source, lanes_->gaps[subject].row)};
+                    shared_->common_name(lanes_->gaps[subject].row)};
         case lane_kind::path:
             break;
         }
-        return {"path", lanes_->path[subject].name};
+        return {"path", (*path_)[subject].name};
     }
 
 private:
@@ -69,7 +67,7 @@ private:
 
     [[nodiscard]] slice_label host_label(event_row row) const {
         auto const kind = shared_->source.events.kind[row];
-        return {.style = shared_->is_step_range(row) ? "step" : enum_name(kind).value_or(""),
+        return {.style = shared_->host().roles(row).is_step ? "step" : enum_name(kind).value_or(""),
                 .name = name_at(shared_->source, row),
                 .shapes = shapes_at(row)};
     }
@@ -79,10 +77,11 @@ private:
         return {.style = enum_name(shared_->type_of(work.row)).value_or(""),
                 .name = shared_->short_name_at(work.row),
                 .full_name = name_at(source, work.row),
-                .category = enum_name(category_of_(work)).value_or(""),
+                .category = enum_name(shared_->category_of(work)).value_or(""),
                 .launch = name_view_if_any(source, work.launch).value_or(""),
-                .operator_name = name_view_if_any(source, operators_[work.row]).value_or(""),
-                .shapes = shapes_at(operators_[work.row]),
+                .operator_name =
+                    name_view_if_any(source, shared_->tree().operators[work.row]).value_or(""),
+                .shapes = shapes_at(shared_->tree().operators[work.row]),
                 .efficiency = efficiency_of(work)};
     }
 
@@ -92,24 +91,24 @@ private:
         if (shared_->type_of(work.row) == kernel_type::communication) {
             return -1;
         }
-        auto row = operators_[work.row];
+        auto row = shared_->tree().operators[work.row];
         for (int level = 0; level < most_levels && row != no_event; ++level) {
             if (auto const found =
                     efficiency_.find({name_at(shared_->source, row), shapes_at(row)});
                 found != efficiency_.end()) {
                 return found->second;
             }
-            row = tree_->parent[row] == no_event ? no_event : operators_[tree_->parent[row]];
+            row = shared_->tree().parent[row] == no_event
+                      ? no_event
+                      : shared_->tree().operators[shared_->tree().parent[row]];
         }
         auto const own = efficiency_.find({shared_->short_name_at(work.row), ""});
         return own == efficiency_.end() ? -1 : own->second;
     }
 
     shared_indices const* shared_;
-    call_tree const* tree_;
     rank_lanes const* lanes_;
-    work_categories category_of_;
-    std::vector<event_row> operators_; // The innermost around each row.
+    std::vector<trace_mark> const* path_;
     std::map<std::pair<std::string_view, std::string_view>, int> efficiency_;
 };
 

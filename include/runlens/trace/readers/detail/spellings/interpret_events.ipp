@@ -22,10 +22,13 @@ namespace runlens::detail {
 inline void note_other_names(trace& source, symbol id, role_set roles) {
     auto const name = source.symbols[id];
     if (name.starts_with("<built-in")) {
-        source.internal.shared_names[id] =
+        source.internal.common_names[id] =
             source.symbols.intern(name.substr(0, name.rfind(" at 0x")));
     } else if (roles.has(event_role::module)) {
         source.internal.module_names[id] = source.symbols.intern(name.substr(module_prefix.size()));
+    } else if (auto const frame =
+                   roles.has(event_role::user_code) ? parse_frame_name(name) : std::nullopt) {
+        source.internal.source_lines[id] = {source.symbols.intern(frame->file), frame->line};
     }
 }
 

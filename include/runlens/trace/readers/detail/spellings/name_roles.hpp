@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/trace/detail/kernel_label.hpp>
+#include <runlens/trace/readers/detail/spellings/python_frames.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <cstdint>
@@ -94,7 +95,8 @@ inline role_set roles_of_host_range(std::string_view name) {
 inline role_set roles_of_annotation(std::string_view any_case) {
     auto const name = to_lower(any_case);
     bool const loads = starts_with_any_of(name, {"load", "data", "next_batch", "fetch"}) &&
-                       !contains_any_of(name, {"checkpoint", "state", "model", "parallel"});
+                       !contains_any_of(name, {"checkpoint", "state", "model", "module", "param",
+                                               "weight", "parallel", "balanc", "loss"});
     bool const is_forward =
         (contains_any_of(name, {"forward", "fwd"}) &&
          !contains_any_of(name, {"backward", "bwd"})) ||
@@ -124,7 +126,8 @@ inline role_set roles_by_name(event_kind kind, std::string_view name) {
         roles.add(roles_of_annotation(name));
     }
     if (kind == event_kind::python_frame) {
-        roles.add(roles_that_hold({{event_role::module, name.starts_with(module_prefix)}}));
+        roles.add(roles_that_hold({{event_role::module, name.starts_with(module_prefix)},
+                                   {event_role::user_code, names_user_frame(name)}}));
     } else if (names_backward_range(name)) {
         roles.add(event_role::named_backward);
     }

@@ -1,9 +1,6 @@
 #pragma once
 
-// What the tables that attribute device time to operators have in common.
-
 #include <runlens/analysis/call_tree.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/event_role.hpp>
@@ -15,13 +12,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-/// Before 2022 annotations had the operators' kind, so the well-known ones are told by their roles.
-inline bool is_operator(shared_indices const& shared, event_row row) {
-    auto const& source = shared.source;
-    return source.events.kind[row] == event_kind::host_operator && !shared.is_step_range(row) &&
-           !source.roles[row].has_any_of({event_role::optimizer, event_role::data_loader});
-}
 
 /// For each row, the sum over itself and all below it.
 inline std::vector<nanoseconds> subtree_totals(call_tree const& tree,

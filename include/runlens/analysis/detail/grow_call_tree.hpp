@@ -1,8 +1,9 @@
 #pragma once
 
+// Ties device events to their launches, and backward operators to their forward ones.
+
 #include <runlens/analysis/call_tree.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/trace/time.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -12,16 +13,14 @@
 #include <utility>
 #include <vector>
 
-namespace runlens {
-namespace detail {
+namespace runlens::detail {
 
 /// Where a thread of the runtime makes the launches, as on Ascend, only a link ties a device event
 /// to its operator.
-inline void hang_linked_work(shared_indices const& shared, call_tree& tree) {
-    auto const& source = shared.source;
+inline void hang_linked_work(trace const& source, host_timeline const& host, call_tree& tree) {
     std::map<std::pair<std::uint32_t, nanoseconds>, event_row> operators;
     for (auto const& [from, to] : source.internal.operator_to_work) {
-        operators[{to.track, to.time}] = shared.host().innermost_at(from.track, from.time);
+        operators[{to.track, to.time}] = host.innermost_at(from.track, from.time);
     }
     for (auto const& work : source.device_events) {
         if (auto const owner =
@@ -33,9 +32,8 @@ inline void hang_linked_work(shared_indices const& shared, call_tree& tree) {
 }
 
 /// A backward node was made by the last outermost operator that had its number.
-inline void tie_backward_by_number(shared_indices const& shared, call_tree& tree) {
-    auto const& source = shared.source;
-    auto const& host = shared.host();
+inline void tie_backward_by_number(trace const& source, host_timeline const& host,
+                                   call_tree& tree) {
     auto const& numbers = source.internal.autograd_numbers;
     std::map<std::int64_t, event_row> forward_by_number;
     std::vector<std::pair<event_row, std::int64_t>> backward;
@@ -47,12 +45,12 @@ inline void tie_backward_by_number(shared_indices const& shared, call_tree& tree
             (outer_number != nullptr && *outer_number == number)) {
             continue;
         }
-        if (!host.roles(row).backward) {
+        if (!host.roles(row).in_backward_node) {
             auto& latest = forward_by_number.try_emplace(number, row).first->second;
             if (source.events.start[row] > source.events.start[latest]) {
                 latest = row;
             }
-        } else if (!host.roles(host.parent(row)).backward) {
+        } else if (!host.roles(host.parent(row)).in_backward_node) {
             backward.emplace_back(row, number);
         }
     }
@@ -65,11 +63,10 @@ inline void tie_backward_by_number(shared_indices const& shared, call_tree& tree
 }
 
 /// For the backward nodes that their numbers did not tie.
-inline void tie_backward_by_link(shared_indices const& shared, call_tree& tree) {
-    auto const& host = shared.host();
-    for (auto const& [from, to] : shared.source.internal.forward_to_backward) {
+inline void tie_backward_by_link(trace const& source, host_timeline const& host, call_tree& tree) {
+    for (auto const& [from, to] : source.internal.forward_to_backward) {
         auto node = host.innermost_at(to.track, to.time);
-        if (node != no_event && host.roles(host.parent(node)).backward) {
+        if (node != no_event && host.roles(host.parent(node)).in_backward_node) {
             node = host.parent(node); // The engine puts a range of its own around each node.
         }
         if (node != no_event && tree.forward[node] == no_event) {
@@ -78,9 +75,8 @@ inline void tie_backward_by_link(shared_indices const& shared, call_tree& tree) 
     }
 }
 
-inline void hang_autograd_threads(shared_indices const& shared, call_tree& tree) {
-    auto const& events = shared.source.events;
-    auto const& host = shared.host();
+inline void hang_autograd_threads(trace const& source, host_timeline const& host, call_tree& tree) {
+    auto const& events = source.events;
     std::map<std::uint32_t, std::uint32_t> forward_threads;
     for (event_row row = 0; row < tree.forward.size(); ++row) {
         if (tree.forward[row] != no_event) {
@@ -88,12 +84,13 @@ inline void hang_autograd_threads(shared_indices const& shared, call_tree& tree)
         }
     }
     for (event_row row = 0; row < tree.parent.size(); ++row) {
-        if (tree.parent[row] != no_event || !host.roles(row).backward ||
+        if (tree.parent[row] != no_event || !host.roles(row).in_backward_node ||
             !forward_threads.contains(events.track[row])) {
             continue;
         }
         auto const outer = host.innermost_at(forward_threads[events.track[row]], events.start[row]);
-        if (!host.roles(outer).backward) { // Backward work under backward work could make a cycle.
+        if (!host.roles(outer)
+                 .in_backward_node) { // Backward work under backward work could make a cycle.
             tree.parent[row] = outer;
         }
     }
@@ -124,25 +121,24 @@ inline void order_tree(trace const& source, call_tree& tree) {
     }
 }
 
-} // namespace detail
-
-RUNLENS_INLINE call_tree build_call_tree(trace_context const& context) {
-    auto const& shared = context.indices();
-    auto const count = event_count(shared.source);
+inline call_tree grow_call_tree(trace const& source, host_timeline const& host) {
+    auto const count = event_count(source);
     call_tree tree{.parent = std::vector<event_row>(count),
                    .forward = std::vector<event_row>(count, no_event)};
     for (event_row row = 0; row < count; ++row) {
-        tree.parent[row] = shared.host().parent(row);
+        tree.parent[row] = host.parent(row);
     }
-    for (auto const& work : shared.source.device_events) {
+    for (auto const& work : source.device_events) {
         tree.parent[work.row] = work.launch;
     }
-    hang_linked_work(shared, tree);
-    tie_backward_by_number(shared, tree);
-    tie_backward_by_link(shared, tree);
-    hang_autograd_threads(shared, tree);
-    detail::order_tree(shared.source, tree);
+    hang_linked_work(source, host, tree);
+    tie_backward_by_number(source, host, tree);
+    tie_backward_by_link(source, host, tree);
+    hang_autograd_threads(source, host, tree);
+    order_tree(source, tree);
+    tree.operators = enclosing(tree, nesting::innermost,
+                               [&](event_row row) { return host.roles(row).is_operator; });
     return tree;
 }
 
-} // namespace runlens
+} // namespace runlens::detail

@@ -1,17 +1,17 @@
 #pragma once
 
-// Sorts one rank's events, its idle gaps and its part of the critical path into lanes.
+// One rank's timeline. The page paints its lanes, and a record keeps a sketch of one step of them.
 
 #include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/lane_slices.hpp>
 #include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/core/detail/fmt.hpp>
-#include <runlens/job/export/trace_mark.hpp>
-#include <runlens/run/record/detail/timeline/slices.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,7 +19,7 @@
 namespace runlens::detail {
 
 /// A slice's subject is, by the kind: a row of the trace; or a place in its device events, in
-/// `rank_lanes::gaps` or in `rank_lanes::path`.
+/// `rank_lanes::gaps` or in the critical path's marks.
 enum class lane_kind { host, stream, idle, path };
 
 struct event_lane {
@@ -27,12 +27,12 @@ struct event_lane {
     std::string name{};
     std::size_t depth = 0; ///< A thread has a lane for each level of nesting.
     std::vector<lane_slice> slices{};
+    std::int64_t device = 0; ///< Of a stream or of idle gaps.
 };
 
 struct rank_lanes {
     std::vector<event_lane> lanes{}; ///< From top to bottom.
     std::vector<gap_share> gaps{};   ///< The greatest cause of each.
-    std::vector<trace_mark> path{};
     std::size_t threads_left_out = 0;
     std::size_t streams_left_out = 0;
     bool has_deeper_levels = false;
@@ -53,8 +53,19 @@ std::size_t keep_heaviest(Map& entries, std::size_t most, Weigh weigh) {
     return weights.size() - entries.size();
 }
 
-inline void add_host_lanes(rank_lanes& result, shared_indices const& shared) {
-    constexpr std::size_t most_threads = 6;
+/// Which part of a trace is drawn, and in how many lanes.
+struct lane_choice {
+    interval span{-greatest_time, greatest_time};
+    std::size_t most_threads = 6;
+    std::size_t most_streams = 24;
+};
+
+inline bool meets(interval event, interval span) {
+    return event.start < span.end && event.end > span.start;
+}
+
+inline void add_host_lanes(rank_lanes& result, shared_indices const& shared,
+                           lane_choice const& choice) {
     constexpr std::size_t most_levels = 16;
     auto const& source = shared.source;
     auto const is_frame = [&](event_row row) {
@@ -62,13 +73,10 @@ inline void add_host_lanes(rank_lanes& result, shared_indices const& shared) {
     };
     std::map<std::uint32_t, std::vector<std::vector<lane_slice>>> threads;
     std::vector<std::uint32_t> levels_within(event_count(source));
-    auto rows = host_events_where(source, [&](event_row row) {
-        return is_host_range(source.events.kind[row]) && shared.in_scope(row);
-    });
-    // Of ranges that start together, the outer ones must come first.
-    std::stable_sort(rows.begin(), rows.end(),
-                     [&](event_row a, event_row b) { return nests_before(source.events, a, b); });
-    for (auto const row : rows) {
+    for (auto const row : shared.host().outer_first()) {
+        if (!shared.in_scope(row) || !meets(interval_at(source, row), choice.span)) {
+            continue;
+        }
         auto const parent = shared.host().parent(row);
         auto const depth = parent == no_event ? 0 : levels_within[parent];
         levels_within[row] = depth + (is_frame(row) ? 0 : 1);
@@ -80,7 +88,7 @@ inline void add_host_lanes(rank_lanes& result, shared_indices const& shared) {
             levels[depth].push_back({interval_at(source, row), row});
         }
     }
-    result.threads_left_out = keep_heaviest(threads, most_threads, [](auto const& levels) {
+    result.threads_left_out = keep_heaviest(threads, choice.most_threads, [](auto const& levels) {
         double events = 0;
         for (auto const& level : levels) {
             events += static_cast<double>(level.size());
@@ -95,65 +103,52 @@ inline void add_host_lanes(rank_lanes& result, shared_indices const& shared) {
     }
 }
 
-inline std::map<std::int64_t, std::vector<lane_slice>> idle_slices(rank_lanes& result,
-                                                                   shared_indices const& shared) {
-    std::map<std::int64_t, std::vector<lane_slice>> by_device;
-    gap_explainer explainer{shared};
-    shared.for_each_gap([&](idle_gap const& gap) {
-        cause_totals totals{shared.source};
-        for (auto const& share : explainer.explain(gap)) {
-            totals.add(share);
-        }
-        by_device[gap.next.device].push_back({gap.span, result.gaps.size()});
-        result.gaps.push_back(totals.greatest());
-    });
-    return by_device;
-}
-
-/// Each device has a lane for its idle gaps, and below that its streams.
-inline void add_device_lanes(rank_lanes& result, shared_indices const& shared) {
-    constexpr std::size_t most_streams = 24;
+inline void add_stream_lanes(rank_lanes& result, shared_indices const& shared,
+                             lane_choice const& choice) {
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<lane_slice>> streams;
     for (std::size_t i = 0; i < shared.events.size(); ++i) {
         auto const& work = shared.events[i];
-        streams[{work.device, work.stream}].push_back({interval_at(shared.source, work.row), i});
+        if (auto const span = interval_at(shared.source, work.row); meets(span, choice.span)) {
+            streams[{work.device, work.stream}].push_back({span, i});
+        }
     }
-    result.streams_left_out = keep_heaviest(streams, most_streams, [](auto const& slices) {
+    result.streams_left_out = keep_heaviest(streams, choice.most_streams, [](auto const& slices) {
         double busy = 0;
         for (auto const& slice : slices) {
             busy += static_cast<double>(slice.busy);
         }
         return busy;
     });
-    auto idle = idle_slices(result, shared);
-    std::optional<std::int64_t> device;
     for (auto& [key, slices] : streams) {
-        if (std::exchange(device, key.first) != key.first) {
-            result.lanes.push_back({lane_kind::idle, fmt::format("device {} idle", key.first), 0,
-                                    std::move(idle[key.first])});
-        }
-        result.lanes.push_back(
-            {lane_kind::stream, fmt::format("stream {}", key.second), 0, std::move(slices)});
+        result.lanes.push_back({lane_kind::stream, fmt::format("stream {}", key.second), 0,
+                                std::move(slices), key.first});
     }
 }
 
-/// `path` is the whole job's, and is empty if the job was not replayed.
-inline rank_lanes lanes_of(shared_indices const& shared, std::int64_t rank,
-                           std::vector<trace_mark> const& path) {
+/// The threads, and below them the streams.
+inline rank_lanes lanes_of(shared_indices const& shared, lane_choice const& choice = {}) {
     rank_lanes result;
-    add_host_lanes(result, shared);
-    event_lane on_path{lane_kind::path, "critical path"};
-    for (auto const& mark : path) {
-        if (mark.rank == rank) {
-            on_path.slices.push_back({mark.span, result.path.size()});
-            result.path.push_back(mark);
-        }
-    }
-    if (!path.empty()) {
-        result.lanes.push_back(std::move(on_path));
-    }
-    add_device_lanes(result, shared);
+    add_host_lanes(result, shared, choice);
+    add_stream_lanes(result, shared, choice);
     return result;
+}
+
+/// Puts a lane of its idle gaps above each device's streams.
+inline void add_idle_lanes(rank_lanes& result, shared_indices const& shared) {
+    std::map<std::int64_t, std::vector<lane_slice>> by_device;
+    gap_explainer explainer{shared};
+    shared.for_each_gap([&](idle_gap const& gap) {
+        by_device[gap.next.device].push_back({gap.span, result.gaps.size()});
+        result.gaps.push_back(explainer.main_cause(gap));
+    });
+    std::optional<std::int64_t> device;
+    for (auto& lane : std::exchange(result.lanes, {})) {
+        if (lane.kind == lane_kind::stream && std::exchange(device, lane.device) != lane.device) {
+            result.lanes.push_back({lane_kind::idle, fmt::format("device {} idle", lane.device), 0,
+                                    std::move(by_device[lane.device]), lane.device});
+        }
+        result.lanes.push_back(std::move(lane));
+    }
 }
 
 } // namespace runlens::detail
