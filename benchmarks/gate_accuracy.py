@@ -1,5 +1,8 @@
 """How gates judge seeded pairs of simulated runs, and real traces against scaled copies.
 
+An unchanged pair must pass and a regression must trip, `FEWEST_RIGHT` times in 100. Where the noise
+is too great for that, the goal is only that unchanged pairs seldom trip.
+
 Usage: gate_accuracy [TRACE]...
 """
 
@@ -19,7 +22,7 @@ from pathlib import Path
 from measure import RUNLENS, SIMULATE, print_table
 
 PAIRS = 100
-FEWEST_TRIPS = 95
+FEWEST_RIGHT = 95
 MOST_FALSE_TRIPS = 2
 LIMIT = 0.05
 STEP_GATE = "step_time>+5%"
@@ -47,6 +50,8 @@ SHAPES = [
     Shape("the same, 18 steps against 23", "accumulation=4", "steps=18", "steps=23"),
     Shape("a cut last step", "steps=10 cut_last_step=true"),
     Shape("a stall in the first run only", "steps=12", first="warm_up=4"),
+    Shape("the same, and every fourth step long", "steps=20 accumulation=4", first="warm_up=12"),
+    Shape("a first step 1.5 times as long", "steps=10 warm_up=1.5"),
     Shape(
         "one kernel", "steps=20", gate="kernel:flash_kernel>+5%", regression="slower_attention=0.1"
     ),
@@ -56,6 +61,7 @@ SHAPES = [
         gate="operator:FlashAttentionBackward0>+5%",
         regression="slower_attention=0.1",
     ),
+    # The standard error of the change is 8.7%, so no test can find 10%.
     Shape("15% noise, 6 steps", "steps=6 step_noise=0.15", is_decidable=False),
 ]
 
@@ -96,7 +102,7 @@ def simulated_table() -> bool:
         cells = [" / ".join(str(counts[v]) for v in VERDICTS) for counts in (unchanged, slower)]
         rows.append([shape.label, *cells])
         met &= unchanged["failed"] <= MOST_FALSE_TRIPS
-        met &= slower["failed"] >= FEWEST_TRIPS or not shape.is_decidable
+        met &= min(unchanged["passed"], slower["failed"]) >= FEWEST_RIGHT or not shape.is_decidable
     print_table([f"{PAIRS} pairs: tripped / passed / not judged", "unchanged", "10% slower"], rows)
     return met
 
@@ -121,19 +127,27 @@ def write_loss(path: Path, seed: int, ending: str) -> None:
 
 
 def loss_table() -> bool:
-    endings = ["unchanged", "20% higher", "explodes", "NaN, then one finite point"]
+    right_verdicts = {
+        "unchanged": "passed",
+        "20% higher": "failed",
+        "explodes": "failed",
+        "NaN, then one finite point": "not_judged",
+        "no longer logged": "not_judged",
+    }
     rows, met = [], True
     with tempfile.TemporaryDirectory() as folder:
         before, after = Path(folder, "before.jsonl"), Path(folder, "after.jsonl")
-        for ending in [*endings, "no longer logged"]:
+        for ending, right in right_verdicts.items():
             counts: Counter[str] = Counter()
             for pair in range(PAIRS):
                 write_loss(before, pair, "unchanged")
                 write_loss(after, PAIRS + pair, ending)
                 counts[judge(before, after, "loss>+10%")] += 1
             rows.append([ending, *(str(counts[verdict]) for verdict in VERDICTS)])
-            is_unchanged = ending == "unchanged"
-            met &= counts["failed"] <= MOST_FALSE_TRIPS if is_unchanged else counts["passed"] == 0
+            met &= counts[right] >= FEWEST_RIGHT
+            met &= (
+                counts["failed"] <= MOST_FALSE_TRIPS if right == "passed" else not counts["passed"]
+            )
     print_table([f"`loss>+10%`, {PAIRS} pairs", "tripped", "passed", "not judged"], rows)
     return met
 
