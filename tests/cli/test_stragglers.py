@@ -205,3 +205,31 @@ def two_stages(loading):
 )
 def test_work_that_a_pipelines_bubble_hides_slows_nobody(verdict, loading, slow):
     assert named(verdict(two_stages(loading))) == slow
+
+
+def test_three_slow_stages_of_four_are_named(summary, simulate_run):
+    job = ["ranks=4", "pp=4", "steps=6", "straggler=1", "slow_ranks=3", "slowdown=0.15"]
+    assert named(summary(simulate_run("run", *job) / "traces")["straggler"]) == [1, 2, 3]
+
+
+def test_a_pipeline_with_one_light_stage_is_not_cleared(summary, simulate_run):
+    job = ["ranks=8", "pp=8", "steps=6", "straggler=0", "slow_ranks=7", "slowdown=0.08"]
+    report = summary(simulate_run("run", *job) / "traces")["straggler"]
+    assert "rank 7 has less to do" in report["reason"]
+
+
+@pytest.mark.parametrize("freak_step", [0, 5])
+def test_one_long_pause_of_another_rank_hides_no_straggler(verdict, freak_step):
+    def work(rank, step, part):
+        return slow_on(1)(rank, step, part) + (30_000 if (rank, step) == (2, freak_step) else 0)
+
+    assert named(verdict(job_of(work, steps=10))) == [1]
+
+
+def test_a_late_start_makes_no_straggler_of_a_follower(summary, simulate_run):
+    job = ["ranks=8", "tp=2", "steps=6", "straggler=2", "slowdown=0.15", "late_start_us=60000"]
+    assert named(summary(simulate_run("run", *job) / "traces")["straggler"]) == [2]
+
+
+def test_two_steps_among_many_ranks_can_name_one(verdict):
+    assert named(verdict(job_of(slow_on(3), steps=2, ranks=8, collectives=4))) == [3]

@@ -25,6 +25,8 @@ struct summary_options {
     /// Where `ranks` leaves out over 16 files, those are read only as far as their rank, and the
     /// chosen ranks are compared among themselves. This has all of them read and compared.
     bool reads_all_ranks = false;
+    /// The share of healthy jobs in which chance may make some rank look like a straggler.
+    double straggler_error_rate = 0.01;
 };
 
 } // namespace runlens

@@ -67,7 +67,7 @@ struct straggler {
     std::optional<std::int64_t> device_id{};
     /// `locate_stragglers` takes them from a layout.
     std::optional<rank_coordinates> coordinates{};
-    std::int64_t late_steps = 0; ///< Those in which it waited less than the mean member.
+    std::int64_t late_steps = 0; ///< Those whose waiting matters, and in which it was late.
     /// It counts the steps judged. It and `late_steps` are 0 with fewer than two.
     std::int64_t steps = 0;
     /// It was told by its work against the other stages of a pipeline, and not by its arrivals.

@@ -3,6 +3,7 @@
 // Fills in the parts of a job's summary that take more than one rank.
 
 #include <runlens/job/collectives/detail/collective_log.hpp>
+#include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/trace/time.hpp>
 
@@ -20,7 +21,7 @@ struct job_waiting {
 
 /// `logs` follow `summary.ranks`.
 job_waiting compare_ranks(trace_summary& summary, std::vector<collective_log const*> const& logs,
-                          double straggler_share);
+                          summary_options const& options);
 
 } // namespace runlens::detail
 

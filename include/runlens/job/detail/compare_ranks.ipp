@@ -1,13 +1,13 @@
 #pragma once
 
 #include <runlens/analysis/steps.hpp>
-#include <runlens/core/detail/fmt.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/job/collectives/detail/collective_matching.hpp>
 #include <runlens/job/collectives/detail/collective_pattern.hpp>
 #include <runlens/job/collectives/detail/collective_table.hpp>
 #include <runlens/job/collectives/detail/collective_waits.hpp>
+#include <runlens/job/collectives/detail/collective_wording.hpp>
 #include <runlens/job/collectives/detail/mixed_groups.hpp>
 #include <runlens/job/collectives/detail/split_captures.hpp>
 #include <runlens/job/collectives/detail/wait_ledger.hpp>
@@ -49,7 +49,8 @@ inline void fill_in_waits(rank_summary& rank, member_account const& account,
 
 /// `files` are the places in `summary.ranks` of the capture's members. Gives the uneven wait.
 inline nanoseconds compare_capture(trace_summary& summary, capture_logs const& capture,
-                                   std::vector<std::size_t> const& files, double straggler_share) {
+                                   std::vector<std::size_t> const& files,
+                                   summary_options const& options) {
     auto const number = std::ssize(summary.captures);
     auto const clocks = estimate_clocks(capture);
     collective_table table;
@@ -71,14 +72,11 @@ inline nanoseconds compare_capture(trace_summary& summary, capture_logs const& c
         }
     });
     if (example && files.size() > 1) {
-        summary.diagnostics.push_back(
-            {"collectives_unmatched",
-             fmt::format("{}: a call of {} has no match on another rank, and is not judged",
-                         summary.ranks[files[example->member]].file, example->series->kind),
-             unmatched});
+        summary.diagnostics.push_back(collectives_unmatched(
+            summary.ranks[files[example->member]].file, example->series->kind, unmatched));
     }
 
-    straggler_judge const judge{capture, ledger, clocks, straggler_share};
+    straggler_judge const judge{capture, ledger, clocks, options};
     for (std::size_t member = 0; member < files.size(); ++member) {
         auto& rank = summary.ranks[files[member]];
         rank.capture = number;
@@ -111,7 +109,7 @@ inline straggler_report const& gravest_of(std::vector<straggler_report> const& c
 
 RUNLENS_INLINE job_waiting compare_ranks(trace_summary& summary,
                                          std::vector<collective_log const*> const& logs,
-                                         double straggler_share) {
+                                         summary_options const& options) {
     job_waiting waiting{.ranks = std::ssize(logs)};
     for (auto const& files : split_captures(summary.ranks, logs)) {
         capture_logs capture{.world_size = summary.world_size};
@@ -120,8 +118,8 @@ RUNLENS_INLINE job_waiting compare_ranks(trace_summary& summary,
             capture.ranks.push_back(summary.ranks[file].rank);
             waiting.time = saturating_add(waiting.time, length(logs[file]->span));
         }
-        waiting.uneven = saturating_add(waiting.uneven,
-                                        compare_capture(summary, capture, files, straggler_share));
+        waiting.uneven =
+            saturating_add(waiting.uneven, compare_capture(summary, capture, files, options));
     }
     summary.straggler = gravest_of(summary.captures);
     return waiting;

@@ -2,7 +2,6 @@
 
 // Traces that name no process groups are matched as one. This notices when that cannot be right.
 
-#include <runlens/core/diagnostic.hpp>
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -47,13 +46,5 @@ struct group_check {
         return impossible > 1 && one_in * impossible > matched;
     }
 };
-
-inline diagnostic groups_mixed(std::int64_t collectives) {
-    return {"groups_mixed",
-            "the traces name no process groups, and a rank left a collective before another had "
-            "arrived; they are probably in different groups, so waits, clocks and predictions are "
-            "unreliable",
-            collectives};
-}
 
 } // namespace runlens::detail

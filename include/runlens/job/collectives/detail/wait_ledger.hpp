@@ -3,8 +3,8 @@
 // Who waited for whom, kept by circle and by round.
 //
 // A circle is a set of ranks that share collectives, in one process group or in several. A round is
-// a step; in a capture with fewer than two steps, it is a single collective. Rounds are what
-// lateness must recur over, since the collectives of one step are not independent.
+// a step; unless the collectives lie in two steps or more, it is a single collective. Rounds are
+// what lateness must recur over, since the collectives of one step are not independent.
 
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/collectives/detail/collective_waits.hpp>
@@ -23,43 +23,52 @@
 
 namespace runlens::detail {
 
-/// One member's part in one round, or in several. Times are nanoseconds.
-struct arrivals {
-    std::int64_t collectives = 0;
-    std::int64_t last = 0;
-    double last_by_chance = 0; ///< How often it would be last if arrivals were random.
-    double charge = 0;         ///< What the others waited when it was last.
-    double lateness = 0;       ///< How much less it waited than the mean member.
+/// Times are nanoseconds, here and below.
+struct wait_round {
+    std::int64_t step = 0; ///< Always 0 unless the rounds are steps.
+    /// By member: how much less it waited than the mean member. These add up to 0.
+    boost::container::flat_map<std::size_t, double> lateness{};
+    double charge = 0;       ///< What all the members waited.
+    double exposed_wait = 0; ///< The part of that which no computation hid.
 };
 
-inline arrivals& operator+=(arrivals& total, arrivals const& more) {
-    total.collectives += more.collectives;
-    total.last += more.last;
-    total.last_by_chance += more.last_by_chance;
-    total.charge += more.charge;
-    total.lateness += more.lateness;
-    return total;
-}
+/// How long calls stalled a member, matched or not, by `wait_round::step`.
+using stalls_by_step = boost::container::flat_map<std::int64_t, double>;
 
-struct wait_round {
-    boost::container::flat_map<std::size_t, arrivals> by_member{};
-    double charge = 0;       ///< Of all members.
-    double exposed_wait = 0; ///< The part of that which no computation hid.
+/// One member's part in all of a circle's calls.
+struct circle_part {
+    std::int64_t matched = 0;
+    double charge = 0; ///< What the others waited when it was last.
+    stalls_by_step stalled{};
 };
 
 struct wait_circle {
     std::set<std::size_t> members{};
     std::int64_t full_size = 0; ///< With the members whose traces are missing.
     std::map<std::int64_t, wait_round> rounds{};
-    /// For each member, the time that the circle's calls stalled it, matched or not.
-    std::map<std::size_t, double> stalled{};
+    std::map<std::size_t, circle_part> by_member{};
 };
+
+inline std::vector<wait_round> in_order(std::map<std::int64_t, wait_round> const& rounds) {
+    std::vector<wait_round> ordered;
+    for (auto const& [number, round] : rounds) {
+        ordered.push_back(round);
+    }
+    return ordered;
+}
+
+/// Steps that were found from what repeats have no numbers that the ranks share, and place no call.
+inline bool has_calls_in_several_steps(collective_log const& log) {
+    return log.steps.size() > 1 && std::ranges::any_of(log.series, [](auto const& series) {
+               return series.calls.front().position.step != series.calls.back().position.step;
+           });
+}
 
 struct member_account {
     rank_waits waits{};
     std::map<std::int64_t, nanoseconds> wait_by_step{};
     std::map<std::size_t, double> waited_for{}; ///< By the member that was last.
-    double stalled = 0;                         ///< By all of its calls.
+    stalls_by_step stalled{};                   ///< By all of its calls.
     bool is_in_pipeline = false;                ///< It sends or receives.
 };
 
@@ -74,8 +83,9 @@ public:
             }
             circle_of_group_[group] = entry->second;
         }
+        rounds_are_steps = std::ranges::any_of(
+            capture.logs, [](auto const* log) { return has_calls_in_several_steps(*log); });
         for (std::size_t member = 0; member < capture.logs.size(); ++member) {
-            rounds_are_steps = rounds_are_steps || capture.logs[member]->steps.size() >= 2;
             for (auto const& series : capture.logs[member]->series) {
                 open_series(member, series, capture.world_size.value_or(std::ssize(accounts)));
             }
@@ -109,25 +119,32 @@ private:
         return circles[circle_of_group_.at(series.group)];
     }
 
-    void open_series(std::size_t member, collective_series const& series, std::int64_t world_size) {
-        double stalled = 0;
+    [[nodiscard]] std::int64_t step_of(collective_call const& call) const {
+        return rounds_are_steps ? call.position.step : 0;
+    }
+
+    void add_stalls(stalls_by_step& stalls, collective_series const& series) const {
         for (auto const& call : series.calls) {
-            stalled += static_cast<double>(call.stalled);
+            stalls[step_of(call)] += static_cast<double>(call.stalled);
         }
-        accounts[member].stalled += stalled;
+    }
+
+    void open_series(std::size_t member, collective_series const& series, std::int64_t world_size) {
+        add_stalls(accounts[member].stalled, series);
         if (is_point_to_point(series.pattern)) {
             accounts[member].is_in_pipeline = true;
             return;
         }
         auto& circle = circle_of(series);
-        circle.stalled[member] += stalled;
+        add_stalls(circle.by_member[member].stalled, series);
         circle.full_size = std::max(circle.full_size, series.group_size.value_or(world_size));
     }
 
     void charge_last_arrival(participants const& members, collective_waits const& outcome) {
         auto const& last = members[outcome.last];
-        auto& round = circle_of(*last.series)
-                          .rounds[rounds_are_steps ? last.call->position.step : collectives_++];
+        auto& circle = circle_of(*last.series);
+        auto& round = circle.rounds[rounds_are_steps ? last.call->position.step : collectives_++];
+        round.step = step_of(*last.call);
         nanoseconds charge = 0;
         for (auto const wait : outcome.waits) {
             charge = saturating_add(charge, wait);
@@ -135,16 +152,13 @@ private:
         auto const count = static_cast<double>(members.size());
         for (std::size_t i = 0; i < members.size(); ++i) {
             auto const wait = outcome.waits[i];
-            bool const is_charged = i == outcome.last && charge > 0;
-            round.by_member[members[i].member] +=
-                {.collectives = 1,
-                 .last = is_charged ? 1 : 0,
-                 .last_by_chance = 1 / count,
-                 .charge = is_charged ? static_cast<double>(charge) : 0,
-                 .lateness = static_cast<double>(charge) / count - static_cast<double>(wait)};
+            ++circle.by_member[members[i].member].matched;
+            round.lateness[members[i].member] +=
+                static_cast<double>(charge) / count - static_cast<double>(wait);
             round.exposed_wait += static_cast<double>(std::min(wait, members[i].call->stalled));
         }
         round.charge += static_cast<double>(charge);
+        circle.by_member[last.member].charge += static_cast<double>(charge);
         auto& waits = accounts[last.member].waits;
         waits.arrived_last += charge > 0 ? 1 : 0;
         waits.charged_ns = saturating_add(waits.charged_ns, charge);

@@ -1,35 +1,41 @@
 #pragma once
 
-// Which members of a circle hold the others up, and whether that is their own doing.
+// Which members hold the others up, and whether that is their own doing.
 
+#include <runlens/analysis/detail/start_up_steps.hpp>
+#include <runlens/core/detail/statistics.hpp>
 #include <runlens/job/collectives/detail/wait_ledger.hpp>
 #include <runlens/job/stragglers/detail/recurrence.hpp>
 #include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <map>
-#include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 namespace runlens::detail {
 
+/// What it takes to name a member.
+struct straggler_standard {
+    double least_share = 0; ///< Of the members' time, that its lateness must cost them.
+    double most_chance = 0; ///< That a member of a healthy job would look as bad.
+};
+
 enum class lateness_kind {
     own,       ///< It recurs, and no wait elsewhere explains it.
-    passed_on, ///< It recurs, but the member had itself been kept waiting.
+    passed_on, ///< The member had itself been kept waiting.
     unproven,  ///< It matters, and there are too few rounds to tell it from chance.
 };
 
 struct late_member {
     std::size_t member = 0;
     lateness_kind kind = lateness_kind::own;
-    double cost = 0;     ///< What the others waited for it, in nanoseconds.
-    double lateness = 0; ///< How much less it waited than the mean member.
-    std::int64_t late_steps = 0;
-    std::int64_t steps = 0; ///< 0 unless the rounds were steps.
+    double cost = 0;                     ///< What the others waited for it, in nanoseconds.
+    double lateness = 0;                 ///< Summed over the rounds.
+    std::set<std::int64_t> late_steps{}; ///< As in `member_history`.
+    std::int64_t steps = 0;              ///< 0 unless the rounds were steps.
     bool is_slow_stage = false;
     std::set<std::size_t> const* peers = nullptr; ///< With the member itself.
 };
@@ -46,212 +52,95 @@ inline bool has_quorum(wait_circle const& circle) {
     return !circle.rounds.empty() && 2 * std::ssize(circle.members) > circle.full_size;
 }
 
-/// Each member's rounds, the costliest first.
-inline std::map<std::size_t, std::vector<round_result>> histories_in(wait_circle const& circle) {
-    std::vector<wait_round const*> rounds;
-    for (auto const& [number, round] : circle.rounds) {
-        rounds.push_back(&round);
-    }
-    std::stable_sort(rounds.begin(), rounds.end(),
-                     [](auto const* a, auto const* b) { return a->charge > b->charge; });
-    std::map<std::size_t, std::vector<round_result>> histories;
-    for (auto const* const round : rounds) {
-        auto const latest = std::ranges::max_element(
-            round->by_member, {}, [](auto const& entry) { return entry.second.lateness; });
-        for (auto const& [member, own] : round->by_member) {
-            histories[member].push_back({own, round->charge,
-                                         member == latest->first && own.lateness > 0,
-                                         std::max<std::size_t>(round->by_member.size(), 2)});
-        }
-    }
-    return histories;
-}
-
-/// What the rounds would add up to if the costliest had been like the rest. One bad round, such as
-/// a late start, makes no straggler.
-inline arrivals usual_total(round_history rounds) {
-    constexpr std::size_t fewest_rounds = 3;
-    if (rounds.size() < fewest_rounds) {
-        return total_of(rounds);
-    }
-    auto total = total_of(rounds.subspan(1));
-    auto const scale = static_cast<double>(rounds.size()) / static_cast<double>(rounds.size() - 1);
-    total.charge *= scale;
-    total.lateness *= scale;
-    return total;
-}
-
-/// What the member's charge would be if every round were like its median one.
-inline double steady_charge(round_history rounds) {
+inline std::vector<double> charges_of(std::span<wait_round const> rounds) {
     std::vector<double> charges;
     for (auto const& round : rounds) {
-        charges.push_back(round.own.charge);
+        charges.push_back(round.charge);
     }
-    std::sort(charges.begin(), charges.end());
-    return charges[(charges.size() - 1) / 2] * static_cast<double>(charges.size());
+    return charges;
 }
 
-/// In how many rounds the member was late by more than a trifle of what it usually is.
-inline std::int64_t rounds_clearly_late(round_history rounds) {
-    constexpr double trifle = 0.1;
-    double const mean = total_of(rounds).lateness / static_cast<double>(rounds.size());
-    return std::ranges::count_if(rounds, [least = std::max(trifle * mean, 0.0)](auto const& round) {
-        return round.own.lateness > least;
-    });
+/// The profiler starts at another moment on each rank, so the first step's waiting can dwarf a
+/// straggler's. Two steps must be left to show any noise.
+inline std::span<wait_round const> without_start_up(std::span<wait_round const> steps) {
+    return steps.subspan(steps.size() > 2 && count_start_up_steps(charges_of(steps)) > 0 ? 1 : 0);
 }
 
-/// Members that are about as late as the latest get their mean lateness, so that noise does not
-/// lift only some of them over the threshold.
-inline std::map<std::size_t, double>
-levelled_lateness(std::map<std::size_t, std::vector<round_result>> const& histories) {
-    std::map<std::size_t, double> lateness;
-    double greatest = 0;
-    for (auto const& [member, rounds] : histories) {
-        lateness[member] = usual_total(rounds).lateness;
-        greatest = std::max(greatest, lateness[member]);
-    }
-    std::vector<double> alike;
-    for (auto const& [member, own] : lateness) {
-        if (own > greatest / 2) {
-            alike.push_back(own);
+/// The members whose lateness matters, and either recurs too often for chance or explains most of
+/// the waiting. `time` is that of all the `peers` in all the `rounds`, which are not empty.
+inline std::vector<late_member> late_in(std::span<wait_round const> rounds, bool are_steps,
+                                        std::set<std::size_t> const& peers, double time,
+                                        straggler_standard standard) {
+    double const least_charge = standard.least_share * time / static_cast<double>(rounds.size());
+    auto const histories =
+        histories_in(are_steps ? without_start_up(rounds) : rounds, least_charge);
+    auto const noise = noise_of(histories);
+    std::vector<late_member> found;
+    for (auto const& [member, history] : histories) {
+        auto const& lateness = history.lateness;
+        // The mean takes in rare stalls, and the median passes over those of other members. Times
+        // the members, lateness is the charge of a slow member, or of all that are slow together.
+        double const charge =
+            std::max(mean_of(lateness), lower_median(lateness)) * static_cast<double>(peers.size());
+        if (charge <= 0 || charge < least_charge) {
+            continue;
+        }
+        // Collectives differ too much among themselves for their sizes to be averaged.
+        bool const recurs = (are_steps ? chance_over_steps(history, noise)
+                                       : chance_of_count(history)) <= standard.most_chance;
+        auto const late = std::ssize(history.late_steps);
+        // One bad step is no pattern, but without steps nothing shows that it is only one.
+        bool const may_recur = are_steps ? late > 1 && 2 * late > history.costly
+                                         : 2 * charge > mean_of(charges_of(rounds));
+        if (recurs || may_recur) {
+            found.push_back({.member = member,
+                             .kind = recurs ? lateness_kind::own : lateness_kind::unproven,
+                             .lateness = mean_of(lateness) * static_cast<double>(rounds.size()),
+                             .late_steps = history.late_steps,
+                             .steps = are_steps ? std::ssize(lateness) : 0,
+                             .peers = &peers});
         }
     }
-    double const level = alike.empty() ? 0 : mean_of(alike);
-    for (auto& [member, own] : lateness) {
-        own = own > greatest / 2 ? level : own;
-    }
-    return lateness;
+    return found;
 }
 
-class circle_judge {
-public:
-    circle_judge(capture_logs const& capture, wait_ledger const& ledger, wait_circle const& circle,
-                 double least_share)
-        : capture_{&capture}, ledger_{&ledger}, circle_{&circle},
-          least_charge_{least_share * time_of(capture, circle.members)},
-          size_{static_cast<double>(circle.members.size())} {}
-
-    [[nodiscard]] std::vector<late_member> late_members() const {
-        std::vector<late_member> found;
-        auto const histories = histories_in(*circle_);
-        lateness_noise noise;
-        for (auto const& [member, rounds] : histories) {
-            noise.add(rounds);
-        }
-        auto const lateness = levelled_lateness(histories);
-        for (auto const& [member, rounds] : histories) {
-            bool const is_proven = recurs(rounds, lateness.at(member), noise);
-            if (!is_proven && !is_suspect(rounds)) {
-                continue;
+/// Whether, in the steps in which the member was late, it did elsewhere most of the waiting that it
+/// was spared in this circle: in another circle, or by a pipeline's schedule. A member that is slow
+/// itself waits less than its peers everywhere.
+inline bool was_kept_waiting(late_member const& late, wait_circle const& circle,
+                             wait_ledger const& ledger) {
+    double spared_here = 0;
+    double more_elsewhere = 0;
+    for (auto const step : late.late_steps) {
+        double const own_here = circle.by_member.at(late.member).stalled.at(step);
+        double const own_elsewhere = ledger.accounts[late.member].stalled.at(step) - own_here;
+        for (auto const& [peer, part] : circle.by_member) {
+            if (auto const here = part.stalled.find(step); here != part.stalled.end()) {
+                spared_here += here->second - own_here;
+                more_elsewhere +=
+                    own_elsewhere - (ledger.accounts[peer].stalled.at(step) - here->second);
             }
-            auto const total = total_of(rounds);
-            late_member late{.member = member,
-                             .kind = is_proven ? lateness_kind::own : lateness_kind::unproven,
-                             .cost = total.charge,
-                             .lateness = total.lateness,
-                             .peers = &circle_->members};
-            if (was_kept_waiting(member, rounds)) {
-                late.kind = lateness_kind::passed_on;
-            }
-            if (ledger_->rounds_are_steps) {
-                late.steps = std::ssize(rounds);
-                late.late_steps = rounds_clearly_late(rounds);
-            }
-            found.push_back(late);
         }
-        return found;
     }
+    return 2 * more_elsewhere > std::max(spared_here, 0.0);
+}
 
-private:
-    static std::int64_t rounds_late(round_history rounds) {
-        return std::ranges::count_if(rounds,
-                                     [](auto const& round) { return round.own.lateness > 0; });
-    }
+inline bool is_by_schedule(late_member const& late, wait_ledger const& ledger) {
+    return late.kind == lateness_kind::passed_on && ledger.accounts[late.member].is_in_pipeline;
+}
 
-    /// For one slow rank this is its charge. For several it is the charge of all of them together.
-    [[nodiscard]] bool lateness_matters(double lateness) const {
-        return lateness > 0 && lateness * size_ >= least_charge_;
-    }
-
-    [[nodiscard]] bool charge_matters(double charge) const {
-        return charge > 0 && charge >= least_charge_;
-    }
-
-    /// A rank that is a little slow in one step is last at all of that step's collectives, so over
-    /// a few steps counting is not enough: the lateness must also stand out from the steps' noise.
-    /// Nor do being last by a hair and a few chance pauses add up to a fault.
-    [[nodiscard]] bool is_always_slow(round_history rounds, lateness_noise const& noise) const {
-        if (!ledger_->rounds_are_steps) {
-            return charge_matters(usual_total(rounds).charge);
+/// `circle` must have a quorum.
+inline std::vector<late_member> late_in(wait_circle const& circle, capture_logs const& capture,
+                                        wait_ledger const& ledger, straggler_standard standard) {
+    auto found = late_in(in_order(circle.rounds), ledger.rounds_are_steps, circle.members,
+                         time_of(capture, circle.members), standard);
+    for (auto& late : found) {
+        late.cost = circle.by_member.at(late.member).charge;
+        if (was_kept_waiting(late, circle, ledger)) {
+            late.kind = lateness_kind::passed_on;
         }
-        return charge_matters(steady_charge(rounds)) &&
-               chance_under_noise(rounds, noise) * size_ <= tolerated_false_accusations;
     }
-
-    [[nodiscard]] bool recurs(round_history rounds, double lateness,
-                              lateness_noise const& noise) const {
-        auto const tolerated =
-            tolerated_false_accusations / static_cast<double>(capture_->logs.size());
-        auto const usual = usual_total(rounds);
-        return (is_always_slow(rounds, noise) && chance_of_being_last(rounds) <= tolerated) ||
-               (charge_matters(usual.charge) && chance_of_causing_the_worst(rounds) <= tolerated) ||
-               (lateness_matters(lateness) && chance_of_steady_lateness(rounds) <= tolerated);
-    }
-
-    /// Without steps, nothing shows that the costliest round is not how every step goes.
-    [[nodiscard]] bool is_suspect(round_history rounds) const {
-        constexpr double most_of_the_charge = 2.0 / 3;
-        double all_charges = 0;
-        for (auto const& round : rounds) {
-            all_charges += round.round_charge;
-        }
-        auto const total = total_of(rounds);
-        return lateness_matters(
-                   (ledger_->rounds_are_steps ? usual_total(rounds) : total).lateness) &&
-               (2 * rounds_late(rounds) > std::ssize(rounds) ||
-                total.charge > most_of_the_charge * all_charges);
-    }
-
-    /// A member that is slow itself waits less than its peers do. One that is late because it was
-    /// held up, in this circle or in another or by a pipeline's schedule, does not.
-    [[nodiscard]] bool was_kept_waiting(std::size_t member, round_history rounds) const {
-        constexpr double least_own_part = 1.0 / 3;
-        constexpr double least_exposed_part = 0.25;
-        auto const usual = usual_total(rounds);
-        if (usual.lateness * size_ < least_own_part * usual.charge) {
-            return true;
-        }
-        auto const here = [&](std::size_t one) {
-            auto const entry = circle_->stalled.find(one);
-            return entry == circle_->stalled.end() ? 0 : entry->second;
-        };
-        auto const elsewhere = [&](std::size_t one) {
-            return ledger_->accounts[one].stalled - here(one);
-        };
-        double const spared_here = std::max(-beyond_mean_member(member, here),
-                                            least_exposed_part * usual.lateness / steps_of(member));
-        return beyond_mean_member(member, elsewhere) >= spared_here / 2;
-    }
-
-    /// For one step, since the members may have recorded different numbers of them.
-    template <class Measure>
-    [[nodiscard]] double beyond_mean_member(std::size_t member, Measure measure) const {
-        double sum = 0;
-        for (auto const one : circle_->members) {
-            sum += measure(one) / steps_of(one);
-        }
-        return measure(member) / steps_of(member) - sum / size_;
-    }
-
-    [[nodiscard]] double steps_of(std::size_t member) const {
-        return std::max(static_cast<double>(capture_->logs[member]->steps.size()), 1.0);
-    }
-
-    capture_logs const* capture_;
-    wait_ledger const* ledger_;
-    wait_circle const* circle_;
-    double least_charge_;
-    double size_;
-};
+    return found;
+}
 
 } // namespace runlens::detail

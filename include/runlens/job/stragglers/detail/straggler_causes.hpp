@@ -2,6 +2,7 @@
 
 // What a straggler did that its peers did not.
 
+#include <runlens/core/detail/statistics.hpp>
 #include <runlens/job/collectives/detail/clock_offsets.hpp>
 #include <runlens/job/collectives/detail/collective_matching.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -27,8 +28,7 @@ inline nanoseconds rounded_time(double time) {
 /// The lower median over `count` peers, of which those with no entry spent nothing.
 inline double typical_of(std::vector<double> times, std::size_t count) {
     times.resize(count);
-    std::sort(times.begin(), times.end());
-    return times[(count - 1) / 2];
+    return lower_median(std::move(times));
 }
 
 /// For each activity of `own`, the time beyond the median peer, greatest first. A peer that

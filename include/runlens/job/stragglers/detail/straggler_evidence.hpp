@@ -26,20 +26,14 @@ inline std::int64_t ranks_in_job(capture_logs const& capture, wait_ledger const&
     return count;
 }
 
-/// For each member, whether being last at every collective of some circle would have named it.
-inline std::vector<bool> could_be_named(capture_logs const& capture, wait_ledger const& ledger) {
-    auto const tolerated = tolerated_false_accusations / static_cast<double>(capture.logs.size());
-    std::vector<bool> could(capture.logs.size());
-    for (auto const& circle : ledger.circles) {
-        for (auto const& [member, rounds] : histories_in(circle)) {
-            auto const total = total_of(rounds);
-            auto const count = static_cast<double>(total.collectives);
-            could[member] =
-                could[member] ||
-                (has_quorum(circle) && std::pow(total.last_by_chance / count, count) <= tolerated);
-        }
-    }
-    return could;
+/// Whether being last at every collective of some circle would have been too much for chance.
+inline bool could_be_named(std::size_t member, wait_ledger const& ledger, double most_chance) {
+    return std::ranges::any_of(ledger.circles, [&](wait_circle const& circle) {
+        auto const part = circle.by_member.find(member);
+        return part != circle.by_member.end() && has_quorum(circle) &&
+               std::pow(1 / static_cast<double>(circle.members.size()),
+                        static_cast<double>(part->second.matched)) <= most_chance;
+    });
 }
 
 inline std::int64_t collectives_called(collective_log const& log) {
@@ -56,7 +50,10 @@ inline std::int64_t collectives_called(collective_log const& log) {
 /// and no comparison of work would show that.
 inline bool has_unexplained_time(collective_log const& log, member_account const& account) {
     constexpr double least_explained_share = 0.9;
-    double explained = account.stalled;
+    double explained = 0;
+    for (auto const& [step, stalled] : account.stalled) {
+        explained += stalled;
+    }
     for (auto const& step : log.steps) {
         explained += static_cast<double>(step.work);
     }
@@ -65,9 +62,8 @@ inline bool has_unexplained_time(collective_log const& log, member_account const
 }
 
 inline std::optional<std::string> gap_in_one_member(capture_logs const& capture,
-                                                    wait_ledger const& ledger) {
+                                                    wait_ledger const& ledger, double most_chance) {
     constexpr std::int64_t fewest_pipeline_steps = 4;
-    auto const nameable = could_be_named(capture, ledger);
     std::int64_t most_steps = 0;
     for (auto const* const log : capture.logs) {
         most_steps = std::max<std::int64_t>(most_steps, std::ssize(log->steps));
@@ -91,7 +87,7 @@ inline std::optional<std::string> gap_in_one_member(capture_logs const& capture,
             }
         } else if (2 * account.waits.matched < collectives_called(log)) {
             return unknown_because::mostly_unmatched(capture.ranks[member]);
-        } else if (!nameable[member]) {
+        } else if (!could_be_named(member, ledger, most_chance)) {
             return unknown_because::too_few_collectives(capture.ranks[member],
                                                         account.waits.matched);
         }
@@ -102,7 +98,9 @@ inline std::optional<std::string> gap_in_one_member(capture_logs const& capture,
 /// Why the ranks cannot be cleared; nothing if they can. `late` has no straggler.
 inline std::optional<std::string> gap_in_evidence(capture_logs const& capture,
                                                   wait_ledger const& ledger,
-                                                  std::vector<late_member> const& late) {
+                                                  std::vector<late_member> const& late,
+                                                  std::optional<std::size_t> light_stage,
+                                                  double most_chance) {
     auto const seen = std::ssize(capture.logs);
     if (seen == 1) {
         return unknown_because::one_rank;
@@ -115,8 +113,7 @@ inline std::optional<std::string> gap_in_evidence(capture_logs const& capture,
     }
     late_member const* suspect = nullptr;
     for (auto const& one : late) {
-        if (one.kind == lateness_kind::unproven &&
-            (suspect == nullptr || one.cost > suspect->cost)) {
+        if (!is_by_schedule(one, ledger) && (suspect == nullptr || one.cost > suspect->cost)) {
             suspect = &one;
         }
     }
@@ -126,7 +123,8 @@ inline std::optional<std::string> gap_in_evidence(capture_logs const& capture,
     if (auto const all = ranks_in_job(capture, ledger); all > seen) {
         return unknown_because::ranks_missing(seen, all);
     }
-    return gap_in_one_member(capture, ledger);
+    auto const gap = gap_in_one_member(capture, ledger, most_chance);
+    return gap || !light_stage ? gap : unknown_because::light_stage(capture.ranks[*light_stage]);
 }
 
 } // namespace runlens::detail

@@ -7,6 +7,7 @@
 #include <runlens/job/stragglers/detail/slow_stages.hpp>
 #include <runlens/job/stragglers/detail/straggler_causes.hpp>
 #include <runlens/job/stragglers/detail/straggler_evidence.hpp>
+#include <runlens/job/summary_options.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -21,23 +22,31 @@ namespace runlens::detail {
 
 class straggler_judge {
 public:
-    /// All three must outlive it.
+    /// The first three must outlive the judge.
     straggler_judge(capture_logs const& capture, wait_ledger const& ledger,
-                    clock_offsets const& clocks, double least_share)
+                    clock_offsets const& clocks, summary_options const& options)
         : capture_{&capture}, ledger_{&ledger}, clocks_{&clocks} {
-        for (auto const& circle : ledger.circles) {
-            if (has_quorum(circle)) {
-                judge_circle(circle, least_share);
-            }
-        }
         for (std::size_t member = 0; member < ledger.accounts.size(); ++member) {
             if (ledger.accounts[member].is_in_pipeline) {
                 stages_.insert(member);
             }
         }
+        // Each member of each circle, and each stage, is a chance to be wrong (Bonferroni).
+        auto chances = stages_.size();
+        for (auto const& circle : ledger.circles) {
+            chances += has_quorum(circle) ? circle.members.size() : 0;
+        }
+        standard_ = {options.straggler_share,
+                     options.straggler_error_rate / std::max(static_cast<double>(chances), 1.0)};
+        for (auto const& circle : ledger.circles) {
+            if (has_quorum(circle)) {
+                judge_circle(circle);
+            }
+        }
         if (stages_.size() > 1 && 2 * std::ssize(capture.logs) > ranks_in_job(capture, ledger)) {
-            std::ranges::copy(slow_stages(capture, stages_, least_share),
-                              std::back_inserter(late_));
+            auto const [slow, light] = compare_stages(capture, stages_, standard_);
+            late_.insert(late_.end(), slow.begin(), slow.end());
+            light_stage_ = light;
         }
         gather_roots();
     }
@@ -57,7 +66,8 @@ public:
         std::stable_sort(result.stragglers.begin(), result.stragglers.end(),
                          [](auto const& a, auto const& b) { return a.cost_ns > b.cost_ns; });
         if (result.stragglers.empty()) {
-            result.reason = gap_in_evidence(*capture_, *ledger_, late_);
+            result.reason =
+                gap_in_evidence(*capture_, *ledger_, late_, light_stage_, standard_.most_chance);
             result.verdict = result.reason ? straggler_verdict::unknown : straggler_verdict::none;
         } else {
             result.verdict = straggler_verdict::straggler;
@@ -70,9 +80,7 @@ public:
     [[nodiscard]] nanoseconds charge_by_schedule(std::size_t member) const {
         double charge = 0;
         for (auto const& one : late_) {
-            bool const is_scheduled = one.member == member && stages_.contains(member) &&
-                                      one.kind == lateness_kind::passed_on;
-            charge += is_scheduled ? one.cost : 0;
+            charge += one.member == member && is_by_schedule(one, *ledger_) ? one.cost : 0;
         }
         return rounded_time(charge);
     }
@@ -87,8 +95,8 @@ private:
         std::set<std::size_t> followers{};
     };
 
-    void judge_circle(wait_circle const& circle, double least_share) {
-        auto const found = circle_judge{*capture_, *ledger_, circle, least_share}.late_members();
+    void judge_circle(wait_circle const& circle) {
+        auto const found = late_in(circle, *capture_, *ledger_, standard_);
         late_.insert(late_.end(), found.begin(), found.end());
         double exposed = 0;
         double costliest = 0;
@@ -97,7 +105,7 @@ private:
             costliest = std::max(costliest, round.exposed_wait);
         }
         if (found.empty() &&
-            exposed - costliest >= least_share * time_of(*capture_, circle.members)) {
+            exposed - costliest >= standard_.least_share * time_of(*capture_, circle.members)) {
             uneven_wait_ += exposed;
         }
     }
@@ -162,7 +170,7 @@ private:
                         .collectives = waits.matched,
                         .causes =
                             causes_of(late.member, late.lateness, sound_peers, *capture_, *clocks_),
-                        .late_steps = late.late_steps,
+                        .late_steps = late.steps > 0 ? std::ssize(late.late_steps) : 0,
                         .steps = late.steps,
                         .is_slow_stage = late.is_slow_stage};
         for (auto const follower : root.followers) {
@@ -174,7 +182,9 @@ private:
     capture_logs const* capture_;
     wait_ledger const* ledger_;
     clock_offsets const* clocks_;
+    straggler_standard standard_;
     std::set<std::size_t> stages_;
+    std::optional<std::size_t> light_stage_;
     std::vector<late_member> late_;
     std::map<std::size_t, root_cause> roots_; // By member.
     double uneven_wait_ = 0;

@@ -42,6 +42,12 @@ inline std::string stage_needs_launches(std::int64_t rank) {
         rank);
 }
 
+inline std::string light_stage(std::int64_t rank) {
+    return fmt::format("rank {} has less to do than the other stages of the pipeline, so all of "
+                       "those may be slow; compare their kernels with a healthy run's",
+                       rank);
+}
+
 inline std::string steps_missing(std::int64_t rank, std::int64_t steps, std::int64_t most) {
     return fmt::format("rank {}'s trace has {} where others have {}; record it again", rank,
                        counted(steps, "step"), format_count(most));
