@@ -63,6 +63,17 @@ def test_a_stall_in_the_first_run_hides_no_regression(reason):
     assert "without the few long steps" in reason(before, after, "step_time>+5%", "failed")
 
 
+def test_the_summary_begins_with_the_change_that_a_stall_hides(runlens, tmp_path):
+    before = steps_of([*STEADY, 4000, *STEADY]).save(tmp_path / "a.json")
+    after = steps_of(scaled(STEADY * 2, 1.1)).save(tmp_path / "b.json")
+    result = json.loads(runlens("diff", before, after, "--format=json").stdout)
+    assert result["summary"][0].startswith("Without the few long steps, step time rose")
+    assert result["ordinary_step_time"]["relative"] == pytest.approx(0.1, abs=0.002)
+    assert result["summary"][1].startswith("Step time fell")
+    steady = json.loads(runlens("diff", after, after, "--format=json").stdout)
+    assert steady["ordinary_step_time"] is None
+
+
 def test_a_trace_that_lost_its_end_does_not_pass(reason, tmp_path):
     whole = steps_of(STEADY * 2).save(tmp_path / "whole.json")
     cut = tmp_path / "cut.json"

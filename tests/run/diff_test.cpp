@@ -1,14 +1,16 @@
 #include "support/checks.hpp"
 
 #include <runlens/config/detail/json_config.hpp>
+#include <runlens/core/detail/distributions.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/run/compare/detail/diff_metrics.hpp>
-#include <runlens/run/compare/detail/noise.hpp>
+#include <runlens/run/compare/detail/step_patterns.hpp>
 #include <runlens/run/detail/stored_format.hpp>
 #include <runlens/run/diff_runs.hpp>
 #include <runlens/run/record_file.hpp>
 
+#include <cmath>
 #include <numeric>
 
 namespace {
@@ -49,8 +51,41 @@ TEST_CASE("the interval is Welch's") {
     CHECK(time.change_ns == 200);
     CHECK(time.margin_ns == 227);
     CHECK(time.certainty == certainty::within_noise);
-    CHECK(runlens::detail::student_point(0.025, 10) == doctest::Approx(2.228).epsilon(0.001));
-    CHECK(runlens::detail::student_point(0.025, 38) == doctest::Approx(2.024).epsilon(0.001));
+}
+
+TEST_CASE("the distributions agree with the tables") {
+    using namespace runlens::detail;
+    CHECK(student_point(0.025, 10) == doctest::Approx(2.228).epsilon(0.001));
+    CHECK(student_tail(2.228, 10) * 40 == doctest::Approx(1).epsilon(0.001));
+    CHECK(student_tail(HUGE_VAL, 3) == 0);
+    CHECK(fisher_tail(3.708, 3, 10) * 20 == doctest::Approx(1).epsilon(0.001));
+    CHECK(binomial_tail(3, 4, 0.5) == doctest::Approx(5.0 / 16));
+    CHECK(binomial_tail(0, 4, 0.5) == 1);
+}
+
+TEST_CASE("noise is seldom taken for a cycle, and a planted cycle is found") {
+    test::dice dice{3};
+    int imagined = 0;
+    for (int round = 0; round < 500; ++round) {
+        std::vector<double> times(24);
+        std::generate(times.begin(), times.end(), [&] { return 1000.0 + dice.below(50U); });
+        imagined += runlens::detail::cycle_of(times) > 1 ? 1 : 0;
+        for (std::size_t i = 1; i < times.size(); i += 3) {
+            times[i] *= 2;
+        }
+        CHECK(runlens::detail::cycle_of(times) % 3 == 0);
+    }
+    CHECK(imagined <= 10); // Twice the error rate.
+}
+
+TEST_CASE("the error rate decides what is beyond the noise") {
+    auto const verdict_at = [](double error_rate) { // The chance of this change is 3.5%.
+        return overall_verdict(
+            diff_runs(with_steps({900, 1000, 1100}), with_steps({1200, 1300, 1100}),
+                      {.gates = {runlens::parse_gate("step_time>+5%")}, .error_rate = error_rate}));
+    };
+    CHECK(verdict_at(0.03) == gate_verdict::not_judged);
+    CHECK(verdict_at(0.04) == gate_verdict::failed);
 }
 
 TEST_CASE("the parts of a change add up to it exactly") {

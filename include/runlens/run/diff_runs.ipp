@@ -39,13 +39,15 @@ inline std::vector<diagnostic> joined_diagnostics(std::vector<diagnostic> const&
     };
     std::vector<diagnostic> all;
     for (auto const& found : first) {
-        all.push_back({found.code,
-                       (is_in(second, found) ? "both runs: " : "first run: ") + found.message,
-                       found.count});
+        all.push_back(
+            {found.code,
+             (is_in(second, found) ? diff_words::of_both_runs : diff_words::of_first_run) +
+                 found.message,
+             found.count});
     }
     for (auto const& found : second) {
         if (!is_in(first, found)) {
-            all.push_back({found.code, "second run: " + found.message, found.count});
+            all.push_back({found.code, diff_words::of_second_run + found.message, found.count});
         }
     }
     return all;
@@ -89,8 +91,8 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
         detail::note_warm_up(result, traces);
     }
     for (auto const& rule : options.gates) {
-        result.gates.push_back(detail::judge_gate(
-            rule, detail::find_figure(rule.name, runs, options), options.ignore_noise));
+        result.gates.push_back(
+            detail::judge_gate(rule, detail::find_figure(rule.name, runs, options), options));
     }
     result.metrics = detail::compare_metrics(before, after, options.aggregate);
     std::erase_if(result.metrics, [](metric_change const& row) {

@@ -26,6 +26,8 @@ struct diff_options {
     std::vector<gate> gates{}; ///< `run_diff::gates` has a result for each, in order.
     /// Judges gates by their limits alone, and so with any number of steps.
     bool ignore_noise = false;
+    /// The chance that a change which is only noise counts as beyond it, for a gate.
+    double error_rate = 0.01;
 };
 
 /// It says what one side of a comparison rests on.
@@ -148,6 +150,8 @@ struct run_diff {
     std::vector<metric_change> metrics{};      ///< Those that differ, by name.
     /// The mean over the steps, less those cut short and a warm-up that both runs share.
     std::optional<time_change> step_time{};
+    /// The same with each stall taken for an ordinary step, if either run has one.
+    std::optional<time_change> ordinary_step_time{};
     /// Where a run has no steps, the devices' mean span is compared in their place.
     std::optional<time_change> span{};
     time_basis basis = time_basis::step; ///< It holds for `parts` and for every `work_change`.

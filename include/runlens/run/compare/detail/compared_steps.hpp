@@ -116,16 +116,10 @@ inline step_choice as_host_ranges(run_profile const& profile) {
     return steps_where(choice, [&](std::size_t i) { return !drops_last || i + 1 < sizes.size(); });
 }
 
-/// Whether the first step is long, and is no long step of a cycle.
+/// Whether the first step is one of start-up, beside the steps that have its place in the cycle.
 inline bool begins_with_a_warm_up(std::vector<double> const& times) {
-    constexpr double least_beyond_later_steps = 1.15;
-    if (times.size() <= fewest_steps) {
-        return false;
-    }
-    // In a short run the first steps would raise the median, so the later ones have a say.
-    std::vector const later_half(times.begin() + std::ssize(times) / 2, times.end());
-    return times.front() > std::min(longest_ordinary(times), longest_ordinary(later_half)) &&
-           times.front() > least_beyond_later_steps * std::ranges::max(later_half);
+    return times.size() > fewest_steps &&
+           count_start_up_steps(at_place(times, 0, cycle_of(times))) > 0;
 }
 
 /// Warm-ups vary far more than steps do, but one that has grown manyfold is a change.
@@ -156,7 +150,7 @@ inline bool has_far_longer_step(step_choice const& all, step_choice const& kept)
 }
 
 inline compared_steps choose_steps(run_profile const& before, run_profile const& after) {
-    constexpr std::size_t longest_warm_up = 10;
+    constexpr std::size_t longest_warm_up = 10; // This only bounds the work.
     compared_steps chosen{.host_ranges =
                               before.steps_are_host_ranges || after.steps_are_host_ranges};
     chosen.before = chosen.host_ranges ? as_host_ranges(before) : whole_steps(before);

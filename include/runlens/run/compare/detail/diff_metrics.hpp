@@ -77,8 +77,8 @@ inline std::optional<uncertainty> uncertainty_of(recorded_metric const& metric, 
 
 /// Of the change in the last point, by how closely the points before it follow each other in the
 /// two runs. Nothing unless both curves have every point, at the same steps.
-inline std::optional<uncertainty> paired_uncertainty(recorded_metric const& before,
-                                                     recorded_metric const& after) {
+inline std::optional<uncertainty> uncertainty_of_last_pair(recorded_metric const& before,
+                                                           recorded_metric const& after) {
     using point = std::pair<std::int64_t, double>;
     auto const count =
         std::min(before.curve.size(), static_cast<std::size_t>(before.scatter_points));
@@ -94,13 +94,11 @@ inline std::optional<uncertainty> paired_uncertainty(recorded_metric const& befo
         }
         return values;
     };
-    auto of_one_point = paired_uncertainty(leading_up(before), leading_up(after));
-    of_one_point.variance *= static_cast<double>(count); // It was that of their mean.
-    return of_one_point;
+    return uncertainty_of_pair(leading_up(before), leading_up(after));
 }
 
 /// A run that scatters far more than its baseline has changed, so that is not all taken for noise.
-/// Nor are the ups and downs that both runs share.
+/// Else a loss that explodes would be its own excuse.
 inline std::optional<uncertainty> uncertainty_of_change(recorded_metric const& before,
                                                         recorded_metric const& after,
                                                         aggregation how) {
@@ -110,9 +108,9 @@ inline std::optional<uncertainty> uncertainty_of_change(recorded_metric const& b
     if (earlier && later) {
         later->variance = std::min(later->variance, most_variance_ratio * earlier->variance);
     }
-    auto const apart = uncertainty_between(earlier, later);
-    auto const paired = how == aggregation::last ? paired_uncertainty(before, after) : std::nullopt;
-    return apart && paired ? narrower_by_far(*apart, *paired) : apart;
+    return narrower_of(uncertainty_between(earlier, later),
+                       how == aggregation::last ? uncertainty_of_last_pair(before, after)
+                                                : std::nullopt);
 }
 
 /// Either may be null.

@@ -68,11 +68,24 @@ inline diff_words::main_cause find_main_cause(run_diff const& result, nanosecond
     return cause;
 }
 
+/// Whether the ordinary steps show a change that stalls hide or reverse in the mean.
+inline bool stalls_hide_a_change(run_diff const& result) {
+    auto const& ordinary = result.ordinary_step_time;
+    return result.step_time && ordinary && ordinary->certainty == certainty::beyond_noise &&
+           (result.step_time->certainty != certainty::beyond_noise ||
+            (result.step_time->change_ns > 0) != (ordinary->change_ns > 0));
+}
+
 inline void summarize_times(std::vector<std::string>& sentences, run_diff const& result) {
     constexpr double least_memory_change = 0.01;
     auto const& time = result.step_time ? result.step_time : result.span;
+    if (result.ordinary_step_time && stalls_hide_a_change(result)) {
+        sentences.push_back(
+            diff_words::time_changed(diff_words::ordinary_step_time, *result.ordinary_step_time));
+    }
     if (time && time->change_ns != 0) {
-        sentences.push_back(diff_words::time_changed(*time, result.basis));
+        sentences.push_back(diff_words::time_changed(
+            result.step_time ? diff_words::step_time : diff_words::span, *time));
         if (!result.parts.empty() && time->certainty != certainty::within_noise) {
             sentences.push_back(diff_words::caused_by(find_main_cause(result, time->change_ns)));
         }

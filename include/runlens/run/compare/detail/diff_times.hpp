@@ -24,13 +24,8 @@ inline constexpr std::array<std::pair<char const*, nanoseconds time_parts::*>, 4
      {"exposed_memory", &time_parts::exposed_memory_ns},
      {"idle", &time_parts::idle_ns}}};
 
-/// The mean of some steps. Its parts add up to it.
-struct mean_step {
-    nanoseconds time = 0;
-    std::optional<time_parts> parts{};
-};
-
-inline mean_step mean_of(step_choice const& choice) {
+/// The mean step, of which only the time and its parts are filled in. These add up to it.
+inline run_step mean_of(step_choice const& choice) {
     mean_time time;
     mean_parts parts;
     for (auto const& step : choice.steps) {
@@ -39,7 +34,7 @@ inline mean_step mean_of(step_choice const& choice) {
             parts.add(*step.parts);
         }
     }
-    return {time.value(), parts.within(time.value())};
+    return {.time_ns = time.value(), .parts = parts.within(time.value())};
 }
 
 /// The mean device's span, as if it were the one step.
@@ -71,6 +66,20 @@ inline time_change compare_times(std::string name, std::pair<nanoseconds, nanose
     result.certainty = basis == time_basis::step ? certainty_of(static_cast<double>(change), margin)
                                                  : certainty::no_steps;
     return result;
+}
+
+/// Nothing if neither run has a stall.
+inline std::optional<time_change> compare_ordinary_steps(compared_steps const& steps) {
+    auto const levelled = without_stalls(series_of(steps.before), series_of(steps.after));
+    if (!levelled) {
+        return std::nullopt;
+    }
+    auto const& [before, after] = *levelled;
+    auto const mean = [](step_series const& series) {
+        return std::llround(std::min(mean_of(series.values), static_cast<double>(greatest_time)));
+    };
+    return compare_times("ordinary_step_time", {mean(before), mean(after)},
+                         uncertainty_of_change(before, after), time_basis::step);
 }
 
 inline work_change_kind kind_of_change(work_change const& row) {
@@ -162,7 +171,7 @@ inline std::vector<phase_change> compare_phases(run_profile const& before,
         if (!a.steps.empty() && !b.steps.empty()) {
             rows.push_back(
                 {phase,
-                 compare_times(time_name_of(phase), {mean_of(a).time, mean_of(b).time},
+                 compare_times(time_name_of(phase), {mean_of(a).time_ns, mean_of(b).time_ns},
                                uncertainty_of_change(series_of(a), series_of(b)), time_basis::step),
                  summarize_serving(a.steps).front().tokens_per_second,
                  summarize_serving(b.steps).front().tokens_per_second});
@@ -211,8 +220,9 @@ inline void diff_times(run_diff& result, run_profile const& before, run_profile 
     auto const mean_a = mean_of(a);
     auto const mean_b = mean_of(b);
     auto& whole = by_step ? result.step_time : result.span;
-    whole = compare_times(by_step ? "step_time" : "span", {mean_a.time, mean_b.time},
+    whole = compare_times(by_step ? "step_time" : "span", {mean_a.time_ns, mean_b.time_ns},
                           uncertainty_of_change(series_of(a), series_of(b)), result.basis);
+    result.ordinary_step_time = by_step ? compare_ordinary_steps(steps) : std::nullopt;
     if (mean_a.parts && mean_b.parts) {
         for (auto const& [name, part] : named_parts) {
             result.parts.push_back(compare_times(

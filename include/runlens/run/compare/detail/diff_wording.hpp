@@ -45,11 +45,13 @@ inline char const* direction(double change) {
     return change > 0 ? "rose" : "fell";
 }
 
-inline std::string time_changed(time_change const& time, time_basis basis) {
-    std::string text = basis == time_basis::step
-                           ? "Step time"
-                           : "With no steps to compare, the span of the capture";
-    text += fmt::format(" {}", direction(static_cast<double>(time.change_ns)));
+inline constexpr char const* step_time = "Step time";
+inline constexpr char const* ordinary_step_time = "Without the few long steps, step time";
+inline constexpr char const* span = "With no steps to compare, the span of the capture";
+
+/// `subject` is one of the three above.
+inline std::string time_changed(char const* subject, time_change const& time) {
+    auto text = fmt::format("{} {}", subject, direction(static_cast<double>(time.change_ns)));
     if (time.relative) {
         text += ' ' + format_percent(std::abs(*time.relative));
     }
@@ -210,6 +212,12 @@ inline std::string part_in_one_run(std::string_view part, bool is_first) {
 inline std::string metrics_end_apart(std::int64_t before, std::int64_t after) {
     return fmt::format("The metrics end at different steps: {} against {}.", before, after);
 }
+
+// Diagnostics.
+
+inline constexpr char const* of_first_run = "first run: ";
+inline constexpr char const* of_second_run = "second run: ";
+inline constexpr char const* of_both_runs = "both runs: ";
 
 inline std::string warm_up_left_out(std::int64_t steps, nanoseconds before, nanoseconds after) {
     return fmt::format("both runs begin with {} ({} against {}), which the comparison leaves out",

@@ -123,6 +123,14 @@ inline std::string signed_size(double amount, gate_unit unit) {
     return (amount < 0 ? "-" : "+") + size(std::abs(amount), unit);
 }
 
+inline std::string the_change_is(double amount, gate_unit unit) {
+    return "the change is " + signed_size(amount, unit);
+}
+
+inline std::string but(std::string const& doubt) {
+    return ", but " + doubt;
+}
+
 inline std::string could_have_seen(double margin, gate_unit unit) {
     return margin > 0
                ? "; the least that would have stood out from the noise is " + size(margin, unit)

@@ -2,9 +2,11 @@
 
 // How far noise alone could have moved a figure. docs/comparing.md gives the method.
 
+#include <runlens/core/detail/distributions.hpp>
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -14,6 +16,10 @@
 namespace runlens::detail {
 
 inline constexpr std::size_t fewest_steps = 3;
+
+/// How often noise may be taken for a cycle, a stall, or a likeness between the runs. It is the
+/// default whatever the gates are given, so that the reported change does not depend on that.
+inline constexpr double pattern_error_rate = 0.01;
 
 struct uncertainty {
     double variance; ///< Of the figure, not of its samples.
@@ -26,14 +32,21 @@ struct step_series {
     std::size_t cycle = 1; ///< Steps this far apart do the same work.
 };
 
+/// The values that have one place in the cycle.
+inline std::vector<double> at_place(std::span<double const> values, std::size_t place,
+                                    std::size_t cycle) {
+    std::vector<double> alike;
+    for (auto i = place; i < values.size(); i += cycle) {
+        alike.push_back(values[i]);
+    }
+    return alike;
+}
+
 /// The variance of the values about the mean of their place in the cycle, which they outnumber.
 inline double variance_within_cycle(std::span<double const> values, std::size_t cycle) {
     double squares = 0;
-    for (std::size_t phase = 0; phase < cycle; ++phase) {
-        std::vector<double> alike;
-        for (auto i = phase; i < values.size(); i += cycle) {
-            alike.push_back(values[i]);
-        }
+    for (std::size_t place = 0; place < cycle; ++place) {
+        auto const alike = at_place(values, place, cycle);
         squares +=
             alike.size() > 1 ? variance_of(alike) * static_cast<double>(alike.size() - 1) : 0;
     }
@@ -66,10 +79,30 @@ inline std::optional<uncertainty> uncertainty_between(std::optional<uncertainty>
                                       std::pow(b->variance / variance, 2) / b->degrees_of_freedom)};
 }
 
-/// With each step held against the same step of the other run. The quicker run is scaled up to the
+/// Whether two series of one length are correlated beyond chance, by Pearson's test.
+inline bool rise_and_fall_together(std::span<double const> a, std::span<double const> b) {
+    double const mean_a = mean_of(a);
+    double const mean_b = mean_of(b);
+    auto const count = static_cast<double>(a.size());
+    double covariance = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        covariance += (a[i] - mean_a) * (b[i] - mean_b) / (count - 1);
+    }
+    double const unshared = variance_of(a) * variance_of(b) - covariance * covariance;
+    return covariance > 0 &&
+           (unshared <= 0 || student_tail(covariance * std::sqrt((count - 2) / unshared),
+                                          count - 2) <= pattern_error_rate);
+}
+
+/// Of the difference between one step and the same step of the other run; nothing unless the runs
+/// rise and fall together, which is their work and not noise. The quicker run is scaled up to the
 /// slower, since scaling the slower down would shrink its noise, and pass that off as likeness.
-inline uncertainty paired_uncertainty(std::span<double const> before,
-                                      std::span<double const> after) {
+inline std::optional<uncertainty> uncertainty_of_pair(std::span<double const> before,
+                                                      std::span<double const> after) {
+    if (before.size() != after.size() || before.size() < fewest_steps ||
+        !rise_and_fall_together(before, after)) {
+        return std::nullopt;
+    }
     double const larger = std::max(mean_of(before), mean_of(after));
     double const before_scale = mean_of(before) > 0 ? larger / mean_of(before) : 1;
     double const after_scale = mean_of(after) > 0 ? larger / mean_of(after) : 1;
@@ -77,25 +110,23 @@ inline uncertainty paired_uncertainty(std::span<double const> before,
     for (std::size_t i = 0; i < before.size(); ++i) {
         residuals.push_back(after_scale * after[i] - before_scale * before[i]);
     }
-    auto const count = static_cast<double>(residuals.size());
-    return {variance_of(residuals) / count, count - 1};
+    return uncertainty{variance_of(residuals), static_cast<double>(residuals.size() - 1)};
 }
 
-/// `paired` if pairing helps more than it would by chance, and else `apart`.
-inline uncertainty narrower_by_far(uncertainty apart, uncertainty paired) {
-    constexpr double least_gain_from_pairing = 4;
-    return paired.variance * least_gain_from_pairing < apart.variance ? paired : apart;
+inline std::optional<uncertainty> narrower_of(std::optional<uncertainty> apart,
+                                              std::optional<uncertainty> paired) {
+    return apart && paired && paired->variance < apart->variance ? paired : apart;
 }
 
-/// Of the difference between two means. If the steps of both runs rise and fall together, that is
-/// their work and not noise, and they are compared in pairs.
+/// Of the difference between two means.
 inline std::optional<uncertainty> uncertainty_of_change(step_series const& before,
                                                         step_series const& after) {
-    auto const apart = uncertainty_between(uncertainty_of_mean(before), uncertainty_of_mean(after));
-    if (!apart || before.values.size() != after.values.size()) {
-        return apart;
+    auto paired = uncertainty_of_pair(before.values, after.values);
+    if (paired) {
+        paired->variance /= static_cast<double>(before.values.size());
     }
-    return narrower_by_far(*apart, paired_uncertainty(before.values, after.values));
+    return narrower_of(uncertainty_between(uncertainty_of_mean(before), uncertainty_of_mean(after)),
+                       paired);
 }
 
 /// The change that noise alone exceeds, in one direction, with this chance.

@@ -1,43 +1,58 @@
 #pragma once
 
-// Cycles and long steps in a series of steps, and what is left of two series without them.
+// Cycles and stalls in a series of steps. Each is told from noise by a test at
+// `pattern_error_rate`.
 
+#include <runlens/core/detail/distributions.hpp>
 #include <runlens/core/detail/statistics.hpp>
 #include <runlens/run/compare/detail/noise.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <set>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
-/// The shortest cycle that accounts for most of how the times vary, as that of gradient
-/// accumulation does; else 1. It must be seen twice.
+/// A cycle must be seen twice, and leave enough steps over to show the noise.
+inline bool has_room_for_cycle(std::size_t steps, std::size_t cycle) {
+    return cycle + std::max(cycle, fewest_steps) <= steps;
+}
+
+/// The cycle, as of gradient accumulation, whose places differ most by Fisher's F. It is 1 if
+/// chance could make some cycle look as good.
 inline std::size_t cycle_of(std::span<double const> times) {
-    constexpr std::size_t longest_cycle = 128;
-    constexpr double most_left_over = 0.15;
-    for (std::size_t cycle = 2;
-         cycle <= longest_cycle && cycle + std::max(cycle, fewest_steps) <= times.size(); ++cycle) {
-        if (variance_within_cycle(times, cycle) < most_left_over * variance_of(times)) {
-            return cycle;
+    constexpr std::size_t longest_tried = 128; // This only bounds the work.
+    auto const count = static_cast<double>(times.size());
+    std::size_t best = 1;
+    double best_ratio = 0;
+    double tries = 0;
+    for (std::size_t cycle = 2; cycle <= longest_tried && has_room_for_cycle(times.size(), cycle);
+         ++cycle) {
+        auto const places = static_cast<double>(cycle);
+        double const within = variance_within_cycle(times, cycle);
+        double const between =
+            (variance_of(times) * (count - 1) - within * (count - places)) / (places - 1);
+        if (between > 0 && between > best_ratio * within) {
+            best = cycle;
+            if (within == 0) {
+                return best;
+            }
+            best_ratio = between / within;
         }
+        ++tries;
     }
-    return 1;
+    auto const places = static_cast<double>(best);
+    return best > 1 &&
+                   tries * fisher_tail(best_ratio, places - 1, count - places) <= pattern_error_rate
+               ? best
+               : 1;
 }
 
-/// A step longer than this is a stall or a warm-up, and no ordinary step. `times` are not empty.
-inline double longest_ordinary(std::vector<double> const& times) {
-    constexpr double least_share = 0.15;
-    constexpr double least_deviations = 7;
-    double const middle = median(times);
-    return middle + std::max(least_share * middle, least_deviations * median_deviation(times));
-}
-
-/// A figure may have a cycle that the step times do not show, as a small optimizer's kernel has
-/// under gradient accumulation.
+/// A part of a cycle would weigh its long or its short steps too much. A figure may have a cycle
+/// that the step times do not show, as a small optimizer's kernel has under gradient accumulation.
 inline step_series in_own_cycles(step_series series) {
     series.cycle = std::max(series.cycle, cycle_of(series.values));
     auto const odd = static_cast<std::ptrdiff_t>(series.values.size() % series.cycle);
@@ -45,55 +60,57 @@ inline step_series in_own_cycles(step_series series) {
     return series;
 }
 
-/// `series` less its stalls: the long steps that `other` has none like. Neither may be empty.
-inline step_series without_stalls(step_series series, step_series const& other) {
-    constexpr double most_unlike = 2;
-    if (series.cycle > 1) {
-        return series;
+/// A stall is a step that exceeds the median of its place in the cycle by more than noise lets any
+/// step of the run, by Student's t. This puts that median in the place of each.
+inline std::vector<double> with_stalls_levelled(std::vector<double> times, std::size_t cycle) {
+    // Stalls do not inflate the median deviation, and for normal noise this makes it the standard
+    // one.
+    constexpr double to_standard_deviation = 1.4826;
+    if (times.size() < fewest_steps) {
+        return times;
     }
-    // The other run's long steps, as they would be at this run's pace.
-    double const scale = median(series.values) / std::max(median(other.values), 1.0);
-    std::set<double> theirs;
-    for (auto const limit = longest_ordinary(other.values); auto const value : other.values) {
-        if (value > limit) {
-            theirs.insert(value * scale);
+    auto const count = static_cast<double>(times.size());
+    double const most_excess = student_point(pattern_error_rate / count, count - 1) *
+                               to_standard_deviation * median_deviation(times);
+    for (std::size_t place = 0; place < cycle; ++place) {
+        double const usual = lower_median(at_place(times, place, cycle));
+        for (auto i = place; i < times.size(); i += cycle) {
+            times[i] = times[i] - usual > most_excess ? usual : times[i];
         }
     }
-    std::erase_if(series.values, [&, limit = longest_ordinary(series.values)](double value) {
-        return value > limit &&
-               theirs.lower_bound(value / most_unlike) == theirs.upper_bound(value * most_unlike);
-    });
-    return in_own_cycles(std::move(series));
-}
-
-inline step_series without_long_steps(step_series series) {
-    std::erase_if(series.values, [limit = longest_ordinary(series.values)](double value) {
-        return value > limit;
-    });
-    return {std::move(series.values)};
+    return times;
 }
 
 using series_pair = std::pair<step_series, step_series>;
 
-/// Long steps that come in a cycle are the runs' work. How many others a recording caught is
-/// chance, even if both caught some.
-inline series_pair ordinary_steps(step_series const& before, step_series const& after) {
-    auto a = without_stalls(before, after);
-    auto b = without_stalls(after, before);
-    if (a.cycle > 1 && b.cycle > 1) {
-        return {std::move(a), std::move(b)};
+/// Both runs with their stalls levelled, since how many a recording caught is chance; nothing if
+/// neither has one. A stall can hide one run's cycle, so the other's serves for both.
+inline std::optional<series_pair> without_stalls(step_series const& before,
+                                                 step_series const& after) {
+    auto cycle = std::max(before.cycle, after.cycle);
+    if (!has_room_for_cycle(std::min(before.values.size(), after.values.size()), cycle)) {
+        cycle = 1;
     }
-    return {without_long_steps(std::move(a)), without_long_steps(std::move(b))};
+    auto a = with_stalls_levelled(before.values, cycle);
+    auto b = with_stalls_levelled(after.values, cycle);
+    if (a == before.values && b == after.values) {
+        return std::nullopt;
+    }
+    return series_pair{in_own_cycles({std::move(a), cycle}), in_own_cycles({std::move(b), cycle})};
 }
 
-inline bool skips_steps(step_series const& series) {
-    auto const skipped = std::ranges::count(series.values, 0.0);
-    return skipped > 0 && skipped < std::ssize(series.values);
-}
-
-inline step_series without_skipped_steps(step_series series) {
-    std::erase(series.values, 0.0);
-    return {std::move(series.values)};
+/// The steps of both runs in which a figure is not 0; nothing unless both have some of each kind.
+/// Whole cycles need no such help.
+inline std::optional<series_pair> where_it_occurs(step_series const& before,
+                                                  step_series const& after) {
+    series_pair kept{{before.values}, {after.values}};
+    bool const both_skip =
+        std::erase(kept.first.values, 0.0) > 0 && std::erase(kept.second.values, 0.0) > 0;
+    if (!both_skip || kept.first.values.empty() || kept.second.values.empty() ||
+        (before.cycle > 1 && after.cycle > 1)) {
+        return std::nullopt;
+    }
+    return kept;
 }
 
 } // namespace runlens::detail

@@ -32,8 +32,8 @@ inline measured_change change_between(step_series const& before, step_series con
             uncertainty_of_change(before, after)};
 }
 
-/// Two ordinary steps are enough to show their noise, as the mean of all has had its say.
-inline measured_change change_in_ordinary(series_pair const& steps) {
+/// Two such steps are enough to show their noise, as the mean of all has had its say.
+inline measured_change change_where_it_occurs(series_pair const& steps) {
     auto const& [before, after] = steps;
     auto measured = change_between(before, after);
     if (!measured.noise && before.values.size() > 1 && after.values.size() > 1) {
@@ -46,15 +46,11 @@ inline gated_figure figure_between(step_series const& all_before, step_series co
     auto const before = in_own_cycles(all_before);
     auto const after = in_own_cycles(all_after);
     gated_figure figure{gate_unit::time, change_between(before, after)};
-    bool const are_whole_cycles = before.cycle > 1 && after.cycle > 1;
-    if (!are_whole_cycles && skips_steps(before) && skips_steps(after)) {
-        figure.ordinary =
-            change_in_ordinary({without_skipped_steps(before), without_skipped_steps(after)});
+    if (auto const occurring = where_it_occurs(before, after)) {
+        figure.ordinary = change_where_it_occurs(*occurring);
         figure.ordinary_steps = gate_words::where_it_occurs;
-    } else if (auto const kept = ordinary_steps(before, after);
-               kept.first.values.size() < before.values.size() ||
-               kept.second.values.size() < after.values.size()) {
-        figure.ordinary = change_in_ordinary(kept);
+    } else if (auto const levelled = without_stalls(before, after)) {
+        figure.ordinary = change_between(levelled->first, levelled->second);
         figure.ordinary_steps = gate_words::without_long_steps;
     }
     return figure;
@@ -131,9 +127,9 @@ inline bool is_too_uncertain(run_profile const& profile, compared_steps const& s
         return false;
     }
     auto const mean = mean_of(whole_steps(profile));
-    auto const figure = part == nullptr ? mean.time : mean.parts.value_or(time_parts{}).*part;
+    auto const figure = part == nullptr ? mean.time_ns : mean.parts.value_or(time_parts{}).*part;
     return profile.between_steps_ns >
-           std::max(figure / parts_of_a_figure, mean.time / parts_of_a_step);
+           std::max(figure / parts_of_a_figure, mean.time_ns / parts_of_a_step);
 }
 
 /// `part` is null for the step time itself.
