@@ -44,7 +44,7 @@ def test_waits_are_followed_across_groups_to_a_located_root(summary, simulate, t
     (found,) = result["straggler"]["stragglers"]
     assert (found["rank"], found["followers"], found["server"], found["device_id"]) == (
         5,
-        [4],
+        [1, 3, 4, 7],
         "s",
         5,
     )

@@ -29,7 +29,8 @@ runlens::detail::collective_log rank_with(std::vector<double> const& durations,
 }
 
 runlens::trace_summary compared(std::vector<runlens::detail::collective_log> const& logs,
-                                std::optional<std::int64_t> world_size = {}) {
+                                std::optional<std::int64_t> world_size = {},
+                                runlens::summary_options const& options = {}) {
     runlens::trace_summary summary{.world_size = world_size};
     for (std::int64_t rank = 0; rank < std::ssize(logs); ++rank) {
         summary.ranks.push_back({.rank = rank});
@@ -38,7 +39,7 @@ runlens::trace_summary compared(std::vector<runlens::detail::collective_log> con
     for (auto const& log : logs) {
         pointers.push_back(&log);
     }
-    runlens::detail::compare_ranks(summary, pointers, 0.02);
+    runlens::detail::compare_ranks(summary, pointers, options);
     return summary;
 }
 
@@ -76,6 +77,7 @@ private:
 TEST_CASE("a straggler must be both consistent and costly") {
     CHECK(compared(last_in(5)).straggler.rank == 7);
     CHECK(compared(last_in(4)).straggler.verdict == straggler_verdict::none);
+    CHECK(compared(last_in(4), {}, {.straggler_error_rate = 0.1}).straggler.rank == 7);
     CHECK(compared(last_in(8, 5)).straggler.verdict == straggler_verdict::none);
     CHECK(compared(last_in(8, 0)).ranks[0].waits.at(0).arrived_last == 0);
     CHECK(compared(last_in(5)).ranks[7].collective_wait_ns == 1'500'000);

@@ -81,7 +81,7 @@ inline std::string run_page(run_record run, boost::json::value timeline) {
     }
     if (auto& profile = run.profile) {
         if (auto const whole = whole_steps(*profile); !whole.steps.empty()) {
-            data.as_object()["mean_step_ns"] = mean_of(whole).time;
+            data.as_object()["mean_step_ns"] = mean_of(whole).time_ns;
         }
         // Only a comparison uses these figures.
         for (auto* const rows : {&profile->kernels, &profile->operators, &profile->categories,

@@ -130,7 +130,7 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
             result.extras.push_back(std::move(row.result.extra));
         }
     }
-    auto const waiting = compare_ranks(summary, logs, options.straggler_share);
+    auto const waiting = compare_ranks(summary, logs, options);
     note_absent_ranks(summary, options.ranks);
     if (options.job.read.strict) {
         auto faults = summary.diagnostics;

@@ -21,7 +21,8 @@ inline std::string steps_phrase(run_profile const& profile) {
     if (whole.steps.empty()) {
         return profile.steps.empty() ? "no steps marked" : "no step recorded whole";
     }
-    return counted(std::ssize(whole.steps), "step") + " of " + format_duration(mean_of(whole).time);
+    return counted(std::ssize(whole.steps), "step") + " of " +
+           format_duration(mean_of(whole).time_ns);
 }
 
 /// `4 ranks of 8 on NVIDIA H100, 20 steps of 28.6 ms`.
@@ -73,7 +74,7 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
     }
     constexpr double least_time_between = 0.01;
     if (profile.step_times_are_estimated &&
-        ratio(profile.between_steps_ns.value_or(0), mean_of(whole_steps(profile)).time) >
+        ratio(profile.between_steps_ns.value_or(0), mean_of(whole_steps(profile)).time_ns) >
             least_time_between) {
         remarks.push_back({remark_kind::caveat,
                            "This record is from an older runlens, which kept only the mean time "
@@ -87,7 +88,7 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
                                std::size_t most) {
     auto const whole = without_start_up(whole_steps(profile));
-    auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time;
+    auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time_ns;
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
         auto const& piece = (*profile.advice)[i];
         std::string_view remedy = piece.remedy;

@@ -78,7 +78,7 @@ inline std::string parts_text(run_profile const& profile) {
     }
     std::vector<text_row> lines{{steps.steps.empty() ? "of the span" : "of a step", "time", ""}};
     for (auto const& [name, part] : named_parts) {
-        auto const share = ratio(*mean.parts.*part, mean.time);
+        auto const share = ratio(*mean.parts.*part, mean.time_ns);
         lines.push_back({format_percent(share), format_duration(*mean.parts.*part),
                          with_spaces(name), stacked_bar({{"█", share.value_or(0)}}, 40)});
     }
@@ -167,7 +167,7 @@ RUNLENS_INLINE table record_table(run_record const& run) {
     }
     if (run.profile && !run.profile->steps.empty()) {
         auto const mean = mean_of(detail::whole_steps(*run.profile));
-        all.rows.push_back({"time", "step_time", mean.time});
+        all.rows.push_back({"time", "step_time", mean.time_ns});
         for (auto const& [name, part] : detail::named_parts) {
             all.rows.push_back({"time", name, mean.parts ? to_value(*mean.parts.*part) : nullptr});
         }

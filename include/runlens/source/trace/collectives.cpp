@@ -1,5 +1,6 @@
 // The bodies of the comparison of ranks.
 
+#include <runlens/core/detail/distributions.ipp>
 #include <runlens/job/collectives/detail/clock_offsets.ipp>
 #include <runlens/job/collectives/detail/collective_matching.ipp>
 #include <runlens/job/collectives/match_collectives.ipp>
