@@ -2,7 +2,6 @@
 
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/advice/detail/cluster_rules.hpp>
-#include <runlens/replay/advice/detail/fit_remedy.hpp>
 #include <runlens/replay/advice/detail/gather_evidence.hpp>
 #include <runlens/replay/advice/detail/host_rules.hpp>
 #include <runlens/replay/advice/detail/kernel_rules.hpp>
@@ -73,7 +72,6 @@ inline advice_check try_rule(advice_rule const& rule, advice_evidence const& evi
     if (!found->is_a_fault && (gain <= 0 || static_cast<double>(gain) < least_gain)) {
         return {rule.kind, check_outcome::too_small};
     }
-    found->remedy = fit_remedy(std::move(found->remedy), rule.kind, evidence);
     result.advice.push_back({rule.kind, found->text, found->remedy, gain,
                              gain_at_half_effect(replay, found->changes, gain), found->assumption,
                              to_string(found->changes)});

@@ -38,10 +38,7 @@ inline rule_result advise_overlap(advice_evidence const& job) {
     return {suggestion{
         fmt::format("The job waits for collectives for {}, with no computation beside them.",
                     part_of_step(job, exposed)),
-        is_served
-            ? "# Use a smaller tensor-parallel degree, or the server's overlap of communication."
-            : "DistributedDataParallel(model, bucket_cap_mb=10, gradient_as_bucket_view=True)\n"
-              "# With FSDP, prefetch the next layer; elsewhere, use async_op=True and wait late.",
+        remedy_for(job, {is_served ? remedies::overlap_in_server : remedies::overlap_gradients}),
         fmt::format("{} of it can run beside computation", format_percent(hidden / exposed)),
         {{.kind = job_change_kind::communication,
           .factor = factor_for(hidden / std::max(exposed, transfers), HUGE_VAL)}}}};
@@ -85,9 +82,7 @@ inline rule_result advise_slow_communication(advice_evidence const& job) {
             "{} of {}{} moves {:.3g} GB/s, where another collective of the job reaches {:.3g}.",
             worst->kind, format_bytes(*worst->bytes),
             worst->group ? " in group " + *worst->group : "", rate(worst), best),
-        "# Test that link alone (nccl-tests), and see which transport it uses "
-        "(NCCL_DEBUG=INFO).\n"
-        "# If only the first calls are slow, they set up the connection: profile later steps.",
+        remedy_for(job, {remedies::test_link}),
         "the slow collectives reach a quarter of the best rate",
         {{.kind = job_change_kind::communication,
           .factor = factor_for(saved / std::max(all_exposed, 1.0), HUGE_VAL)}}}};
@@ -128,14 +123,8 @@ inline rule_result advise_straggler(advice_evidence const& job) {
     found.text += report.stragglers.size() > 1
                       ? fmt::format(". So do {} more.", report.stragglers.size() - 1)
                       : ".";
-    if (first.is_slow_stage) {
-        found.remedy = "# Move layers from its pipeline stage to the others.";
-    } else {
-        found.remedy = is_on_host ? "# Compare its host with the others': CPU affinity, other "
-                                    "processes, its shard of the data."
-                                  : "nvidia-smi -q -d CLOCK,TEMPERATURE,PERFORMANCE  # on its "
-                                    "server; and compare its batches' sizes";
-    }
+    auto const comparison = is_on_host ? remedies::compare_hosts : remedies::compare_devices;
+    found.remedy = remedy_for(job, {first.is_slow_stage ? remedies::rebalance_stages : comparison});
     for (auto const& late : report.stragglers) {
         found.changes.push_back({.kind = job_change_kind::rank, .rank = late.rank});
     }

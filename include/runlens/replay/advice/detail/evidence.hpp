@@ -2,10 +2,12 @@
 
 // The sums over the evidence that several rules need.
 
+#include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/job/collectives/detail/wait_ledger.hpp>
 #include <runlens/job/detail/finding_wording.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>
+#include <runlens/replay/advice/detail/remedies.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 
 #include <algorithm>
@@ -112,6 +114,31 @@ inline double factor_for(double share, double speed_up) {
 
 inline job_change category_change(kernel_category category, double factor) {
     return {job_change_kind::category, std::string{enum_name(category).value_or("")}, factor};
+}
+
+/// By the names of the job's devices, kernels and rows of the critical path.
+inline platform platform_of(advice_evidence const& job) {
+    auto const shows_any_of = [&](word_list marks) {
+        auto const is_marked = [&](auto const& row) { return contains_any_of(row.name, marks); };
+        auto const is_marked_device = [&](device_info const& device) {
+            return contains_any_of(device.name.value_or(""), marks);
+        };
+        return std::ranges::any_of(job.summary.ranks.front().hardware, is_marked_device) ||
+               std::ranges::any_of(job.kernels, is_marked) ||
+               std::ranges::any_of(job.path, is_marked);
+    };
+    platform found{.is_pytorch = shows_any_of(
+                       {"at::", "aten::", "_ZN2at", "triton_", "DataLoader", "c10d::"})};
+    if (shows_any_of({"Ascend", "aclnn", "hcom_"})) {
+        found.vendor = ascend_words;
+    } else if (shows_any_of({"AMD", "Cijk_", "hipLaunch", "hipMemcpy", "__amd_rocclr"})) {
+        found.vendor = amd_words;
+    }
+    return found;
+}
+
+inline std::string remedy_for(advice_evidence const& job, std::vector<remedy> const& chosen) {
+    return word_remedies(chosen, platform_of(job));
 }
 
 inline rule_result cannot_tell(std::string reason) {

@@ -30,8 +30,7 @@ inline rule_result advise_data_loader(advice_evidence const& job) {
     suggestion found{.text = fmt::format("The job waits for its data loader for {}.",
                                          part_of_step(job, static_cast<double>(path_time(
                                                                job, path_kind::data_loader)))),
-                     .remedy = "DataLoader(dataset, num_workers=8, persistent_workers=True, "
-                               "pin_memory=True, prefetch_factor=4)",
+                     .remedy = remedy_for(job, {remedies::prefetch_batches}),
                      .assumption = "workers have each batch ready in time"};
     for (auto const& row : job.path) {
         job_change const change{job_change_kind::host, row.name, 0};
@@ -78,9 +77,7 @@ inline rule_result advise_cuda_graphs(advice_evidence const& job) {
         text += std::string{" "} + profiler_caveat;
     }
     return {
-        suggestion{std::move(text),
-                   "model = torch.compile(model, mode=\"reduce-overhead\")  # or capture the "
-                   "step in a torch.cuda.CUDAGraph",
+        suggestion{std::move(text), remedy_for(job, {remedies::capture_graph}),
                    job.host_chores.empty()
                        ? "shapes are static, and all the host's work but loading data is captured"
                        : "shapes are static, and all the host's work but loading data and ranges "
@@ -88,17 +85,15 @@ inline rule_result advise_cuda_graphs(advice_evidence const& job) {
                    std::move(changes)}};
 }
 
-inline char const* remedy_for_waiting_in(std::string_view culprit) {
+inline remedy remedy_for_waiting_in(std::string_view culprit) {
     if (contains_any_of(culprit, {"::to", "copy", "Memcpy"})) {
-        return "x = x.to(device, non_blocking=True)  # from pinned memory; keep results on the "
-               "device";
+        return remedies::copy_without_waiting;
     }
     if (contains_any_of(culprit, {"::index", "::nonzero", "masked_select", "unique",
                                   "repeat_interleave", "bincount"})) {
-        return "y = torch.where(mask, x, 0)  # not x[mask]: the host must wait for a size that "
-               "depends on the data";
+        return remedies::keep_sizes_static;
     }
-    return "total += loss.detach()  # and call .item(), .cpu() or synchronize() only every N steps";
+    return remedies::read_results_seldom;
 }
 
 inline rule_result advise_synchronization(advice_evidence const& job) {
@@ -118,7 +113,7 @@ inline rule_result advise_synchronization(advice_evidence const& job) {
                     share < least_share
                         ? "The device then waits for each launch that follows."
                         : "The device then idles " + format_percent(share) + " of the time."),
-        remedy_for_waiting_in(culprit),
+        remedy_for(job, {remedy_for_waiting_in(culprit)}),
         "the host does not need those results at once",
         {{job_change_kind::no_sync, culprit}}}};
 }
@@ -145,32 +140,28 @@ inline rule_result advise_pinned_memory(advice_evidence const& job) {
     }
     auto const to_host =
         kernels_where(job, [](kernel_use const& row) { return contains(row.name, "-> Pageable"); });
-    return {suggestion{
-        fmt::format("Copies to or from pageable memory take {}, and hold up the host.",
-                    part_of_step(job, copies.time_ns)),
-        2 * to_host.time_ns > copies.time_ns
-            ? "host = torch.empty(x.shape, dtype=x.dtype, pin_memory=True)  # once\nhost.copy_(x, "
-              "non_blocking=True)  # and synchronize before reading it"
-            : "DataLoader(dataset, pin_memory=True)\nx = x.to(device, non_blocking=True)",
-        "pinned copies are 2.5 times as fast",
-        {{job_change_kind::kernel, "Pageable", factor_for(1, speed_up)}}}};
+    return {
+        suggestion{fmt::format("Copies to or from pageable memory take {}, and hold up the host.",
+                               part_of_step(job, copies.time_ns)),
+                   remedy_for(job, {2 * to_host.time_ns > copies.time_ns ? remedies::pin_results
+                                                                         : remedies::pin_inputs}),
+                   "pinned copies are 2.5 times as fast",
+                   {{job_change_kind::kernel, "Pageable", factor_for(1, speed_up)}}}};
 }
 
-inline char const* remedy_for_pause_in(std::string_view culprit) {
+inline remedy remedy_for_pause_in(std::string_view culprit) {
     if (is_any_of(culprit, {"cudaFree", "cudaMalloc", "hipFree", "hipMalloc"})) {
-        return "# Reuse buffers. With PyTorch, call no empty_cache() in the loop, and set\n"
-               "# PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True. In the first steps it is "
-               "start-up.";
+        return remedies::reuse_buffers;
     }
     return starts_with_any_of(culprit, {"cuda", "cuLaunch", "cuModule", "hip", "aten::"})
-               ? "# This is usually start-up, such as loading or tuning kernels: profile later "
-                 "steps."
-               : "# Do it less often, on another thread, or before the loop.";
+               ? remedies::profile_later_steps
+               : remedies::move_chore;
 }
 
-inline rule_result do_without(std::string const& culprit, std::string text) {
+inline rule_result do_without(advice_evidence const& job, std::string const& culprit,
+                              std::string text) {
     return {suggestion{std::move(text),
-                       remedy_for_pause_in(culprit),
+                       remedy_for(job, {remedy_for_pause_in(culprit)}),
                        "the host no longer spends that time in a step",
                        {{job_change_kind::host, culprit, 0}}}};
 }
@@ -186,14 +177,14 @@ inline rule_result advise_host_stall(advice_evidence const& job) {
     auto const share = culprit.empty() ? 0 : share_of_subject(idle, culprit);
     if (share >= least_idle_share) {
         return do_without(
-            culprit,
+            job, culprit,
             fmt::format("The device idles {} of the time through long pauses of the host in {}.",
                         format_percent(share), culprit));
     }
     if (!job.host_chores.empty() && job.host_chores.front().share >= least_idle_share) {
         auto const& chore = job.host_chores.front();
         return do_without(
-            chore.name,
+            job, chore.name,
             fmt::format("The job waits for {} while the host is in {}, which launches nothing.",
                         part_of_step(job, static_cast<double>(chore.time_ns)), chore.name));
     }

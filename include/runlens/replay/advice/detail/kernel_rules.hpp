@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace runlens::detail {
 
@@ -119,14 +120,11 @@ inline rule_result advise_mixed_precision(advice_evidence const& job) {
         fmt::format("Products, convolutions and attention run in {} for {}, on a device whose "
                     "16-bit matrix units are faster.",
                     in_tf32 > in_fp32 ? "TF32" : "FP32", part_of_step(job, in_fp32 + in_tf32));
-    found.remedy =
-        peaks.bf16
-            ? R"(with torch.autocast("cuda", dtype=torch.bfloat16): ...)"
-            : R"(with torch.autocast("cuda", dtype=torch.float16): ...  # with a torch.amp.GradScaler)";
-    found.remedy +=
-        peaks.tf32 && in_fp32 > in_tf32
-            ? "\n# or, to keep FP32 tensors: torch.set_float32_matmul_precision(\"high\")"
-            : "";
+    std::vector chosen{peaks.bf16 ? remedies::autocast_bf16 : remedies::autocast_fp16};
+    if (peaks.tf32 && in_fp32 > in_tf32) {
+        chosen.push_back(remedies::tf32_products);
+    }
+    found.remedy = remedy_for(job, chosen);
     found.assumption = "FP32 kernels become 3 times as fast and TF32 ones 1.6 times, casts are "
                        "free, and the model trains as well";
     return {found};
@@ -150,7 +148,8 @@ inline rule_result advise_fusion(advice_evidence const& job) {
     auto const all_unfused = unfused_in(kernel_category::elementwise).time_ns +
                              unfused_in(kernel_category::optimizer).time_ns;
     suggestion found{.assumption = "fusing halves their time"};
-    auto const add = [&](kernel_category category, char const* what, char const* remedy) {
+    std::vector<remedy> chosen;
+    auto const add = [&](kernel_category category, char const* what, remedy const& fix) {
         auto const unfused = unfused_in(category);
         // A small part is not worth a remedy of its own beside a greater one.
         constexpr double least_part = 0.1;
@@ -161,14 +160,13 @@ inline rule_result advise_fusion(advice_evidence const& job) {
                                   found.text.empty() ? "" : " ", what, unfused.calls,
                                   format_duration(unfused.time_ns / unfused.calls),
                                   part_of_step(job, unfused.time_ns));
-        found.remedy += (found.remedy.empty() ? "" : "\n") + std::string{remedy};
+        chosen.push_back(fix);
         found.changes.push_back(category_change(
             category, factor_for(critical_share(job, category, is_unfused), speed_up)));
     };
-    add(kernel_category::elementwise, "Elementwise operators launch",
-        "model = torch.compile(model)");
-    add(kernel_category::optimizer, "The optimizer launches",
-        "torch.optim.AdamW(params, fused=True)  # likewise Adam and SGD");
+    add(kernel_category::elementwise, "Elementwise operators launch", remedies::compile);
+    add(kernel_category::optimizer, "The optimizer launches", remedies::fused_optimizer);
+    found.remedy = remedy_for(job, chosen);
     constexpr double least_share = 0.02;
     auto const none = none_among_kernels(job);
     bool const may_miss_most =
@@ -181,9 +179,9 @@ inline rule_result advise_fused_attention(advice_evidence const& job) {
     if (lacks_device_events(job)) {
         return cannot_tell(needs_device_events);
     }
-    suggestion found{
-        .remedy = "torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=...)",
-        .assumption = "nine tenths of that time goes, and the products take as long as now"};
+    suggestion found{.remedy = remedy_for(job, {remedies::fused_attention}),
+                     .assumption =
+                         "nine tenths of that time goes, and the products take as long as now"};
     double between = 0;
     for (auto const category : {kernel_category::normalization, kernel_category::elementwise,
                                 kernel_category::reduction}) {
@@ -235,7 +233,7 @@ inline rule_result advise_alignment(advice_evidence const& job) {
             "the roofline.",
             part_of_step(job, kernels_of(job, kernel_category::matmul).time_ns * blamed / all),
             worst->name, worst->shapes.value_or(""), format_percent(worst->roofline_share)),
-        "size = (size + 63) // 64 * 64  # for that layer's width, or the vocabulary",
+        remedy_for(job, {remedies::pad_sizes}),
         "padded, they become 1.5 times as fast",
         {category_change(kernel_category::matmul, factor_for(blamed / all, speed_up))}}};
 }

@@ -1,0 +1,146 @@
+#pragma once
+
+// Every remedy of the built-in rules, worded for a platform. Code is PyTorch's, and ready to paste.
+
+#include <runlens/core/detail/fmt.hpp>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runlens::detail {
+
+/// A vendor's names for what remedies mention. The defaults are NVIDIA's.
+struct vendor_words {
+    std::string_view device = "cuda";
+    std::string_view clock_query = "nvidia-smi -q -d CLOCK,TEMPERATURE,PERFORMANCE";
+    std::string_view link_test = "nccl-tests";
+    std::string_view transport_hint = " (NCCL_DEBUG=INFO)";
+    std::string_view capture_graph =
+        R"(model = torch.compile(model, mode="reduce-overhead")  # or capture the step in a )"
+        "torch.cuda.CUDAGraph";
+    std::string_view runtime = "cuda";
+    std::string_view blas = "cublas";
+    std::string_view pinned_allocator = "cudaMallocHost";
+};
+
+/// PyTorch calls AMD's devices `cuda` too.
+inline constexpr vendor_words amd_words{.clock_query = "amd-smi metric --clock --temperature",
+                                        .link_test = "rccl-tests",
+                                        .runtime = "hip",
+                                        .blas = "hipblas",
+                                        .pinned_allocator = "hipHostMalloc"};
+
+inline constexpr vendor_words ascend_words{.device = "npu",
+                                           .clock_query = "npu-smi info",
+                                           .link_test = "hccl_test",
+                                           .transport_hint = "",
+                                           .capture_graph =
+                                               "# Capture the step in a torch.npu.NPUGraph"};
+
+struct platform {
+    vendor_words vendor{};
+    bool is_pytorch = true;
+};
+
+/// `{name}` stands for that field of `vendor_words`.
+struct remedy {
+    std::string_view lines{};
+    std::string_view plain_words{}; ///< The same without PyTorch; empty if `lines` need none.
+};
+
+/// A job that shows no sign of PyTorch is first told the first remedy in plain words.
+inline std::string word_remedies(std::vector<remedy> const& chosen, platform const& target) {
+    auto const& vendor = target.vendor;
+    auto const for_vendor = [&](std::string_view pattern) {
+        return fmt::format(
+            fmt::runtime(pattern), fmt::arg("device", vendor.device),
+            fmt::arg("clock_query", vendor.clock_query), fmt::arg("link_test", vendor.link_test),
+            fmt::arg("transport_hint", vendor.transport_hint),
+            fmt::arg("capture_graph", vendor.capture_graph), fmt::arg("runtime", vendor.runtime),
+            fmt::arg("blas", vendor.blas), fmt::arg("pinned_allocator", vendor.pinned_allocator));
+    };
+    std::vector<std::string> lines;
+    for (auto const& one : chosen) {
+        if (lines.empty() && !target.is_pytorch && !one.plain_words.empty()) {
+            lines.push_back("# " + for_vendor(one.plain_words) + ". In PyTorch:");
+        }
+        lines.push_back(for_vendor(one.lines));
+    }
+    return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+namespace remedies {
+
+inline constexpr std::string_view lower_precision =
+    "Multiply in BF16, FP16 or TF32, as {blas}GemmEx can";
+inline constexpr remedy autocast_bf16{
+    R"(with torch.autocast("{device}", dtype=torch.bfloat16): ...)", lower_precision};
+inline constexpr remedy autocast_fp16{
+    R"(with torch.autocast("{device}", dtype=torch.float16): ...  # with a torch.amp.GradScaler)",
+    lower_precision};
+inline constexpr remedy tf32_products{
+    R"(# or, to keep FP32 tensors: torch.set_float32_matmul_precision("high"))"};
+
+inline constexpr std::string_view fuse = "Join neighbouring elementwise kernels into one";
+inline constexpr remedy compile{"model = torch.compile(model)", fuse};
+inline constexpr remedy fused_optimizer{
+    "torch.optim.AdamW(params, fused=True)  # likewise Adam and SGD", fuse};
+inline constexpr remedy fused_attention{
+    "torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=...)",
+    "Call a fused attention kernel from a library"};
+inline constexpr remedy pad_sizes{
+    "size = (size + 63) // 64 * 64  # for that layer's width, or the vocabulary"};
+
+inline constexpr remedy prefetch_batches{
+    "DataLoader(dataset, num_workers=8, persistent_workers=True, pin_memory=True, "
+    "prefetch_factor=4)",
+    "Load the next batch on another thread while this one runs"};
+inline constexpr remedy capture_graph{
+    "{capture_graph}", "Capture the step with {runtime}StreamBeginCapture, and replay it"};
+
+inline constexpr std::string_view wait_less =
+    "Copy with {runtime}MemcpyAsync, and wait only where a result is needed";
+inline constexpr remedy copy_without_waiting{
+    "x = x.to(device, non_blocking=True)  # from pinned memory; keep results on the device",
+    wait_less};
+inline constexpr remedy keep_sizes_static{"y = torch.where(mask, x, 0)  # not x[mask]: the host "
+                                          "must wait for a size that depends on the data",
+                                          wait_less};
+inline constexpr remedy read_results_seldom{
+    "total += loss.detach()  # and call .item(), .cpu() or synchronize() only every N steps",
+    wait_less};
+
+inline constexpr std::string_view pin = "Allocate host buffers with {pinned_allocator}";
+inline constexpr remedy pin_inputs{
+    "DataLoader(dataset, pin_memory=True)\nx = x.to(device, non_blocking=True)", pin};
+inline constexpr remedy pin_results{
+    "host = torch.empty(x.shape, dtype=x.dtype, pin_memory=True)  # once\n"
+    "host.copy_(x, non_blocking=True)  # and synchronize before reading it",
+    pin};
+
+inline constexpr remedy reuse_buffers{
+    "# Reuse buffers. With PyTorch, call no empty_cache() in the loop, and set\n"
+    "# PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True. In the first steps it is start-up."};
+inline constexpr remedy profile_later_steps{
+    "# This is usually start-up, such as loading or tuning kernels: profile later steps."};
+inline constexpr remedy move_chore{"# Do it less often, on another thread, or before the loop."};
+
+inline constexpr remedy overlap_gradients{
+    "DistributedDataParallel(model, bucket_cap_mb=10, gradient_as_bucket_view=True)\n"
+    "# With FSDP, prefetch the next layer; elsewhere, use async_op=True and wait late.",
+    "Start each collective early on a stream of its own, and wait for it late"};
+inline constexpr remedy overlap_in_server{
+    "# Use a smaller tensor-parallel degree, or the server's overlap of communication."};
+inline constexpr remedy test_link{
+    "# Test that link alone ({link_test}), and see which transport it uses{transport_hint}.\n"
+    "# If only the first calls are slow, they set up the connection: profile later steps."};
+
+inline constexpr remedy rebalance_stages{"# Move layers from its pipeline stage to the others."};
+inline constexpr remedy compare_hosts{
+    "# Compare its host with the others': CPU affinity, other processes, its shard of the data."};
+inline constexpr remedy compare_devices{
+    "{clock_query}  # on its server; and compare its batches' sizes"};
+
+} // namespace remedies
+} // namespace runlens::detail
