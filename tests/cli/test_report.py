@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -191,8 +192,14 @@ def test_a_saved_record_stands_in_for_its_folder(runlens, simulate_run, tmp_path
     diffs = [runlens("diff", before, after, "--format", name).stdout for name in formats]
     shutil.rmtree(before)
     assert runlens("report", tmp_path / "r.json", "--html", pages[1]).stdout == text
-    whole, outline = (page.read_text().split(',"timeline":') for page in pages)
-    assert whole[:2] == outline[:2] and outline[2].startswith("null")
+    whole, outline = (
+        json.loads(re.search('type="application/json">(.*?)</script>', page.read_text())[1])
+        for page in pages
+    )
+    assert whole["timeline"] and outline["timeline"] is None
+    for page in whole, outline:
+        page["sections"] = [part for part in page["sections"] if part["title"] != "Timeline"]
+    assert whole["sections"] == outline["sections"]
     assert diffs == [
         runlens("diff", tmp_path / "r.json", after, "--format", f).stdout for f in formats
     ]

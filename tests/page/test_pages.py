@@ -27,14 +27,13 @@ def test_a_whole_run_has_every_section_with_findings_first(open_page, simulate_r
     page = open_page(
         "report", simulate_run("run", "ranks=4", "steps=6", "straggler=2", "slowdown=0.2")
     )
-    sections = "Findings, Timeline, Ranks, Steps, Waiting, Idle ledger, Categories, Kernels"
-    assert (
-        ", ".join(texts(page, "h2"))
-        == sections + ", Operators, Collectives, Metrics, Hardware and config, Files"
+    assert ", ".join(texts(page, "h2")) == (
+        "Findings, Time, Timeline, Ranks, Steps, Waiting, Idle ledger, Categories, Kernels, "
+        "Operators, Collectives, Metrics, Hardware, Run, Parallel layout, Config, Files"
     )
     assert "Rank 2" in one(page, ".remark.problem").text
     assert len(texts(page, "#steps .columns > div")) == 6
-    assert texts(page, "#categories .bars > span")[0] == "matmul"
+    assert texts(page, "#categories td:nth-child(4)")[0] == "matmul"
     assert texts(page, "#metrics figure .name") == ["grad_norm", "loss", "lr"]
     assert tip_over(page, ".heat canvas").startswith("rank ")
     assert page.execute_script("return performance.getEntriesByType('resource')") == []
@@ -81,15 +80,37 @@ def test_hostile_names_are_inert(open_page, simulate_run):
             "return [window.hit, document.scripts.length, document.images.length]"
         ) == [None, 2, 0]
         for section in ("kernels", "operators", "metrics"):
-            assert HOSTILE[:-1] in one(page, f"#{section}").text
+            assert HOSTILE[:-1] in one(page, f"[id^={section}]").text
 
 
 def test_a_comparison(open_page, simulate_run):
     before, after = simulate_run("before"), simulate_run("after", "slower_attention=1")
     page = open_page("diff", before, after, "--fail-if", "step_time>+50%")
-    assert texts(page, ".remark b")[:2] == ["Passed", "Change"]
-    assert "flash_kernel" in one(page, "#kernels td:last-child").text
+    assert texts(page, ".remark b")[:2] == ["Passed", "Finding"]
+    assert "flash_kernel" in one(page, "[id^=kernels] td:last-child").text
     assert texts(open_page("diff", before, before), "h2") == ["Summary"]
+
+
+def test_the_page_and_the_text_say_the_same(open_page, runlens, simulate_run):
+    before, after = simulate_run("before"), simulate_run("after", "loader_stall_us=3000")
+    for command in (["report", after], ["diff", before, after]):
+        page = open_page(*command)
+        page.execute_script("document.querySelectorAll('a').forEach((link) => link.remove())")
+        shown = one(page, "main").text.split()
+        lines = runlens(*command).stdout.splitlines()[2:]
+        words = [word.rstrip(":") for line in lines for word in line.split()]
+        figures = [word for word in words if any(map(str.isdigit, word)) and "…" not in word]
+        assert len(figures) > 20
+        assert set(figures) - {word.rstrip(":") for word in shown} <= {"traces/rank-0.json.gz"}
+
+
+def test_any_answer_can_be_a_page(browser, runlens, sample, tmp_path):
+    for command, title in ("trace", "Devices"), ("predict", "Limits"), ("advise", "Also checked"):
+        page = tmp_path / f"{command}.html"
+        page.write_text(runlens(command, sample / "traces", "--format=html").stdout)
+        browser.get(page.as_uri())
+        assert title in texts(browser, "h2")
+    assert browser.get_log("browser") == []
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_each_remark_leads_to_its_moment(open_page, simulate_run):
     for remark in page.find_elements("css selector", ".advice, .finding, .problem"):
         remark.find_element("tag name", "a").click()
         shown[remark.text.split("\n")[1][:20]] = details(page)
-    assert shown["data_loader saves 1."]["main cause"] == "idle: data loader"
+    assert shown["data_loader: saves 1"]["main cause"] == "idle: data loader"
     (waiting,) = (facts for text, facts in shown.items() if text.startswith("Rank 2"))
     assert waiting["name"].startswith("nccl") and not waiting["where"].startswith("Rank 2")
 
@@ -163,7 +163,7 @@ def test_a_long_capture_stays_small_and_says_how(open_page, tmp_path):
     page = open_page("report", steps_of([1000] * 30_000).save(tmp_path / "a.json"))
     assert (tmp_path / "page.html").stat().st_size < 5e6
     assert "are joined" in one(page, "#timeline .note").text
-    assert "of 30,000 rows of “steps”" in one(page, "#findings").text
+    assert "(25,000 more; the JSON has all)" in one(page, "#steps").text
     one(page, ".toolbar input[type=search]").send_keys("gemm", Keys.ENTER)
     assert details(page)["operator"] == "aten::mm" and "joined" not in details(page)
     press(page, "Whole")

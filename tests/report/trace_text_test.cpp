@@ -5,7 +5,7 @@
 #include <runlens/format/units.hpp>
 #include <runlens/report/text/metrics_tables.hpp>
 #include <runlens/report/text/trace_tables.hpp>
-#include <runlens/report/text/trace_text.hpp>
+#include <runlens/report/trace_text.hpp>
 
 #include <sstream>
 

@@ -18,6 +18,8 @@ struct finding {
     double share = 0;                        ///< Of their `rank_summary::judged_ns`.
     trace_view view = trace_view::idle;      ///< This view has the details.
     std::string text{};                      ///< One sentence.
+    /// The host range or call with the most of the time; empty if none is to blame.
+    std::string subject{};
 };
 
 } // namespace runlens

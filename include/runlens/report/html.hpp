@@ -3,10 +3,11 @@
 /// @file
 /// It writes a run or a comparison as a self-contained page.
 
-// C++ only puts the data into the pages. page/detail/ holds the pages themselves, each file one raw
-// string, so that the library needs no build step.
+// page/detail/ holds the scripts that draw a presentation, each file one raw string, so that the
+// library needs no build step.
 
 #include <runlens/io/atomic_file.hpp>
+#include <runlens/report/presentation.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/explored_run.hpp>
 #include <runlens/run/record/run_record.hpp>
@@ -15,8 +16,10 @@
 
 namespace runlens {
 
-/// The report of a run, as one file of under 5 MB that loads nothing. Its timeline is the one step
-/// that a record holds.
+/// One file of under 5 MB that loads nothing, as are all the pages below.
+std::string to_html(presentation const& shown);
+
+/// The report of a run. Its timeline is the one step that a record holds.
 std::string to_html(run_record const& run);
 
 /// The same with a timeline of the whole capture, links to it from each finding, and a roofline.

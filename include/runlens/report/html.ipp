@@ -1,23 +1,20 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/format/to_value.hpp>
-#include <runlens/report/detail/diff_sections.hpp>
-#include <runlens/report/detail/record_sentences.hpp>
+#include <runlens/report/detail/diagnostics_section.hpp>
+#include <runlens/report/detail/record_details.hpp>
+#include <runlens/report/detail/record_remarks.hpp>
+#include <runlens/report/detail/timeline_sections.hpp>
+#include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
-#include <runlens/report/page/detail/page_data.hpp>
-#include <runlens/run/compare/detail/compared_steps.hpp>
-#include <runlens/run/compare/detail/diff_times.hpp>
-#include <runlens/run/record/run_profile.hpp>
+#include <runlens/report/page/detail/as_page.hpp>
 
 #include <boost/json/value.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace runlens {
 namespace detail {
@@ -46,68 +43,75 @@ inline constexpr std::string_view timeline_script =
 inline constexpr std::string_view roofline_script =
 #include <runlens/report/page/detail/roofline.js.inc>
     ;
-inline constexpr std::string_view run_script =
-#include <runlens/report/page/detail/run.js.inc>
-    ;
-inline constexpr std::string_view diff_script =
-#include <runlens/report/page/detail/diff.js.inc>
+inline constexpr std::string_view page_script =
+#include <runlens/report/page/detail/page.js.inc>
     ;
 
-inline std::string fill_page(boost::json::object const& data, std::string_view own_script) {
-    auto const inert = inert_json(data);
+inline constexpr std::size_t most_diagnostics_on_a_page = 100;
+
+inline std::string fill_page(std::string_view data) {
     std::string script;
-    for (auto const part : {widgets_script, charts_script, timeline_model_script,
-                            timeline_canvas_script, timeline_script, own_script}) {
+    for (auto const part :
+         {widgets_script, charts_script, timeline_model_script, timeline_canvas_script,
+          timeline_script, roofline_script, page_script}) {
         script += part;
     }
     std::string page{trim(page_frame)};
     // Last slot first, so that no search passes over what was put in.
     for (auto const& [slot, content] :
          {std::pair<std::string_view, std::string_view>{"{{script}}", script},
-          {"{{data}}", inert},
+          {"{{data}}", data},
           {"{{style}}", page_style}}) {
         page.replace(page.find(slot), slot.size(), content);
     }
     return page + '\n';
 }
 
-inline std::string run_page(run_record run, boost::json::value timeline) {
-    constexpr std::size_t most_advice = 20;
-    constexpr std::size_t most_timeline_bytes = 3'500'000; // Only names full of `<` pass it.
-    boost::json::value data{{"headline", record_headline(run)},
-                            {"remarks", to_value(record_remarks(run, most_advice))}};
-    if (inert_json(timeline).size() > most_timeline_bytes) {
-        timeline = nullptr;
-    }
-    if (auto& profile = run.profile) {
-        if (auto const whole = whole_steps(*profile); !whole.steps.empty()) {
-            data.as_object()["mean_step_ns"] = mean_of(whole).time;
-        }
-        // Only a comparison uses these figures.
-        for (auto* const rows : {&profile->kernels, &profile->operators, &profile->categories,
-                                 &profile->host_ranges}) {
-            std::ranges::for_each(*rows, [](work_total& row) { row.by_step_ns = {}; });
-        }
-    }
-    auto& record = data.as_object()["record"] = to_value(run);
-    shorten_long_texts(data);
-    std::vector<cuttable_part> parts;
-    add_cuttable_parts(parts, record, "profile");
-    add_cuttable_parts(parts, record.at("profile"));
-    auto cuts = cut_to_fit(std::move(parts), most_page_data_bytes - inert_json(timeline).size());
-    data.as_object()["cuts"] = std::move(cuts);
-    data.as_object()["timeline"] = std::move(timeline);
-    return fill_page(data.as_object(), std::string{roofline_script}.append(run_script));
+inline void add_profile_sections(presentation& shown, run_profile const& profile,
+                                 boost::json::value const& timeline) {
+    auto const add = [&](section part) { shown.sections.push_back(std::move(part)); };
+    auto const groups = group_steps(profile);
+    add_time_sections(shown, profile, most_rows_on_a_page);
+    add(timeline.is_null() ? outline_section(profile)
+                           : capture_section(timeline, std::ssize(profile.ranks)));
+    add(ranks_section(profile));
+    add(steps_section(profile, groups));
+    add(waiting_section(profile, groups));
+    add(idle_section(profile));
+    add(recorded_categories_section(profile));
+    add(timeline.is_null() ? section{} : roofline_section(timeline));
+    add(explained_section("Kernels",
+                          "Summed over all devices. Kernels that overlap each count in full.",
+                          work_totals_table(profile.kernels)));
+    add(explained_section(
+        "Operators", "The device time that each launched itself, not through another operator.",
+        work_totals_table(profile.operators)));
+    add(explained_section("Collectives", "", collectives_table(profile.collectives)));
 }
 
-inline boost::json::value typical_step_of(run_record const& run) {
-    if (!run.profile) {
-        return nullptr;
+inline std::string run_page(run_record const& run, boost::json::value const& whole_timeline) {
+    constexpr std::size_t most_timeline_bytes = 3'500'000; // Only names full of `<` pass it.
+    boost::json::value const none;
+    auto const& timeline =
+        inert_json(whole_timeline).size() > most_timeline_bytes ? none : whole_timeline;
+    presentation shown{.title = run.source,
+                       .headline = record_headline(run),
+                       .sections = {findings_section(run, true, true)}};
+    if (run.profile) {
+        add_profile_sections(shown, *run.profile, timeline);
     }
-    return {{"rank", run.profile->timeline_rank}, {"sketch", to_value(run.profile->timeline)}};
+    shown.sections.push_back(metrics_section(run.metrics));
+    add_setup_sections(shown, run);
+    shown.sections.push_back(section_of("Files", contents_table(run)));
+    shown.sections.push_back(diagnostics_section(run.diagnostics, most_diagnostics_on_a_page));
+    return fill_page(page_data(shown, timeline));
 }
 
 } // namespace detail
+
+RUNLENS_INLINE std::string to_html(presentation const& shown) {
+    return detail::fill_page(detail::page_data(shown, nullptr));
+}
 
 RUNLENS_INLINE std::string to_html(run_record const& run) {
     return detail::run_page(run, nullptr);
@@ -119,19 +123,14 @@ RUNLENS_INLINE std::string to_html(explored_run const& run) {
 
 RUNLENS_INLINE std::string to_html(run_diff const& result, run_record const& before,
                                    run_record const& after) {
-    boost::json::value data{
-        {"before", detail::compared_text(result.before)},
-        {"after", detail::compared_text(result.after)},
-        {"diff", to_value(result)},
-        {"steps",
-         {{"before", detail::typical_step_of(before)}, {"after", detail::typical_step_of(after)}}}};
-    detail::shorten_long_texts(data);
-    std::vector<detail::cuttable_part> parts;
-    detail::add_cuttable_parts(parts, data.at("diff"));
-    detail::add_cuttable_parts(parts, data.at("steps"));
-    auto cuts = detail::cut_to_fit(std::move(parts), detail::most_page_data_bytes);
-    data.as_object()["cuts"] = std::move(cuts);
-    return detail::fill_page(data.as_object(), detail::diff_script);
+    auto shown = present(result, {.top = detail::most_rows_on_a_page});
+    if (result.differs) { // After the summary and the times.
+        shown.sections.insert(shown.sections.begin() + 2,
+                              detail::typical_steps_section(before, after));
+    }
+    shown.sections.push_back(
+        detail::diagnostics_section(result.diagnostics, detail::most_diagnostics_on_a_page));
+    return to_html(shown);
 }
 
 RUNLENS_INLINE std::string to_html(run_diff const& result) {

@@ -26,17 +26,20 @@ struct sink_total {
     bool is_mostly_waiting = false; ///< Of communication: for other ranks, and not for data.
 };
 
+/// `total` must have a subject, if only an empty one.
+inline auto const& greatest_subject(sink_total const& total) {
+    return *std::ranges::max_element(total.by_subject, {},
+                                     [](auto const& entry) { return entry.second; });
+}
+
 /// `, mostly in aten::item`; or, where no one place has most of it, the greatest with its part.
 inline std::string main_subject(sink_total const& total, char const* unnamed) {
     constexpr std::size_t longest_name = 100;
-    auto const greatest =
-        std::max_element(total.by_subject.begin(), total.by_subject.end(),
-                         [](auto const& a, auto const& b) { return a.second < b.second; });
-    auto const name = greatest->first.empty() ? unnamed : fit(greatest->first, longest_name);
-    return greatest->second > total.time / 2
+    auto const& [subject, time] = greatest_subject(total);
+    auto const name = subject.empty() ? unnamed : fit(subject, longest_name);
+    return time > total.time / 2
                ? ", mostly in " + name
-               : fmt::format(", {} of it in {}",
-                             format_percent(ratio(greatest->second, total.time)), name);
+               : fmt::format(", {} of it in {}", format_percent(ratio(time, total.time)), name);
 }
 
 inline std::string sink_sentence(sink_kind kind, sink_total const& total) {

@@ -24,9 +24,6 @@ std::vector<finding> find_findings(trace_summary const& summary, job_waiting con
 /// launches.
 bool is_profiler_to_blame(trace_summary const& summary);
 
-/// What the traces lack, and what that does to the figures.
-std::vector<std::string> find_caveats(trace_summary const& summary);
-
 } // namespace runlens::detail
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)

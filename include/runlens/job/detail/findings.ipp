@@ -1,8 +1,6 @@
 #pragma once
 
 #include <runlens/analysis/breakdown.hpp>
-#include <runlens/analysis/coverage.hpp>
-#include <runlens/core/diagnostic.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/detail/findings.hpp>
 #include <runlens/job/trace_view.hpp>
@@ -37,7 +35,12 @@ constexpr trace_view view_showing(sink_kind kind) {
 }
 
 inline finding finding_of(sink_kind kind, sink_total const& total) {
-    return {kind, total.time, total.share, view_showing(kind), sink_sentence(kind, total)};
+    return {kind,
+            total.time,
+            total.share,
+            view_showing(kind),
+            sink_sentence(kind, total),
+            total.by_subject.empty() ? "" : greatest_subject(total).first};
 }
 
 inline bool is_mostly_waiting(std::vector<collective_statistics> const& collectives) {
@@ -99,10 +102,6 @@ RUNLENS_INLINE std::vector<finding> find_findings(trace_summary const& summary,
     return findings;
 }
 
-inline bool tells_of_a_cut_file(diagnostic const& found) {
-    return found.code == "truncated" || found.code == "corrupt_stream";
-}
-
 RUNLENS_INLINE bool is_profiler_to_blame(trace_summary const& summary) {
     constexpr double least_part = 0.25;
     nanoseconds overhead = 0;
@@ -110,39 +109,6 @@ RUNLENS_INLINE bool is_profiler_to_blame(trace_summary const& summary) {
         overhead = saturating_add(overhead, rank.profiler_overhead_ns);
     }
     return ratio(overhead, total_sinks(summary)[sink_kind::launch_bound].time) >= least_part;
-}
-
-RUNLENS_INLINE std::vector<std::string> find_caveats(trace_summary const& summary) {
-    launch_coverage total;
-    time_sink edge_gap;
-    for (auto const& rank : summary.ranks) {
-        total.device_events_without_launch += rank.coverage.device_events_without_launch;
-        total.launches_without_device_events +=
-            rank.devices.empty() ? 0 : rank.coverage.launches_without_device_events;
-        for (auto const& sink : rank.time_sinks) {
-            if (sink.kind == sink_kind::edge_gap && sink.time_ns > edge_gap.time_ns) {
-                edge_gap = sink;
-            }
-        }
-    }
-    std::vector<std::string> caveats;
-    if (std::ranges::count(summary.findings, sink_kind::launch_bound, &finding::kind) > 0 &&
-        is_profiler_to_blame(summary)) {
-        caveats.emplace_back(profiler_caveat);
-    }
-    if (edge_gap.time_ns > 0) {
-        caveats.push_back(edge_gap_caveat(edge_gap.time_ns, edge_gap.subject));
-    }
-    if (std::ranges::any_of(summary.diagnostics, tells_of_a_cut_file)) {
-        caveats.emplace_back(cut_file_caveat);
-    }
-    if (total.device_events_without_launch > 0) {
-        caveats.push_back(lost_launches_caveat(total.device_events_without_launch));
-    }
-    if (total.launches_without_device_events > 0) {
-        caveats.push_back(lost_device_events_caveat(total.launches_without_device_events));
-    }
-    return caveats;
 }
 
 } // namespace runlens::detail

@@ -6,12 +6,12 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/redacted_string.hpp>
 #include <runlens/job/detail/rank_notes.hpp>
+#include <runlens/job/selection.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <set>
 #include <string>
 #include <vector>
@@ -25,15 +25,7 @@ inline std::string steps_on_offer(step_index const& steps) {
     for (auto const& step : steps.ranges()) {
         numbers.insert(step.number);
     }
-    std::vector<std::string> runs;
-    for (auto first = numbers.begin(); first != numbers.end();) {
-        auto last = std::adjacent_find(first, numbers.end(),
-                                       [](auto number, auto next) { return next - 1 != number; });
-        last = last == numbers.end() ? std::prev(last) : last;
-        runs.push_back(first == last ? std::to_string(*first)
-                                     : fmt::format("{}-{}", *first, *last));
-        first = std::next(last);
-    }
+    auto runs = runs_of_numbers(numbers);
     if (runs.size() > most_runs) {
         runs.erase(runs.begin() + most_runs - 1, runs.end() - 1);
         runs.insert(runs.end() - 1, "...");

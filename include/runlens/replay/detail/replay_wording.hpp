@@ -51,8 +51,6 @@ inline constexpr char const* no_steps =
     "Name the steps' range with --step-marker.";
 inline constexpr char const* python_frames =
     "Recording Python frames slowed the host, so its part is overstated.";
-inline constexpr char const* narrowed_scope =
-    "The replay takes in whole steps, whatever the window or the annotation.";
 
 inline constexpr char const* no_launches = "most or all device events have no launches in the "
                                            "trace, so it does not show what the devices waited for";

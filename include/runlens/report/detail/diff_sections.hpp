@@ -1,9 +1,9 @@
 #pragma once
 
-// The tables of a comparison, as cells that both text and Markdown show.
+// The sections of a comparison.
 
-#include <runlens/format/detail/align_columns.hpp>
 #include <runlens/format/detail/cell_text.hpp>
+#include <runlens/report/detail/cells.hpp>
 #include <runlens/report/detail/headline_metrics.hpp>
 #include <runlens/run/compare/detail/diff_summary.hpp>
 #include <runlens/run/compare/run_diff.hpp>
@@ -12,23 +12,17 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
-struct diff_section {
-    std::string title{};
-    /// For each column: `>` for a figure, `<` for our own words, `n` for text from a file.
-    std::string columns{};
-    std::vector<text_row> rows{}; ///< The header first.
-    std::size_t rows_left_out = 0;
-};
-
 inline std::string compared_text(compared_run const& run) {
     if (run.traced_ranks == 0) {
-        return printable(run.source);
+        return run.source;
     }
-    return fmt::format("{} ({}, {}{})", printable(run.source), counted(run.traced_ranks, "rank"),
+    return fmt::format("{} ({}, {}{})", run.source, counted(run.traced_ranks, "rank"),
                        counted(run.steps, "step"), run.simulated ? ", simulated" : "");
 }
 
@@ -43,89 +37,121 @@ inline std::string certainty_text(certainty level) {
     }
 }
 
-inline diff_section times_section(run_diff const& result) {
-    diff_section section{result.basis == time_basis::step ? "Time per step" : "Time per capture",
-                         "<>>>>><",
-                         {{"", "before", "after", "change", "", "95% margin", ""}}};
-    auto const times = all_times(result);
-    if (std::all_of(times.begin(), times.end(),
-                    [](auto const& time) { return time.change_ns == 0; })) {
-        return section;
-    }
-    for (auto const& time : times) {
-        auto const margin = time.margin_ns ? "±" + format_duration(*time.margin_ns) : "-";
-        section.rows.push_back({with_spaces(time.name), format_duration(time.before_ns),
-                                format_duration(time.after_ns), signed_duration(time.change_ns),
-                                signed_percent(time.relative), margin,
-                                time.change_ns == 0 ? "" : certainty_text(time.certainty)});
-    }
-    return section;
+inline section_cell change_cell(nanoseconds change) {
+    return {signed_duration(change), static_cast<double>(change)};
 }
 
-inline diff_section phases_section(run_diff const& result) {
-    diff_section section{
-        "Time per batch, by phase", "<>>>><", {{"", "before", "after", "", "tokens a second", ""}}};
-    auto const rate = [](std::optional<double> tokens) {
-        return tokens ? fmt::format("{:.0f}", *tokens) : "-";
-    };
-    for (auto const& [phase, time, before_rate, after_rate] : result.phases) {
-        if (time.change_ns != 0 || before_rate != after_rate) {
-            section.rows.push_back(
-                {std::string{enum_name(phase).value_or("")}, format_duration(time.before_ns),
-                 format_duration(time.after_ns), signed_percent(time.relative),
-                 rate(before_rate) + " → " + rate(after_rate), certainty_text(time.certainty)});
-        }
+inline section_cell relative_cell(std::optional<double> share) {
+    return {signed_percent(share), share};
+}
+
+inline section summary_section(run_diff const& result) {
+    section part{"Summary"};
+    add_paragraph(part, result.differs ? "" : "No differences.");
+    for (auto const& sentence : result.summary) {
+        add_remark(part, {remark_kind::finding, sentence});
     }
-    return section;
+    for (auto const& warning : result.warnings) {
+        add_remark(part, {remark_kind::problem, warning, "Not like for like."});
+    }
+    return part;
+}
+
+inline section_table times_table(run_diff const& result) {
+    auto const times = all_times(result);
+    if (std::ranges::all_of(times, [](auto const& time) { return time.change_ns == 0; })) {
+        return {};
+    }
+    auto const cells_of = [](time_change const& time) {
+        return cells{{with_spaces(time.name)},
+                     duration_cell(time.before_ns),
+                     duration_cell(time.after_ns),
+                     change_cell(time.change_ns),
+                     relative_cell(time.relative),
+                     figure_cell(time.margin_ns,
+                                 [](double margin) { return "±" + format_duration(margin); }),
+                     {time.change_ns == 0 ? "" : certainty_text(time.certainty)}};
+    };
+    return table_of({words_column(""),
+                     {"before"},
+                     {"after"},
+                     {"change"},
+                     {""},
+                     {"95% margin"},
+                     words_column("")},
+                    times, cells_of);
+}
+
+inline section_table phases_table(std::vector<phase_change> phases, std::size_t most_rows) {
+    std::erase_if(phases, [](phase_change const& row) {
+        return row.time.change_ns == 0 &&
+               row.before_tokens_per_second == row.after_tokens_per_second;
+    });
+    auto const cells_of = [](phase_change const& row) {
+        auto const rate = [](std::optional<double> tokens) {
+            return tokens ? fmt::format("{:.0f}", *tokens) : unknown_figure;
+        };
+        return cells{
+            {name_of_choice(row.phase)},
+            duration_cell(row.time.before_ns),
+            duration_cell(row.time.after_ns),
+            relative_cell(row.time.relative),
+            {rate(row.before_tokens_per_second) + " → " + rate(row.after_tokens_per_second)},
+            {certainty_text(row.time.certainty)}};
+    };
+    return table_of(
+        {words_column(""), {"before"}, {"after"}, {""}, {"tokens a second"}, words_column("")},
+        phases, cells_of, most_rows);
 }
 
 /// A kernel has its short name, unless another row has that too.
-inline diff_section work_section(char const* title, std::vector<work_change> const& rows,
-                                 std::size_t most_rows) {
-    diff_section section{title, ">>>><n", {{"change", "before", "after", "calls", "", "name"}}};
+inline section_table work_changes_table(std::vector<work_change> const& rows,
+                                        std::size_t most_rows) {
     std::map<std::string_view, int> uses;
     for (std::size_t i = 0; i < std::min(rows.size(), most_rows); ++i) {
         ++uses[rows[i].short_name];
     }
-    for (auto const& row : rows) {
+    auto const cells_of = [&](work_change const& row) {
         auto const before = fmt::format("{:.5g}", row.before_calls);
         auto const after = fmt::format("{:.5g}", row.after_calls);
-        auto const calls = before == after ? after : fmt::format("{} → {}", before, after);
-        section.rows.push_back({signed_duration(row.change_ns), format_duration(row.before_ns),
-                                format_duration(row.after_ns), calls,
-                                with_spaces(enum_name(row.kind).value_or("")),
-                                uses[row.short_name] > 1 ? row.name : row.short_name});
-    }
-    return section;
+        return cells{
+            change_cell(row.change_ns),
+            duration_cell(row.before_ns),
+            duration_cell(row.after_ns),
+            {before == after ? after : before + " → " + after, row.after_calls - row.before_calls},
+            {with_spaces(name_of_choice(row.kind))},
+            {.text = uses[row.short_name] > 1 ? row.name : row.short_name, .whole = row.name}};
+    };
+    return table_of(
+        {{"change"}, {"before"}, {"after"}, {"calls"}, words_column(""), name_column("name")}, rows,
+        cells_of, most_rows);
 }
 
 /// Those that passed the noise come first.
-inline diff_section metrics_section(run_diff const& result, std::size_t most_rows) {
-    diff_section section{fmt::format("Metrics ({})", enum_name(result.aggregate).value_or("")),
-                         "n>>>><",
-                         {{"name", "before", "after", "change", "", ""}}};
-    auto rows = headline_metrics_first(result.metrics, most_rows);
+inline section_table metric_changes_table(std::vector<metric_change> const& metrics,
+                                          std::size_t most_rows) {
+    auto rows = headline_metrics_first(metrics, most_rows);
     std::stable_partition(rows.begin(), rows.end(),
                           [](auto const& row) { return row.certainty != certainty::within_noise; });
-    auto const number = [](std::optional<double> value) {
-        return value ? fmt::format("{:.6g}", *value) : "-";
-    };
-    auto const signed_number = [](std::optional<double> value) {
-        return value ? fmt::format("{:+.4g}", *value) : "-";
-    };
-    for (auto const& row : rows) {
-        std::vector notes{with_spaces(enum_name(row.direction).value_or(""))};
+    auto const cells_of = [](metric_change const& row) {
+        std::vector notes{with_spaces(name_of_choice(row.direction))};
         if (row.is_better && row.certainty != certainty::within_noise) {
             notes.emplace_back(*row.is_better ? "better" : "worse");
         }
         if (row.change && row.certainty != certainty::no_steps) {
             notes.push_back(certainty_text(row.certainty));
         }
-        section.rows.push_back({row.name, number(row.before), number(row.after),
-                                signed_number(row.change), signed_percent(row.relative),
-                                joined(notes)});
-    }
-    return section;
+        return cells{
+            {row.name},
+            number_cell(row.before),
+            number_cell(row.after),
+            figure_cell(row.change, [](double change) { return fmt::format("{:+.4g}", change); }),
+            relative_cell(row.relative),
+            {joined(notes)}};
+    };
+    return table_of(
+        {name_column("name"), {"before"}, {"after"}, {"change"}, {""}, words_column("")}, rows,
+        cells_of, most_rows);
 }
 
 /// Long texts are cut to fit, so they are made to start at the word in which they first differ.
@@ -140,46 +166,49 @@ inline void drop_common_start(std::string& a, std::string& b) {
     }
 }
 
-inline diff_section changes_section(char const* title, std::vector<config_change> const& changes) {
-    diff_section section{title, "nnn", {{"name", "before", "after"}}};
-    for (auto const& change : changes) {
+inline section_table setting_changes_table(std::vector<config_change> const& changes,
+                                           std::size_t most_rows) {
+    constexpr std::size_t width = 48;
+    auto const cells_of = [](config_change const& change) {
         auto const side = [&](boost::json::value const& value,
                               change_kind absent_if) -> std::string {
             if (change.kind == absent_if) {
-                return "-";
+                return unknown_figure;
             }
             return value.is_null() ? "null" : cell_text(value);
         };
-        auto row = text_row{change.path, side(change.before, change_kind::added),
-                            side(change.after, change_kind::removed)};
-        if (row[1] == row[2]) { // As with 1 and "1".
-            row = {change.path, describe_value(change.before), describe_value(change.after)};
+        auto before = side(change.before, change_kind::added);
+        auto after = side(change.after, change_kind::removed);
+        if (before == after) { // As with 1 and "1".
+            before = describe_value(change.before);
+            after = describe_value(change.after);
         }
-        drop_common_start(row[1], row[2]);
-        section.rows.push_back(std::move(row));
-    }
-    return section;
+        cells row{
+            {change.path}, {.text = before, .whole = before}, {.text = after, .whole = after}};
+        drop_common_start(row[1].text, row[2].text);
+        return row;
+    };
+    return table_of(
+        {name_column("name", width), name_column("before", width), name_column("after", width)},
+        changes, cells_of, most_rows);
 }
 
-/// Only those that have rows. Text from files is not yet escaped.
-inline std::vector<diff_section> diff_sections(run_diff const& result, std::size_t most_rows) {
-    std::vector sections{
-        times_section(result),
-        phases_section(result),
-        work_section("Categories, per device", result.categories, most_rows),
-        work_section("Kernels, per device", result.kernels, most_rows),
-        work_section("Operators' own time, per device", result.operators, most_rows),
-        work_section("Host ranges' own time, per rank", result.host_ranges, most_rows),
-        metrics_section(result, most_rows),
-        changes_section("Setup", result.setup),
-        changes_section("Config", result.config),
-        changes_section("Logged settings", result.dimensions)};
-    for (auto section = sections.begin() + 1; section != sections.end(); ++section) {
-        section->rows_left_out =
-            section->rows.size() - 1 - std::min(section->rows.size() - 1, most_rows);
-        section->rows.resize(section->rows.size() - section->rows_left_out);
-    }
-    std::erase_if(sections, [](auto const& section) { return section.rows.size() == 1; });
+inline std::vector<section> diff_sections(run_diff const& result, std::size_t most_rows) {
+    std::vector sections{summary_section(result)};
+    auto const add = [&](std::string title, section_table data) {
+        sections.push_back(section_of(std::move(title), std::move(data), true));
+    };
+    add("Time per " + name_of_choice(result.basis), times_table(result));
+    add("Time per batch, by phase", phases_table(result.phases, most_rows));
+    add("Categories, per device", work_changes_table(result.categories, most_rows));
+    add("Kernels, per device", work_changes_table(result.kernels, most_rows));
+    add("Operators' own time, per device", work_changes_table(result.operators, most_rows));
+    add("Host ranges' own time, per rank", work_changes_table(result.host_ranges, most_rows));
+    add("Metrics (" + name_of_choice(result.aggregate) + ')',
+        metric_changes_table(result.metrics, most_rows));
+    add("Setup", setting_changes_table(result.setup, most_rows));
+    add("Config", setting_changes_table(result.config, most_rows));
+    add("Logged settings", setting_changes_table(result.dimensions, most_rows));
     return sections;
 }
 

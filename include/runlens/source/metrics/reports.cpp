@@ -2,7 +2,7 @@
 
 #include <runlens/report/diff_text.ipp>
 #include <runlens/report/html.ipp>
+#include <runlens/report/record_text.ipp>
 #include <runlens/report/text/metrics_tables.ipp>
-#include <runlens/report/text/record_text.ipp>
 #include <runlens/run/compare/gate.ipp>
 #include <runlens/run/diff_runs.ipp>

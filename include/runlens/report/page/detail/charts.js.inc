@@ -1,12 +1,8 @@
 R"js(
-// Bars, the heat map, the timeline and curves.
+// Bars, the heat map and curves.
 
-const PARTS = [
-  { key: "compute_ns", style: "compute", label: "compute" },
-  { key: "exposed_communication_ns", style: "communication", label: "exposed communication" },
-  { key: "exposed_memory_ns", style: "memory", label: "exposed memory" },
-  { key: "idle_ns", style: "idle", label: "idle" },
-];
+/** The colours of `data.parts`. */
+const PART_STYLES = ["compute", "communication", "memory", "idle"];
 
 function legend(entries) {
   return element(
@@ -23,27 +19,28 @@ const axis = (...labels) =>
     labels.map((text) => element("span", {}, text)),
   );
 
-function describeParts(parts) {
-  const whole = sum(Object.values(parts));
-  return PARTS.map(
-    ({ key, label }) =>
-      `${label}: ${duration(parts[key])} (${percent(share(parts[key], whole) || 0)})`,
-  ).join("\n");
-}
+const partsLegend = () => legend(data.parts.map((label, i) => ({ style: PART_STYLES[i], label })));
+
+const describeParts = (parts) =>
+  parts
+    .map((time, i) => `${data.parts[i]}: ${duration(time)} (${percent(time / sum(parts) || 0)})`)
+    .join("\n");
 
 /** Without parts, it is one block of the host's colour. */
 function segments(parts) {
-  const whole = parts ? sum(Object.values(parts)) : 0;
+  const whole = parts ? sum(parts) : 0;
   return whole > 0
-    ? PARTS.map(({ key, style }) =>
-        element("div", { class: style, style: `flex: ${parts[key] / whole}` }),
-      )
+    ? parts.map((part, i) => element("div", { class: PART_STYLES[i], style: `flex: ${part / whole}` }))
     : element("div", { class: "host", style: "flex: 1" });
 }
 
-function stackedBar(parts) {
-  return withTip(element("div", { class: "bar" }, segments(parts)), () => describeParts(parts));
-}
+/** `shares` are in thousandths. */
+const bar = (shares) =>
+  element(
+    "div",
+    { class: "bar" },
+    shares.map((part, i) => element("div", { class: PART_STYLES[i], style: `width: ${part / 10}%` })),
+  );
 
 /** `items` are `{label, time, parts}`. */
 function stackedColumns(items) {
@@ -124,23 +121,7 @@ function heatMap(values, rowLabels, columnLabels) {
   ];
 }
 
-/** `items` are `{label, time}`, greatest first. */
-function barChart(items) {
-  const total = sum(items.map((item) => item.time));
-  const row = ({ label, time }) => [
-    element("span", {}, label),
-    element(
-      "div",
-      { class: "bar" },
-      element("div", { class: "compute", style: `width: ${(100 * time) / items[0].time}%` }),
-    ),
-    element("span", { class: "number" }, percent(time / total)),
-    element("span", { class: "number" }, duration(time)),
-  ];
-  return element("div", { class: "bars" }, items.map(row));
-}
-
-function curve({ name, last, curve: points }) {
+function curve({ name, last, points }) {
   const values = points.map((point) => point[1]);
   const [low, high] = [-greatest(values.map((value) => -value)), greatest(values)];
   const [first, final] = [points[0][0], points[points.length - 1][0]];
@@ -164,7 +145,7 @@ function curve({ name, last, curve: points }) {
       "figcaption",
       {},
       element("span", { class: "name" }, name),
-      element("b", {}, known(last) ? number(last) : "not finite"),
+      element("b", {}, last),
     ),
     plot,
     axis(

@@ -48,18 +48,14 @@ function roof(x, y, bandwidth, [formats, peak]) {
   ];
 }
 
-/** Null with fewer than two operators whose operations and bytes are known. */
-function roofline({ efficiency, peaks }) {
-  const rows = efficiency.filter((row) => row.tflops > 0 && row.gbps > 0);
-  if (rows.length < 2) {
-    return null;
-  }
+/** `peaks` has those of the number formats that the rows use. */
+function roofline({ rows, peaks, bandwidth }) {
   const intensity = (row) => (1000 * row.tflops) / row.gbps;
-  const used = [...new Set(rows.map((row) => row.dtype))].filter((format) => peaks[format] > 0);
-  const roofs = [...new Set(peaks.bandwidth > 0 ? used.map((format) => peaks[format]) : [])].map(
+  const used = Object.keys(peaks);
+  const roofs = [...new Set(Object.values(peaks))].map(
     (peak) => [used.filter((format) => peaks[format] === peak).join(", "), peak],
   );
-  const ridges = roofs.map(([, peak]) => (1000 * peak) / peaks.bandwidth);
+  const ridges = roofs.map(([, peak]) => (1000 * peak) / bandwidth);
   const x = logScale([...rows.map(intensity), ...ridges], PLOT.left, PLOT.width - PLOT.right);
   const rates = [...rows.map((row) => row.tflops), ...roofs.map(([, peak]) => peak)];
   const y = logScale(rates, PLOT.height - PLOT.bottom, PLOT.top);
@@ -77,18 +73,10 @@ function roofline({ efficiency, peaks }) {
     "svg",
     { class: "roofline", viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" },
     rooflineAxes(x, y),
-    roofs.map((one) => roof(x, y, peaks.bandwidth, one)),
+    roofs.map((one) => roof(x, y, bandwidth, one)),
     dots,
   );
   plot.setAttribute("aria-label", "Roofline plot; runlens trace --show efficiency has its figures");
-  return [
-    note(
-      "Each dot is an operator with one set of shapes, and its area follows its time. " +
-        (roofs.length > 0
-          ? `The lines are the most that the device can do (${peaks.source}), so look at large dots far below them.`
-          : "The device's peaks are not known; give them with --device-model or --peak."),
-    ),
-    element("div", { class: "scroll" }, plot),
-  ];
+  return element("div", { class: "scroll" }, plot);
 }
 )js"

@@ -128,7 +128,11 @@ input[type="search"] {
 }
 .remark b {
   flex: none;
-  width: 84px;
+  width: 96px;
+  text-transform: capitalize;
+}
+.remark p {
+  margin: 4px 0 0;
 }
 .remark pre {
   margin: 4px 0 0;
@@ -147,22 +151,6 @@ input[type="search"] {
 }
 .remark.all_clear {
   border-color: var(--host);
-}
-
-.tiles {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
-  gap: 10px;
-  margin-top: 14px;
-}
-.tiles > div {
-  padding: 8px 12px;
-  border: 1px solid var(--line);
-  border-radius: 6px;
-}
-.tiles strong {
-  display: block;
-  font-size: 20px;
 }
 
 .scroll {
@@ -252,7 +240,8 @@ dd {
   margin: 6px 0;
   color: var(--muted);
 }
-.legend i {
+.legend i,
+th i {
   display: inline-block;
   width: 14px;
   height: 14px;
@@ -394,13 +383,6 @@ dd {
   background: var(--slice-queued);
 }
 
-.bars {
-  display: grid;
-  grid-template-columns: max-content 1fr max-content max-content;
-  gap: 3px 12px;
-  align-items: center;
-  max-width: 760px;
-}
 svg.roofline {
   min-width: 560px;
   max-width: 860px;

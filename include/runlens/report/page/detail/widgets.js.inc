@@ -1,5 +1,5 @@
 R"js(
-// Elements, units and tables. Data reaches the page only through text nodes and attribute values.
+// Elements and tables, and the units of charts. Data reaches the page only through text nodes and attribute values.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const known = (value) => value !== null && value !== undefined;
@@ -31,46 +31,16 @@ function inBestUnit(amount, units) {
 }
 
 const duration = (ns) => inBestUnit(ns, ["ns", "µs", "ms", "s"]);
-const bytes = (count) => inBestUnit(count, ["B", "kB", "MB", "GB", "TB"]);
 const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
 const count = (whole) => whole.toLocaleString("en-US");
 const number = (value) => String(Number(value.toPrecision(6)));
 const share = (part, whole) => (known(part) && whole > 0 ? part / whole : null);
-const valueText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 const note = (text) => element("p", { class: "note" }, text);
-
-function remark(kind, label, ...content) {
-  const body = element("span", {}, content);
-  return element("div", { class: `remark ${kind}` }, element("b", {}, label), body);
-}
 
 function button(text, act) {
   const node = element("button", { class: "more" }, text);
   node.addEventListener("click", act);
   return node;
-}
-
-/** Says what was left out to keep the page small. */
-const cutRemarks = () =>
-  data.cuts.map(([name, kept, all]) => {
-    const part = kept > 0 ? `only the first ${count(kept)} of ${count(all)} rows` : "none";
-    const text = `To stay under 5 MB, this page has ${part} of “${spaced(name)}”.`;
-    return remark("caveat", "Caveat", `${text} The JSON has all.`);
-  });
-
-/** A section with no content is left out. */
-function addSection(title, content) {
-  if (content) {
-    const id = title.toLowerCase().replace(/\W+/g, "-");
-    const heading = element("h2", {}, title);
-    document.querySelector("main").append(element("section", { id }, heading, content));
-    document.querySelector("nav").append(element("a", { href: `#${id}` }, title));
-  }
-}
-
-function setHeader(title, ...lines) {
-  document.title = `${title} · runlens`;
-  document.querySelector("header").append(element("h1", {}, title), ...lines.map(note));
 }
 
 /** Shows `describe(event)` beside the pointer while it is over `node`. */
@@ -112,14 +82,19 @@ function browse(items, { text, pageSize, show }) {
   return { search, more, refresh };
 }
 
-// A column has a title and `value(row)`, which it is sorted by; `show(value, row)` makes its cell.
-const numberColumn = (title, value, show) => ({ title, value, show, style: "number" });
-const textColumn = (title, value, style = "") => ({
-  title,
-  value,
-  show: (text) => folded(text),
-  style,
-});
+/** A menu of `[label, draw]`, above the picture that is chosen. */
+function chooser(label, choices) {
+  const menu = element(
+    "select",
+    { "aria-label": label },
+    choices.map(([text]) => element("option", {}, text)),
+  );
+  const picture = element("div", {});
+  const draw = () => picture.replaceChildren(element("div", {}, choices[menu.selectedIndex][1]()));
+  menu.addEventListener("change", draw);
+  draw();
+  return element("div", {}, choices.length > 1 && element("p", {}, menu), picture);
+}
 
 /** A long text shows its start, or its `brief` form, and opens to the whole. */
 function folded(text, brief = text) {
@@ -128,14 +103,28 @@ function folded(text, brief = text) {
   return summary === text ? text : element("details", {}, element("summary", {}, summary), text);
 }
 
-function nameColumn(title) {
-  const show = (name, row) => folded(name, row.short_name || name);
-  return { title, value: (row) => row.name, show, style: "wide" };
+// A cell is its text, `[text, value]` for a figure, `[text, whole]` for a short form, or a bar's
+// shares. Text in a column of figures, such as a dash, has no value.
+function sortKey(cell, { kind }) {
+  if (typeof cell === "string") {
+    return kind === "figure" || kind === "bar" ? null : cell;
+  }
+  return cell[kind === "bar" ? 0 : 1];
 }
 
-function sortRows(rows, column, descending) {
+function cellContent(cell, { kind }) {
+  if (typeof cell === "string") {
+    return folded(cell);
+  }
+  if (kind === "bar") {
+    return bar(cell);
+  }
+  return typeof cell[1] === "string" ? folded(cell[1], cell[0]) : cell[0];
+}
+
+function sortRows(rows, keyOf, descending) {
   rows.sort((a, b) => {
-    const [x, y] = [column.value(a), column.value(b)];
+    const [x, y] = [keyOf(a), keyOf(b)];
     if (!known(x) || !known(y)) {
       return known(y) - known(x);
     }
@@ -143,56 +132,49 @@ function sortRows(rows, column, descending) {
   });
 }
 
-/** Sortable, and searchable if asked. Columns with no value are left out; no rows give null. */
-function table(allRows, allColumns, { searchable = false, pageSize = 15 } = {}) {
-  if (allRows.length === 0) {
-    return null;
-  }
-  const rows = [...allRows];
-  const columns = allColumns.filter((column) => rows.some((row) => known(column.value(row))));
-  const cell = (row) => (column) => {
-    const value = column.value(row);
-    return element("td", { class: column.style }, known(value) ? column.show(value, row) : "–");
-  };
+/** Sortable, and searchable if it has many names. */
+function table({ columns, rows }) {
+  const styles = columns.map(({ kind }, i) =>
+    kind === "figure" ? "number" : kind === "words" ? "" : i + 1 < columns.length ? kind : "wide",
+  );
+  const line = (row) =>
+    element(
+      "tr",
+      {},
+      row.map((cell, i) => element("td", { class: styles[i] }, cellContent(cell, columns[i]))),
+    );
   const body = element("tbody", {});
   const { search, more, refresh } = browse(rows, {
-    pageSize,
+    pageSize: 16,
     text: (row) =>
-      columns
-        .map((column) => column.value(row))
-        .filter((v) => typeof v === "string")
+      row
+        .map((cell, i) => sortKey(cell, columns[i]))
+        .filter((key) => typeof key === "string")
         .join(" "),
-    show: (shown) =>
-      body.replaceChildren(...shown.map((row) => element("tr", {}, columns.map(cell(row))))),
+    show: (shown) => body.replaceChildren(...shown.map(line)),
   });
-  const headers = columns.map((column) => {
+  const headers = columns.map((column, i) => {
+    const isFigure = column.kind === "figure";
     const header = element(
       "th",
-      { class: column.style === "number" ? "number" : "" },
+      { class: isFigure ? "number" : "" },
+      known(column.part) && element("i", { class: PART_STYLES[column.part] }),
       column.title && element("button", {}, column.title),
     );
     header.addEventListener("click", () => {
       const order = header.getAttribute("aria-sort");
-      const descending = order ? order === "ascending" : column.style === "number";
+      const descending = order ? order === "ascending" : isFigure;
       headers.forEach((other) => other.removeAttribute("aria-sort"));
       header.setAttribute("aria-sort", descending ? "descending" : "ascending");
-      sortRows(rows, column, descending);
+      sortRows(rows, (row) => sortKey(row[i], column), descending);
       refresh();
     });
     return header;
   });
-  const whole = element("table", {}, element("thead", {}, element("tr", {}, headers)), body);
-  return element("div", {}, searchable && search, element("div", { class: "scroll" }, whole), more);
+  const head = columns.some(({ title }) => title) && element("tr", {}, headers);
+  const whole = element("table", {}, element("thead", {}, head), body);
+  const isSearchable = rows.length > 8 && columns.some(({ kind }) => kind === "name");
+  const scroller = element("div", { class: "scroll" }, whole);
+  return element("div", {}, isSearchable && search, scroller, more);
 }
-
-function diagnosticsTable(diagnostics) {
-  return table(diagnostics, [
-    textColumn("code", (row) => row.code),
-    numberColumn("count", (row) => row.count, count),
-    textColumn("message", (row) => row.message, "wide"),
-  ]);
-}
-
-/** `[title, content]`, or nothing if there is no content. */
-const titled = (title, content) => content && [element("h3", {}, title), content];
 )js"

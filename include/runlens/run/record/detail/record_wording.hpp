@@ -32,6 +32,18 @@ inline std::string nothing_found(std::vector<diagnostic> const& diagnostics) {
     return diagnostics.empty() ? text : text + " (" + diagnostics.front().message + ")";
 }
 
+inline std::string cannot_choose(std::string_view selection, std::string_view reason) {
+    return fmt::format("cannot choose {}: {}", selection, reason);
+}
+
+inline constexpr char const* has_no_traces = "the run has no traces";
+inline constexpr char const* has_no_such_steps = "no trace has any of those steps";
+
+inline std::string recorded_otherwise(std::string_view selection) {
+    return fmt::format("its record was made of {}; make another from the traces",
+                       selection.empty() ? "the whole job" : selection);
+}
+
 // Each of these is followed by a number of ranks.
 inline constexpr char const* world_of_traces = "the traces are from a world of";
 inline constexpr char const* world_of_description = "the description gives a world of";

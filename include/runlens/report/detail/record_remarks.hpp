@@ -1,17 +1,20 @@
 #pragma once
 
-// What the text and the HTML report both say of a run in words.
+// What is said of a run in words.
 
-#include <runlens/report/advice_text.hpp>
-#include <runlens/report/text/detail/straggler_text.hpp>
+#include <runlens/report/detail/advice_remark.hpp>
+#include <runlens/report/detail/job_wording.hpp>
+#include <runlens/report/detail/straggler_text.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/record/run_record.hpp>
-#include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
-#include <iterator>
+#include <cstddef>
+#include <cstdint>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -33,26 +36,15 @@ inline std::string record_headline(run_record const& run) {
                "no traces, " + counted(std::ssize(run.metrics), "metric");
     }
     auto const& profile = *run.profile;
-    auto const ranks = std::ssize(profile.ranks);
-    auto line =
-        ranks == 1 ? fmt::format("Rank {}", profile.ranks.front().rank) : counted(ranks, "rank");
-    if (run.world_size > ranks) {
-        line += " of " + format_count(*run.world_size);
+    std::set<std::int64_t> ranks;
+    for (auto const& row : profile.ranks) {
+        ranks.insert(row.rank);
     }
-    line += place + ", " + steps_phrase(profile);
-    return profile.simulated ? line + " (simulated, not a recording)" : line;
+    auto const& chosen = profile.reading.selection;
+    return ranks_phrase(ranks, run.world_size) + place + ", " + steps_phrase(profile) +
+           (chosen.empty() ? "" : " (only " + chosen + ')') +
+           (profile.simulated ? simulated_note : "");
 }
-
-enum class remark_kind { problem, advice, finding, caveat, all_clear };
-
-struct remark {
-    remark_kind kind;
-    std::string text;
-    std::string moment{}; ///< The key of the timeline's moment that shows it, if one may.
-    // A page has room for these two in place of a piece of advice's text.
-    std::string evidence{};
-    std::string remedy{};
-};
 
 /// The parts of the mean step; or else of the span, less the edge gaps that findings leave out.
 /// There must be parts.
@@ -79,62 +71,66 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
                            "This record is from an older runlens, which kept only the mean time "
                            "between steps, so its step times are estimates."});
     }
-    if (auto const how = trim(how_steps_were_found(profile.steps_from)); !how.empty()) {
-        remarks.push_back({remark_kind::caveat, std::string{how}});
+    if (auto const how = how_steps_were_found(profile.steps_from); !how.empty()) {
+        remarks.push_back({remark_kind::caveat, how});
     }
 }
 
+/// Where there is no room for the evidence, the gain and the remedy must do.
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
-                               std::size_t most) {
+                               bool has_room) {
+    std::size_t const most = has_room ? 20 : 3;
     auto const whole = without_start_up(whole_steps(profile));
     auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time;
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
-        auto const& piece = (*profile.advice)[i];
-        std::string_view remedy = piece.remedy;
-        remedy = remedy.substr(0, remedy.find('\n')).substr(remedy.starts_with("# ") ? 2 : 0);
-        auto const gain =
-            gain_phrase(piece, step, whole.steps.empty() ? "over the trace" : "a step");
-        remarks.push_back({remark_kind::advice,
-                           printable(fmt::format("{} {}: {}", piece.kind, gain, remedy)),
-                           "advice:" + piece.kind,
-                           fmt::format("{} {}. {}", piece.kind, gain, piece.text), piece.remedy});
+        auto point = advice_remark((*profile.advice)[i], step,
+                                   whole.steps.empty() ? "over the trace" : "a step");
+        if (!has_room) {
+            point.evidence.clear();
+        }
+        remarks.push_back(std::move(point));
     }
 }
 
-inline void add_profile_remarks(std::vector<remark>& remarks, run_profile const& profile) {
+inline void add_profile_remarks(std::vector<remark>& remarks, run_profile const& profile,
+                                bool verbose) {
     if (profile.straggler.rank) {
-        remarks.push_back({remark_kind::problem, verdict_text(profile.straggler), "straggler"});
+        remarks.push_back({.kind = remark_kind::problem,
+                           .text = verdict_text(profile.straggler),
+                           .moment = "straggler"});
     }
     for (auto const& found : profile.findings) {
-        remarks.push_back({remark_kind::finding, printable(found.text),
-                           std::string{enum_name(found.kind).value_or("")}});
+        remarks.push_back({.text = found.text, .moment = name_of_choice(found.kind)});
     }
     if (profile.findings.empty() && profile.parts && (!profile.advice || profile.advice->empty())) {
         remarks.push_back({remark_kind::all_clear, nothing_found_sentence(checked_parts(profile))});
     }
     if (!profile.straggler.rank && profile.ranks.size() > 1) {
         remarks.push_back({profile.straggler.reason ? remark_kind::caveat : remark_kind::all_clear,
-                           printable(verdict_text(profile.straggler))});
+                           verdict_text(profile.straggler)});
     }
     if (!profile.parts) {
         remarks.push_back({remark_kind::caveat,
                            "The traces hold no device events, so only the host's time is shown."});
     }
-    for (auto const& caveat : profile.caveats) {
-        remarks.push_back({remark_kind::caveat, printable(caveat)});
+    for (auto const& sentence : profile.caveats) {
+        if (verbose || std::ranges::count(profile.minor_caveats, sentence) == 0) {
+            remarks.push_back({remark_kind::caveat, sentence});
+        }
     }
 }
 
 /// Advice comes first, and then the gravest.
-inline std::vector<remark> record_remarks(run_record const& run, std::size_t most_advice = 3) {
+inline section findings_section(run_record const& run, bool has_room, bool verbose) {
     constexpr std::size_t most_problems = 5;
     std::vector<remark> remarks;
     for (auto const& found : run.diagnostics) {
         if (found.code == "parts_disagree") {
             remarks.push_back({remark_kind::problem, "The parts of this run disagree: " +
-                                                         printable(found.message) + "."});
+                                                         std::string{found.message} + "."});
         } else if (is_any_of(found.code, {"short_last_step", "several_runs", "steps_replaced"})) {
-            remarks.push_back({remark_kind::caveat, "Note that " + printable(found.message) + "."});
+            remarks.push_back(
+                {remark_kind::caveat, "Note that " + std::string{found.message} + "."});
         }
     }
     for (auto const& metric : run.metrics) {
@@ -144,17 +140,12 @@ inline std::vector<remark> record_remarks(run_record const& run, std::size_t mos
         }
     }
     if (run.profile) {
-        add_advice_remarks(remarks, *run.profile, most_advice);
-        add_profile_remarks(remarks, *run.profile);
+        add_advice_remarks(remarks, *run.profile, has_room);
+        add_profile_remarks(remarks, *run.profile, verbose);
         add_step_remarks(remarks, *run.profile);
     }
-    std::vector<remark> ordered;
-    for (auto const kind : {remark_kind::advice, remark_kind::problem, remark_kind::finding,
-                            remark_kind::caveat, remark_kind::all_clear}) {
-        std::ranges::copy_if(remarks, std::back_inserter(ordered),
-                             [&](remark const& one) { return one.kind == kind; });
-    }
-    return ordered;
+    std::ranges::stable_sort(remarks, {}, &remark::kind);
+    return {"Findings", {remarks.begin(), remarks.end()}};
 }
 
 } // namespace runlens::detail

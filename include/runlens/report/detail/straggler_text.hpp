@@ -4,7 +4,6 @@
 #include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
-#include <runlens/report/text/detail/text_parts.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,0 +1,185 @@
+#pragma once
+
+// A presentation as a page's data: small enough to open at once, and harmless inside a script
+// element. page.js.inc draws it.
+
+#include <runlens/format/escape.hpp>
+#include <runlens/format/json.hpp>
+#include <runlens/format/to_value.hpp>
+#include <runlens/report/detail/time_tables.hpp>
+#include <runlens/report/presentation.hpp>
+
+#include <boost/json/value.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace runlens::detail {
+
+/// With no `<` in it, nothing in the data can end its element. Scripts only ever set it as text.
+inline std::string inert_json(boost::json::value const& data) {
+    std::string inert;
+    for (char const c : to_json(data, {.indent = 0, .non_finite_as_null = true})) {
+        c == '<' ? inert += "\\u003c" : inert += c;
+    }
+    return inert;
+}
+
+inline void shorten_long_texts(boost::json::value& value) {
+    constexpr std::size_t longest = 2000;
+    if (auto* const members = value.if_object()) {
+        for (auto& member : *members) {
+            shorten_long_texts(member.value());
+        }
+    } else if (auto* const items = value.if_array()) {
+        std::for_each(items->begin(), items->end(), shorten_long_texts);
+    } else if (value.is_string() && value.get_string().size() > longest) {
+        value = string_value(fit(value.get_string(), longest));
+    }
+}
+
+inline boost::json::object as_page(paragraph const& words) {
+    return {{"block", "paragraph"}, {"text", words.text}};
+}
+
+inline boost::json::object page_remark(remark const& point, std::string_view label) {
+    return {{"block", "remark"},     {"kind", name_of_choice(point.kind)},
+            {"label", label},        {"lead", point.lead},
+            {"text", point.text},    {"evidence", point.evidence},
+            {"code", point.code},    {"outlook", point.outlook},
+            {"moment", point.moment}};
+}
+
+inline boost::json::object as_page(remark const& point) {
+    constexpr std::array labels{"Advice", "Problem", "Finding", "Caveat", "Checked"};
+    return page_remark(point, labels.at(static_cast<std::size_t>(point.kind)));
+}
+
+/// `[text, value]` for a figure, `[text, whole]` for a short form, a bar's shares in thousandths,
+/// or else the text alone.
+inline boost::json::value page_cell(section_cell const& cell) {
+    if (!cell.shares.empty()) {
+        boost::json::array shares;
+        for (auto const share : cell.shares) {
+            shares.emplace_back(std::lround(std::clamp(share, 0.0, 1.0) * 1000));
+        }
+        return shares;
+    }
+    if (cell.value) {
+        return boost::json::array{cell.text, *cell.value};
+    }
+    if (!cell.whole.empty() && cell.whole != cell.text) {
+        return boost::json::array{cell.text, cell.whole};
+    }
+    return string_value(cell.text);
+}
+
+inline boost::json::object as_page(section_table const& data) {
+    boost::json::array columns;
+    for (auto const& column : data.columns) {
+        columns.push_back(boost::json::object{{"title", joined(lines_in(column.title), " ")},
+                                              {"part", to_value(column.part)},
+                                              {"kind", name_of_choice(column.kind)}});
+    }
+    boost::json::array rows;
+    for (auto const& row : data.rows) {
+        auto& line = rows.emplace_back(boost::json::array(row.size())).get_array();
+        std::ranges::transform(row, line.begin(), page_cell);
+    }
+    return {{"block", "table"},
+            {"columns", std::move(columns)},
+            {"rows", std::move(rows)},
+            {"left_out", data.rows_left_out}};
+}
+
+inline boost::json::object as_page(chart const& picture) {
+    auto block = picture.data;
+    block["block"] = picture.kind;
+    return block;
+}
+
+/// Cuts the end off the largest list of rows, again and again, until `excess` bytes are gone.
+inline void cut_rows(std::vector<boost::json::object*> const& blocks, std::int64_t excess) {
+    std::vector<std::int64_t> sizes;
+    for (auto* const block : blocks) {
+        sizes.push_back(excess > 0 ? std::ssize(inert_json(block->at("rows"))) : 0);
+    }
+    while (excess > 0 && !sizes.empty() && std::ranges::max(sizes) > 0) {
+        auto const size = std::ranges::max_element(sizes);
+        auto& block = *blocks[static_cast<std::size_t>(size - sizes.begin())];
+        auto& rows = block.at("rows").get_array();
+        auto const dropped = rows.size() - rows.size() * 3 / 4;
+        rows.resize(rows.size() - dropped);
+        auto const left = rows.empty() ? 0 : std::ssize(inert_json(block.at("rows")));
+        excess -= std::exchange(*size, left) - left;
+        auto& left_out = block["left_out"];
+        left_out = dropped + (left_out.is_null() ? 0 : left_out.to_number<std::size_t>());
+    }
+}
+
+inline boost::json::array page_sections(presentation const& shown) {
+    boost::json::array sections;
+    boost::json::array blocks;
+    for (auto const& [has_passed, word, subject, reason] : shown.verdicts) {
+        auto const kind = has_passed ? remark_kind::all_clear : remark_kind::problem;
+        blocks.push_back(page_remark({kind, subject + ": " + reason}, word));
+    }
+    for (auto const& part : shown.sections) {
+        for (auto const& block : part.blocks) {
+            blocks.push_back(std::visit([](auto const& one) { return as_page(one); }, block));
+        }
+        if (!blocks.empty()) {
+            sections.push_back(
+                boost::json::object{{"title", part.title}, {"blocks", std::exchange(blocks, {})}});
+        }
+    }
+    return sections;
+}
+
+/// The JSON of a page, in which the charts of kind `capture` draw `timeline`.
+inline std::string page_data(presentation const& shown, boost::json::value const& timeline) {
+    constexpr std::int64_t most_bytes = 4'800'000; // What the scripts leave of 5 MB.
+    boost::json::array lines;
+    if (!shown.headline.empty()) {
+        lines.emplace_back(shown.headline);
+    }
+    for (auto const& [label, value] : shown.facts) {
+        lines.emplace_back(label + ": " + value);
+    }
+    boost::json::value data{
+        {"title", shown.title}, {"lines", std::move(lines)}, {"sections", page_sections(shown)}};
+    shorten_long_texts(data);
+    auto& members = data.get_object();
+    auto& part_names = members["parts"].emplace_array();
+    for (auto const& part : shown_parts) {
+        part_names.emplace_back(part.name);
+    }
+    members["timeline"] = timeline;
+    std::vector<boost::json::object*> lists;
+    for (auto& part : members["sections"].get_array()) {
+        for (auto& block : part.at("blocks").get_array()) {
+            if (block.get_object().contains("rows")) {
+                lists.push_back(&block.get_object());
+            }
+        }
+    }
+    cut_rows(lists, std::ssize(inert_json(data)) - most_bytes);
+    for (auto* const block : lists) {
+        if (auto const* const left_out = block->if_contains("left_out")) {
+            auto const more = more_rows_text({.rows_left_out = left_out->to_number<std::size_t>(),
+                                              .how_to_see_more = "the JSON has all"});
+            (*block)["more"] = more;
+        }
+    }
+    return inert_json(data);
+}
+
+} // namespace runlens::detail
