@@ -1,6 +1,7 @@
 // `runlens._native`. The package in runlens/ gives it the form that users see.
 
 #include "answers.hpp"
+#include "commands.hpp"
 #include "config_class.hpp"
 #include "conversions.hpp"
 #include "event_tables.hpp"
@@ -167,14 +168,19 @@ void bind_columns(nb::module_& native) {
         .def("stream", &stream_capsule);
 }
 
+void raise_from(char const* factory, nb::handle subject, char const* message) {
+    auto const raised =
+        nb::module_::import_("runlens._errors").attr(factory)(subject, to_python_text(message));
+    PyErr_SetObject(raised.type().ptr(), raised.ptr());
+}
+
 void translate_error(std::exception_ptr const& failure, void* /*payload*/) {
     try {
         std::rethrow_exception(failure);
+    } catch (cli::flag_error const& refusal) {
+        raise_from("error_for_flag", to_python_text(refusal.flag()), refusal.complaint());
     } catch (runlens::error const& refusal) {
-        auto const raised = nb::module_::import_("runlens._errors")
-                                .attr("error_for")(to_python(runlens::to_value(refusal.code())),
-                                                   to_python_text(refusal.what()));
-        PyErr_SetObject(raised.type().ptr(), raised.ptr());
+        raise_from("error_for", to_python(runlens::to_value(refusal.code())), refusal.what());
     }
 }
 

@@ -28,19 +28,19 @@ class Command:
     flags: list[Flag]
 
 
-def choices_in(value_name: str, text: str) -> list[str]:
-    """The help lists them in braces, on lines of their own, or as `a (the default), b or c`."""
+def choices_in(value_name: str, text: str, views: list[str]) -> list[str]:
+    """The help lists them in braces, or as `a (the default), b or c`."""
     if braced := re.search(r"\{(.*)\}", value_name):
         return braced[1].split(",")
     if value_name.startswith("VIEW"):
-        return [*re.findall(r"\n +(\w+)  ", text), "all"]
+        return [*views, "all"]
     listed = re.search(r"((?:\w+, )*\w+) or (\w+)", text.replace(" (the default)", ""))
     if listed and value_name in ("FORMAT", "HOW", "POLICY"):
         return [*listed[1].split(", "), listed[2]]
     return []
 
 
-def flags_in(help_text: str) -> list[Flag]:
+def flags_in(help_text: str, views: list[str]) -> list[Flag]:
     flags = []
     for entry in re.findall(r"^  (?:-\w,)?(--.*(?:\n {4,}.*)*)", help_text, re.M):
         usage, text = re.split(r"\s{2,}", entry, maxsplit=1)
@@ -48,7 +48,7 @@ def flags_in(help_text: str) -> list[Flag]:
         takes_path = value_name.startswith(("FILE", "PATH", "FOLDER"))
         summary = text.splitlines()[0].rstrip(",:")
         flags.append(
-            Flag(name, bool(value_name), takes_path, summary, choices_in(value_name, text))
+            Flag(name, bool(value_name), takes_path, summary, choices_in(value_name, text, views))
         )
     return flags
 
@@ -60,7 +60,9 @@ def commands_of(tool: Path) -> list[Command]:
 
     listed = re.findall(r"^  (\w+) +(.*)", help_on().split("Subcommands:")[1], re.M)
     helps = {name: help_on(name) for name, _ in listed}
-    return [Command(name, text, helps[name], flags_in(helps[name])) for name, text in listed]
+    described = subprocess.check_output([tool, "trace", "--help-views"], text=True)
+    views = re.findall(r"^\w+", described, re.M)
+    return [Command(name, text, helps[name], flags_in(helps[name], views)) for name, text in listed]
 
 
 def reference(commands: list[Command]) -> str:

@@ -1,6 +1,6 @@
 // The ordinary tool, which does not link MPI and so starts on any machine.
 
-#include "commands.hpp"
+#include "team.hpp"
 
 #include <runlens/core/environment.hpp>
 #include <runlens/job/process_team.hpp>

@@ -3,23 +3,95 @@
 // The commands' results without the printing, for the Python module. It links the tool's objects,
 // so the two always agree, and the library is compiled once for both.
 
-#include "commands.hpp"
+#include "arguments.hpp"
 
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/core/diagnostic.hpp>
 
 #include <boost/json/value.hpp>
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace runlens {
 class config;
+struct run_record;
 struct trace;
 } // namespace runlens
 
 namespace cli {
+
+struct trace_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    reading_arguments reading;
+    std::vector<std::string> views;
+    std::optional<std::size_t> top;
+    std::string names; ///< `full`, `short`, or empty for the format's default.
+    std::string sequence_operator;
+    std::string export_file;
+    std::string rank_table;
+    std::string config;
+    std::optional<double> straggler_percent;
+};
+
+/// Those of `predict`, and of `advise`, which has no changes and no table.
+struct replay_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    reading_arguments reading;
+    std::vector<std::string> changes;
+    std::size_t top = 8;
+};
+
+struct report_arguments {
+    common_arguments common;
+    std::string path;
+    reading_arguments reading;
+    std::string output;
+    std::string html;
+};
+
+struct diff_arguments {
+    common_arguments common;
+    std::string before;
+    std::string after;
+    reading_arguments reading;
+    std::string html;
+    std::vector<std::string> gates;
+    std::string aggregate = "last";
+    bool ignore_noise = false;
+    std::size_t top = 10;
+};
+
+struct config_arguments {
+    common_arguments common;
+    config_source source;
+    std::vector<std::string> overrides;
+    std::string to;
+    std::string output;
+    bool resolve = false;
+};
+
+struct metrics_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    std::string config;
+    std::optional<std::string> run_folder;
+    std::optional<std::string> aggregate;
+    std::vector<std::string> include;
+    std::vector<std::string> exclude;
+    std::optional<std::int64_t> warmup_steps;
+    std::string resume = "drop_abandoned";
+    bool series = false;
+    bool ignore_checksums = false;
+    std::string export_folder;
+    std::string job_id;
+};
 
 struct answer {
     boost::json::value value{};

@@ -4,6 +4,7 @@
 #include <runlens/core/detail/redaction/messages.hpp>
 #include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/escape.hpp>
+#include <runlens/report/verbosity.hpp>
 
 #include <unistd.h>
 
@@ -72,12 +73,17 @@ void warn_if_unused(bool is_unused, std::string const& flag, std::string const& 
     }
 }
 
+void warn(std::vector<runlens::diagnostic> const& diagnostics, common_arguments const& arguments,
+          std::vector<runlens::trace_view> const& views) {
+    print_diagnostics(arguments.verbose ? diagnostics : affecting_answer(diagnostics, views));
+}
+
 void report(std::vector<runlens::diagnostic> const& diagnostics,
             common_arguments const& arguments) {
     if (arguments.strict) {
         throw_if_any(diagnostics);
     }
-    print_diagnostics(diagnostics);
+    warn(diagnostics, arguments);
 }
 
 void print_error(std::string_view message) {
@@ -88,6 +94,10 @@ void print_error(std::string_view message) {
 
 void throw_usage(std::string const& message) {
     throw runlens::error{runlens::error_code::invalid_argument, message};
+}
+
+void throw_bad_value(std::string const& flag, std::string const& complaint) {
+    throw flag_error{flag, complaint};
 }
 
 runlens::limits limits_from(common_arguments const& arguments) {
@@ -105,8 +115,8 @@ runlens::limits limits_from(common_arguments const& arguments) {
             }
         });
         if (!applied) {
-            throw_usage("--limit: expected NAME=NUMBER with one of " + names + ", not '" +
-                        std::string{setting} + "'");
+            throw_bad_value("--limit", "expected NAME=NUMBER with one of " + names + ", not '" +
+                                           std::string{setting} + "'");
         }
     }
     return limits;

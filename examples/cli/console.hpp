@@ -2,12 +2,13 @@
 
 // What the commands share: the standard streams, and flags that name things in the library.
 
-#include "commands.hpp"
+#include "arguments.hpp"
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/job/trace_view.hpp>
 
 #include <chrono>
 #include <string>
@@ -22,7 +23,11 @@ void print_result(std::string_view text);
 /// Writes to standard error: the first few of each code, so that one kind cannot hide another.
 void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics);
 
-/// Prints the diagnostics, or in strict mode throws the first.
+/// Prints those that affect an answer made of `views`, or all with `--verbose`.
+void warn(std::vector<runlens::diagnostic> const& diagnostics, common_arguments const& arguments,
+          std::vector<runlens::trace_view> const& views = {});
+
+/// Warns of the diagnostics, or in strict mode throws the first.
 void report(std::vector<runlens::diagnostic> const& diagnostics, common_arguments const& arguments);
 
 /// Warns that `flag` changes nothing, if so. It is no error, since scripts may pass it always.
@@ -34,6 +39,9 @@ void handle_signals();
 void print_error(std::string_view message);
 
 [[noreturn]] void throw_usage(std::string const& message);
+
+/// Throws a `flag_error`.
+[[noreturn]] void throw_bad_value(std::string const& flag, std::string const& complaint);
 
 runlens::limits limits_from(common_arguments const& arguments);
 
@@ -48,7 +56,7 @@ Enum choice_from(std::string const& flag, std::string const& value,
     for (auto const& [ignored, name] : runlens::enumerators<Enum>) {
         names.append(names.empty() ? "" : ", ").append(name);
     }
-    throw_usage(flag + ": '" + value + "' is not one of " + names + others);
+    throw_bad_value(flag, "'" + value + "' is not one of " + names + others);
 }
 
 /// A line on standard error that is redrawn in place, and wiped at the end. It stays hidden off a

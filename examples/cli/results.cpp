@@ -5,8 +5,24 @@
 #include <runlens/format/csv.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/format/text_table.hpp>
+#include <runlens/report/html.hpp>
 
 namespace cli {
+
+void print_as(output_format format, result_forms const& forms) {
+    switch (format) {
+    case output_format::text:
+        return print_result(to_text(forms.shown()));
+    case output_format::json:
+        return print_result(forms.json());
+    case output_format::csv:
+        return print_result(to_csv(forms.csv()));
+    case output_format::markdown:
+        return print_result(to_markdown(forms.shown()));
+    case output_format::html:
+        return print_result(to_html(forms.shown()));
+    }
+}
 
 void print_json(boost::json::object const& result,
                 std::vector<runlens::diagnostic> const& diagnostics) {

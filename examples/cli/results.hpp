@@ -2,16 +2,29 @@
 
 // Prints a command's result in the format that was asked for.
 
-#include "commands.hpp"
+#include "arguments.hpp"
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/format/table.hpp>
 #include <runlens/format/to_value.hpp>
+#include <runlens/report/presentation.hpp>
 
 #include <boost/json/object.hpp>
 
+#include <functional>
+#include <string>
 #include <vector>
 
 namespace cli {
+
+/// The forms of one result. Only that which was asked for is made.
+struct result_forms {
+    std::function<runlens::presentation()> shown{};
+    std::function<std::string()> json{};
+    std::function<runlens::table()> csv{};
+};
+
+void print_as(output_format format, result_forms const& forms);
 
 template <class Struct>
 void append_members(boost::json::object& target, Struct const& source) {

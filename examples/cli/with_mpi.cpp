@@ -1,6 +1,6 @@
 // `runlens-mpi`: the same tool, with `trace` shared out among MPI's processes.
 
-#include "commands.hpp"
+#include "team.hpp"
 
 #include <runlens/job/mpi.hpp>
 #include <runlens/job/summarize_together.hpp>

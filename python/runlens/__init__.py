@@ -15,9 +15,8 @@ from ._errors import ArgumentError, DiagnosticWarning, Error, FileError
 from ._errors import error_for as _error_for
 from ._errors import warn_of_diagnostics as _warned
 from ._events import EventTable, Trace
-from ._keywords import Names, Numbers, Path, Paths, Reading
+from ._keywords import Names, Path, Paths, Reading
 from ._keywords import keywords as _keywords
-from ._keywords import numbers as _numbers
 from ._keywords import paths_in as _paths_in
 from ._keywords import words as _words
 from ._result import Result, Table
@@ -36,16 +35,11 @@ _Aggregate = Literal["last", "average", "median"]
 def read_trace(
     paths: Paths,
     *,
-    ranks: Numbers | None = None,
-    steps: Numbers | None = None,
-    window: str | None = None,
-    annotation: str | None = None,
     names: Literal["full", "short"] = "full",
     **reading: Unpack[Reading],
 ) -> Trace:
     """The events of a trace file, or of all that a folder holds. They are kept in memory."""
-    scope = _scope(ranks, steps, window, annotation, names)
-    job = _native.read_trace(_keywords(reading, paths=_paths_in(paths), **scope))
+    job = _native.read_trace(_keywords(reading, paths=_paths_in(paths), names=_naming(names)))
     return Trace(_warned(job.facts()), job)
 
 
@@ -53,16 +47,11 @@ def summarize(
     paths: Paths,
     *,
     show: Names = (),
-    ranks: Numbers | None = None,
-    steps: Numbers | None = None,
-    window: str | None = None,
-    annotation: str | None = None,
     names: Literal["full", "short"] = "full",
     operator: str | None = None,
     rank_table: Path | None = None,
     config: Path | None = None,
     straggler_percent: float | None = None,
-    read_all: bool = False,
     **reading: Unpack[Reading],
 ) -> Summary:
     """Where a job's GPU time went, as `runlens trace` says. `show` adds views, such as `idle`."""
@@ -74,26 +63,21 @@ def summarize(
         rank_table=rank_table,
         config=config,
         straggler_percent=straggler_percent,
-        read_all=read_all,
-        **_scope(ranks, steps, window, annotation, names),
+        names=_naming(names),
     )
     answer = _native.summarize(arguments)
     return Summary(_warned(answer.take_value()), answer.text())
 
 
-def advise(paths: Paths, *, steps: Numbers | None = None, **reading: Unpack[Reading]) -> Advice:
+def advise(paths: Paths, **reading: Unpack[Reading]) -> Advice:
     """What to change in a job, and what each change would gain."""
-    answer = _native.advise(_keywords(reading, paths=_paths_in(paths), steps=_numbers(steps)))
+    answer = _native.advise(_keywords(reading, paths=_paths_in(paths)))
     return Advice(_warned(answer.take_value()), answer.text())
 
 
-def predict(
-    paths: Paths, changes: Names = (), *, steps: Numbers | None = None, **reading: Unpack[Reading]
-) -> Prediction:
+def predict(paths: Paths, changes: Names = (), **reading: Unpack[Reading]) -> Prediction:
     """The step time after `changes`, such as `"kernel:gemm=0.5"`."""
-    answer = _native.predict(
-        _keywords(reading, paths=_paths_in(paths), changes=_words(changes), steps=_numbers(steps))
-    )
+    answer = _native.predict(_keywords(reading, paths=_paths_in(paths), changes=_words(changes)))
     return Prediction(_warned(answer.take_value()), answer.text())
 
 
@@ -184,19 +168,7 @@ def load_config(
     return Config(settings, _Origin(Table(results.Diagnostic, found), file, own_format, resolve))
 
 
-def _scope(
-    ranks: Numbers | None,
-    steps: Numbers | None,
-    window: str | None,
-    annotation: str | None,
-    names: str,
-) -> dict[str, object]:
+def _naming(names: str) -> str:
     if names not in ("full", "short"):
         raise _error_for("invalid_argument", f"names: {names!r} is not one of full, short")
-    return {
-        "ranks": _numbers(ranks),
-        "steps": _numbers(steps),
-        "window": window,
-        "annotation": annotation,
-        "names": names,
-    }
+    return names

@@ -1,6 +1,5 @@
 """The library's errors and diagnostics, as Python's exceptions and warnings."""
 
-import re
 import warnings
 from typing import Any
 
@@ -27,12 +26,16 @@ class DiagnosticWarning(UserWarning):
 
 
 def error_for(code: str, message: str) -> Error:
-    """A message that begins with one of the tool's flags is given the keyword instead."""
-    if flag := re.match(r"--([a-z-]+):", message):
-        message = _KEYWORDS.get(flag[1], flag[1].replace("-", "_")) + message[flag.end(1) :]
     error = {"io": FileError, "invalid_argument": ArgumentError}.get(code, Error)(message)
     error.code = code
     return error
+
+
+def error_for_flag(flag: str, complaint: str) -> Error:
+    """The message names the keyword that stands for the tool's flag."""
+    name = flag.removeprefix("--")
+    keyword = _KEYWORDS.get(name, name.replace("-", "_"))
+    return error_for("invalid_argument", f"{keyword}: {complaint}")
 
 
 def warn_of_diagnostics(value: dict[str, Any]) -> dict[str, Any]:

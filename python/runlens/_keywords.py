@@ -11,8 +11,13 @@ Numbers = int | str | Iterable[int]
 
 
 class Reading(TypedDict, total=False):
-    """How traces are read and understood. Each keyword is the tool's flag of that name."""
+    """Which part of a job is read, and how. Each keyword is the tool's flag of that name."""
 
+    ranks: Numbers | None
+    steps: Numbers | None
+    window: str | None
+    annotation: str | None
+    read_all: bool
     step_marker: str
     communication: Names
     kernel_wait_us: float
@@ -44,10 +49,8 @@ def paths_in(given: Paths) -> list[str | bytes]:
     return words(items)
 
 
-def numbers(given: Numbers | None) -> list[str | bytes] | None:
+def _numbers(given: object) -> list[str | bytes]:
     """Choosing nothing is refused, since to the tool it means everything."""
-    if given is None:
-        return None
     chosen = words(given.split(",") if isinstance(given, str) else given)
     if not chosen:
         raise ValueError("an empty list of ranks or steps chooses nothing; None chooses all")
@@ -66,12 +69,14 @@ def _encoded(value: object) -> object:
 
 
 def keywords(reading: Reading, **own: object) -> dict[str, Any]:
-    """By the names of the fields in examples/cli/commands.hpp. None stands for the default."""
+    """By the names of the fields in examples/cli/{arguments,answers}.hpp. None is the default."""
     if unknown := reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     merged = {name: value for name, value in {**reading, **own}.items() if value is not None}
     for name in merged.keys() & {"communication", "peaks", "limits"}:
         merged[name] = words(merged[name])
+    for name in merged.keys() & {"ranks", "steps"}:
+        merged[name] = _numbers(merged[name])
     if "kernel_wait_us" in merged:
         merged["kernel_wait_us"] = str(merged["kernel_wait_us"])
     return {name: _encoded(value) for name, value in merged.items()}

@@ -7,33 +7,33 @@ _runlens() {
     [[ $COMP_CWORD -ne 1 ]] || flag=first
     case ${COMP_WORDS[1]}:$flag in
     *:first) words='report diff trace predict advise config layout ranks metrics describe --help --version' ;;
-    report:--format) words='text json csv' ;;
-    report:*) [[ $2 != -* ]] || words='--help --html --output --format --strict --limit --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
+    report:--format) words='text json csv markdown' ;;
+    report:*) [[ $2 != -* ]] || words='--help --html --output --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     diff:--aggregate) words='last average median' ;;
     diff:--format) words='text json csv markdown html' ;;
-    diff:*) [[ $2 != -* ]] || words='--help --fail-if --ignore-noise --aggregate --top --html --format --strict --limit --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
-    trace:--format) words='text json csv' ;;
+    diff:*) [[ $2 != -* ]] || words='--help --fail-if --ignore-noise --aggregate --top --html --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
+    trace:--format) words='text json csv markdown html' ;;
     trace:--show) words='devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' ;;
     trace:--names) words='full short' ;;
-    trace:*) [[ $2 != -* ]] || words='--help --format --strict --limit --show --top --names --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak --operator --export --rank-table --config --straggler-percent' ;;
-    predict:--format) words='text json csv' ;;
-    predict:*) [[ $2 != -* ]] || words='--help --change --top --steps --format --strict --limit --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
-    advise:--format) words='text json csv' ;;
-    advise:*) [[ $2 != -* ]] || words='--help --steps --format --strict --limit --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
+    trace:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --show --help-views --top --names --operator --export --rank-table --config --straggler-percent --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
+    predict:--format) words='text json csv markdown html' ;;
+    predict:*) [[ $2 != -* ]] || words='--help --change --top --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
+    advise:--format) words='text json csv markdown html' ;;
+    advise:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     config:--from) words='json yaml toml' ;;
     config:--to) words='json yaml toml' ;;
-    config:*) [[ $2 != -* ]] || words='--help --from --document --set --to --output --resolve --strict --limit' ;;
+    config:*) [[ $2 != -* ]] || words='--help --from --document --set --to --output --resolve --strict --verbose --limit' ;;
     layout:--from) words='json yaml toml' ;;
     layout:--format) words='text json csv' ;;
-    layout:*) [[ $2 != -* ]] || words='--help --from --document --world-size --rank --set --output --format --strict --limit' ;;
+    layout:*) [[ $2 != -* ]] || words='--help --from --document --world-size --rank --set --output --format --strict --verbose --limit' ;;
     ranks:--format) words='text json csv' ;;
-    ranks:*) [[ $2 != -* ]] || words='--help --rank --device --server --check-addresses --format --strict --limit' ;;
+    ranks:*) [[ $2 != -* ]] || words='--help --rank --device --server --check-addresses --format --strict --verbose --limit' ;;
     metrics:--aggregate) words='last average median' ;;
     metrics:--resume) words='drop_abandoned keep_all replace' ;;
     metrics:--format) words='text json csv' ;;
-    metrics:*) [[ $2 != -* ]] || words='--help --config --run-folder --aggregate --include --exclude --warmup-steps --resume --series --ignore-checksums --export --job-id --format --strict --limit' ;;
+    metrics:*) [[ $2 != -* ]] || words='--help --config --run-folder --aggregate --include --exclude --warmup-steps --resume --series --ignore-checksums --export --job-id --format --strict --verbose --limit' ;;
     describe:--format) words='text json csv' ;;
-    describe:*) [[ $2 != -* ]] || words='--help --config --seed --dataset --training-set --validation-set --test-set --data-format --framework --keep-secrets --output --format --strict --limit' ;;
+    describe:*) [[ $2 != -* ]] || words='--help --config --seed --dataset --training-set --validation-set --test-set --data-format --framework --keep-secrets --output --format --strict --verbose --limit' ;;
     esac
     mapfile -t COMPREPLY < <(compgen -P "${2%"$typed"}" -W "$words" -- "$typed")
 }

@@ -1,6 +1,8 @@
-#include "reading_options.hpp"
+#include "reading.hpp"
 
-#include <runlens/report/text/detail/text_parts.hpp>
+#include <runlens/report/detail/cells.hpp>
+#include <runlens/run/explore_run.hpp>
+#include <runlens/run/record_run.hpp>
 
 #include <charconv>
 #include <cmath>
@@ -14,7 +16,7 @@ std::string progress_line(runlens::job_progress const& state) {
         state.bytes == 0 ? 0
                          : static_cast<double>(state.bytes_done) / static_cast<double>(state.bytes);
     return fmt::format("{} {:3.0f}%  {}/{} files  {}",
-                       runlens::detail::stacked_bar({{"█", done}, {"·", 1 - done}}, 30), done * 100,
+                       runlens::detail::bar_glyphs({done, 0, 0, 1 - done}, 30), done * 100,
                        state.files_done, state.files, runlens::format_bytes(state.bytes_done));
 }
 
@@ -30,10 +32,10 @@ runlens::device_peaks peaks_from(std::vector<std::string> const& items) {
         auto const end = std::from_chars(text.data(), text.data() + text.size(), figure).ptr;
         if (place >= runlens::detail::peak_fields.size() || end != text.data() + text.size() ||
             !std::isnormal(figure) || figure < 0) {
-            throw_usage(
-                "--peak: expected fp64, fp32, tf32, fp16, bf16, fp8, int8 or bandwidth, and a "
-                "number, such as bf16=989; not '" +
-                std::string{item} + "'");
+            throw_bad_value("--peak",
+                            "expected fp64, fp32, tf32, fp16, bf16, fp8, int8 or bandwidth, and a "
+                            "number, such as bf16=989; not '" +
+                                std::string{item} + "'");
         }
         peaks.*runlens::detail::peak_fields.at(place) = figure;
     }
@@ -53,13 +55,12 @@ std::optional<runlens::interval> window_from(std::string const& text) {
                          ? std::nullopt
                          : milliseconds(text.substr(colon + 1), runlens::greatest_time);
     if (!start || end <= start) {
-        throw_usage("--window: expected FROM:TO in milliseconds, such as 100:250.5");
+        throw_bad_value("--window", "expected FROM:TO in milliseconds, such as 100:250.5");
     }
     return runlens::interval{*start, *end};
 }
 
-} // namespace
-
+/// Each item is a number or a range, such as `3-7`.
 std::set<std::int64_t> numbers_from(std::string const& flag,
                                     std::vector<std::string> const& items) {
     constexpr std::int64_t longest_range = 1'000'000;
@@ -71,7 +72,7 @@ std::set<std::int64_t> numbers_from(std::string const& flag,
                               ? first
                               : runlens::detail::parse_integer<std::int32_t>(item.substr(dash + 1));
         if (!first || last < first || *last - *first > longest_range) {
-            throw_usage(flag + ": expected N or N-M, not '" + std::string{item} + "'");
+            throw_bad_value(flag, "expected N or N-M, not '" + std::string{item} + "'");
         }
         for (std::int64_t number = *first; number <= *last; ++number) {
             numbers.insert(number);
@@ -105,27 +106,80 @@ runlens::analysis_options analysis_options_from(reading_arguments const& reading
                                       .peaks = peaks_from(reading.peaks)};
     if (!reading.device_model.empty() &&
         runlens::peaks_of({.name = reading.device_model}).source.empty()) {
-        throw_usage("--device-model: no peaks are known for '" + reading.device_model +
-                    "'; give them with --peak");
+        throw_bad_value("--device-model", "no peaks are known for '" + reading.device_model +
+                                              "'; give them with --peak");
     }
     if (reading.kernel_wait_us) {
         options.kernel_wait_limit =
             runlens::parse_microseconds(*reading.kernel_wait_us).value_or(-1);
         if (options.kernel_wait_limit < 0) {
-            throw_usage("--kernel-wait: expected a number of microseconds, such as 30");
+            throw_bad_value("--kernel-wait", "expected a number of microseconds, such as 30");
         }
     }
     return options;
 }
 
-runlens::analysis_options analysis_options_from(trace_arguments const& arguments) {
-    auto options = analysis_options_from(arguments.reading);
-    options.scope = {numbers_from("--steps", arguments.steps), window_from(arguments.window),
-                     arguments.annotation};
-    options.sequence_operator = arguments.sequence_operator;
-    options.short_names = arguments.names.empty() ? arguments.common.format == output_format::text
-                                                  : arguments.names == "short";
+bool is_for_people(output_format format) {
+    return format != output_format::json && format != output_format::csv;
+}
+
+} // namespace
+
+runlens::summary_options options_from(reading_arguments const& reading,
+                                      common_arguments const& common, status_line& status) {
+    runlens::summary_options options{.job = job_options_from(reading, common, status),
+                                     .analysis = analysis_options_from(reading),
+                                     .ranks = numbers_from("--ranks", reading.ranks),
+                                     .reads_all_ranks = reading.read_all};
+    options.analysis.scope = {numbers_from("--steps", reading.steps), window_from(reading.window),
+                              reading.annotation};
+    options.analysis.short_names = is_for_people(common.format);
     return options;
+}
+
+runlens::summary_options options_from(trace_arguments const& arguments, status_line& status) {
+    auto options = options_from(arguments.reading, arguments.common, status);
+    options.analysis.sequence_operator = arguments.sequence_operator;
+    if (!arguments.names.empty()) {
+        options.analysis.short_names = arguments.names == "short";
+    }
+    return options;
+}
+
+runlens::replay_graph read_replay(replay_arguments const& arguments,
+                                  std::set<runlens::trace_view> views) {
+    status_line status;
+    auto options = options_from(arguments.reading, arguments.common, status);
+    options.views = std::move(views);
+    return runlens::build_replay({arguments.paths.begin(), arguments.paths.end()}, options);
+}
+
+runlens::explored_run read_run(std::string const& path, reading_arguments const& reading,
+                               common_arguments const& common, run_detail detail) {
+    std::optional<status_line> status{std::in_place};
+    runlens::record_options options{options_from(reading, common, *status),
+                                    detail != run_detail::figures};
+    options.analysis.short_names = false; // The same page for every format.
+    auto explored = detail == run_detail::timeline
+                        ? runlens::explore_run(path, options)
+                        : runlens::explored_run{runlens::record_run(path, options)};
+    status.reset();
+    auto const& run = explored.record;
+    auto const used = run.profile ? run.profile->reading : runlens::trace_reading{};
+    auto const& wanted = options.analysis;
+    for (auto const& [flag, is_unused] :
+         {std::pair{"--step-marker",
+                    !reading.step_marker.empty() && used.step_marker != wanted.step_marker},
+          {"--communication",
+           !reading.communication.empty() && used.communication != reading.communication},
+          {"--kernel-wait",
+           reading.kernel_wait_us && used.kernel_wait_limit_ns != wanted.kernel_wait_limit},
+          {"--clip-overruns", reading.clip_overruns && !used.clip_overruns}}) {
+        warn_if_unused(is_unused, flag,
+                       "for " + path +
+                           (run.profile ? ", a saved record" : ", which has no traces"));
+    }
+    return explored;
 }
 
 } // namespace cli

@@ -1,9 +1,8 @@
 // `trace --show events` and `host_events`.
 
 #include "answers.hpp"
-#include "commands.hpp"
 #include "console.hpp"
-#include "reading_options.hpp"
+#include "reading.hpp"
 
 #include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/event_rows.hpp>
@@ -98,7 +97,11 @@ private:
 
 void print_events(trace_arguments const& arguments) {
     if (arguments.views.size() > 1 || !arguments.export_file.empty()) {
-        throw_usage("--show: events and host_events go with no other view, and with no --export");
+        throw_bad_value("--show",
+                        "events and host_events go with no other view, and with no --export");
+    }
+    if (arguments.common.format > output_format::csv) {
+        throw_bad_value("--format", "events and host_events come as text, json or csv");
     }
     warn_if_unused(arguments.top && arguments.common.format != output_format::text, "--top",
                    "in JSON or CSV, which have every row");
@@ -106,12 +109,12 @@ void print_events(trace_arguments const& arguments) {
     auto printer = is_of_devices
                        ? event_printer{arguments, runlens::field_names<runlens::device_event_row>}
                        : event_printer{arguments, runlens::field_names<runlens::host_event_row>};
-    auto const analysis = analysis_options_from(arguments);
     std::optional<status_line> status{std::in_place};
+    auto const options = options_from(arguments, *status);
     std::vector<runlens::diagnostic> notes;
     auto const print_rank = [&](std::int64_t rank, runlens::trace source) {
         status.reset(); // All progress has been reported, and rows must not follow its line.
-        runlens::trace_context const context{source, analysis};
+        runlens::trace_context const context{source, options.analysis};
         std::ranges::copy(runlens::detail::notes_on_selection(context), std::back_inserter(notes));
         auto const add = [&](auto const& event) { printer.add(rank, event); };
         if (is_of_devices) {
@@ -120,26 +123,22 @@ void print_events(trace_arguments const& arguments) {
             for_each_host_event(context, build_call_tree(context), add);
         }
     };
-    auto diagnostics =
-        runlens::for_each_rank({arguments.paths.begin(), arguments.paths.end()}, print_rank,
-                               job_options_from(arguments.reading, arguments.common, *status),
-                               numbers_from("--ranks", arguments.ranks));
+    auto diagnostics = runlens::for_each_rank({arguments.paths.begin(), arguments.paths.end()},
+                                              print_rank, options.job, options.ranks);
     diagnostics.insert(diagnostics.end(), notes.begin(), notes.end());
     printer.finish(diagnostics);
     report(diagnostics, arguments.common);
 }
 
 loaded_job load_job(trace_arguments const& arguments) {
-    auto analysis = analysis_options_from(arguments);
-    auto const ranks = numbers_from("--ranks", arguments.ranks);
     status_line status;
-    auto options = job_options_from(arguments.reading, arguments.common, status);
-    options.read.keep_allocations = false;
+    auto options = options_from(arguments, status);
+    options.job.read.keep_allocations = false;
     auto job = runlens::map_traces({arguments.paths.begin(), arguments.paths.end()},
-                                   runlens::detail::take_trace, options);
-    runlens::detail::keep_ranks(job, ranks);
+                                   runlens::detail::take_trace, options.job);
+    runlens::detail::keep_ranks(job, options.ranks);
     loaded_job loaded{.facts = {.world_size = job.world_size, .diagnostics = job.diagnostics},
-                      .analysis = std::move(analysis)};
+                      .analysis = options.analysis};
     for (auto const& [rank, origin, file, source] : job.ranks) {
         loaded.facts.ranks.push_back({rank, file, source->format, source->base_time});
         loaded.traces.push_back(source);

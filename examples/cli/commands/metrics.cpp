@@ -1,7 +1,9 @@
 #include "answers.hpp"
 #include "command_files.hpp"
 #include "commands.hpp"
+#include "config_source.hpp"
 #include "console.hpp"
+#include "flags.hpp"
 
 #include <runlens/config/config.hpp>
 #include <runlens/format/csv.hpp>
@@ -19,7 +21,7 @@
 namespace cli {
 namespace {
 
-runlens::metrics_options options_from(metrics_arguments const& arguments) {
+runlens::metrics_options metrics_options_from(metrics_arguments const& arguments) {
     runlens::metrics_options options{
         .aggregate =
             choice_from<runlens::aggregation>("--aggregate", arguments.aggregate.value_or("last")),
@@ -79,14 +81,21 @@ void print(runlens::metrics_result const& result, metrics_arguments const& argum
     }
 }
 
-} // namespace
-
-answer answer_metrics(metrics_arguments const& arguments) {
-    auto const result = runlens::collect_metrics(arguments.paths, options_from(arguments));
-    if (arguments.common.strict) {
-        throw_if_any(result.diagnostics);
+command_files files_of(metrics_arguments const& arguments) {
+    constexpr char const* rows_mark = R"({"job_uuid":)";
+    command_files files{arguments.paths};
+    files.inputs.insert(files.inputs.end(), {arguments.config, arguments.run_folder.value_or("")});
+    if (!arguments.export_folder.empty()) {
+        // Which dataset the rows are for is known only once the config has been read.
+        for (std::string const dataset : {"xlml_dataset", "benchmark_dataset"}) {
+            for (char const* const table : {".metric_history.json", ".metadata_history.json"}) {
+                auto const path =
+                    std::filesystem::path{arguments.export_folder} / (dataset + table);
+                files.outputs.push_back({"--export", path, rows_mark});
+            }
+        }
     }
-    return {runlens::to_value(result), to_text(result)};
+    return files;
 }
 
 void run_metrics(metrics_arguments const& arguments) {
@@ -98,7 +107,7 @@ void run_metrics(metrics_arguments const& arguments) {
     warn_if_unused(arguments.job_id != metrics_arguments{}.job_id &&
                        arguments.export_folder.empty(),
                    "--job-id", "without --export");
-    auto const options = options_from(arguments);
+    auto const options = metrics_options_from(arguments);
     runlens::metric_config config;
     runlens::metrics_result result;
     if (arguments.config.empty()) {
@@ -127,6 +136,59 @@ void run_metrics(metrics_arguments const& arguments) {
                        config.dataset_name);
     }
     print(result, arguments);
+}
+
+void define_metrics(CLI::App& command, invocation& /*call*/) {
+    auto const arguments = std::make_shared<metrics_arguments>();
+    command
+        .add_option("paths", arguments->paths,
+                    "Logs, event files, profiles or folders of them; local or gs://")
+        ->type_name("PATH");
+    command.add_option("--config", arguments->config, "A metric config, in place of paths")
+        ->type_name("FILE");
+    command.add_option("--run-folder", arguments->run_folder, "The config's ${GCS_OUTPUT}")
+        ->type_name("PATH");
+    command
+        .add_option("--aggregate", arguments->aggregate, "last (the default), average or median")
+        ->type_name("HOW");
+    add_repeatable(command, "--include", arguments->include, "REGEX",
+                   "Only names that start with a match");
+    add_repeatable(command, "--exclude", arguments->exclude, "REGEX",
+                   "No names that start with a match");
+    command.add_option("--warmup-steps", arguments->warmup_steps, "Leave out the steps below N")
+        ->type_name("N")
+        ->check(whole_number_from(0));
+    command
+        .add_option("--resume", arguments->resume,
+                    "Steps logged again: drop_abandoned (the default), keep_all or replace")
+        ->type_name("POLICY");
+    command.add_flag("--series", arguments->series, "Give every point");
+    command.add_flag("--ignore-checksums", arguments->ignore_checksums,
+                     "Do not verify event files");
+    command
+        .add_option("--export", arguments->export_folder, "Write XLML's rows there, for `bq load`")
+        ->type_name("FOLDER");
+    command
+        .add_option("--job-id", arguments->job_id, "The base of the rows' ids (default: random)")
+        ->type_name("ID");
+    add_common(command, arguments->common);
+    command.footer("Example: runlens metrics out/tensorboard --aggregate median --include 'perf/'");
+    command.callback(
+        [arguments] { guarded(files_of(*arguments), [&] { run_metrics(*arguments); }); });
+}
+
+} // namespace
+
+answer answer_metrics(metrics_arguments const& arguments) {
+    auto const result = runlens::collect_metrics(arguments.paths, metrics_options_from(arguments));
+    if (arguments.common.strict) {
+        throw_if_any(result.diagnostics);
+    }
+    return {runlens::to_value(result), to_text(result)};
+}
+
+command metrics_command() {
+    return {"metrics", "Collect a run's numbers", define_metrics};
 }
 
 } // namespace cli
