@@ -14,7 +14,7 @@ unit_sources = {
   'analysis': ['breakdown', 'explain'],
   'job': ['summary', 'ranks'],
   'replay': ['predict'],
-  'report': ['trace_text'],
+  'report': ['presentation', 'trace_text'],
   'releases': ['release_901aacc'],
 }
 

@@ -81,6 +81,7 @@
 #include <runlens/io/list_files.hpp>
 #include <runlens/io/read_file.hpp>
 #include <runlens/io/remote_storage.hpp>
+#include <runlens/job/caveat.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/collectives/match_collectives.hpp>
 #include <runlens/job/export/export_aligned.hpp>
@@ -94,6 +95,7 @@
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/process_team.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/job/selection.hpp>
 #include <runlens/job/summarize_together.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/job/summary_options.hpp>
@@ -117,11 +119,13 @@
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
+#include <runlens/report/presentation.hpp>
+#include <runlens/report/record_text.hpp>
+#include <runlens/report/replay_text.hpp>
 #include <runlens/report/text/metrics_tables.hpp>
-#include <runlens/report/text/record_text.hpp>
-#include <runlens/report/text/replay_text.hpp>
 #include <runlens/report/text/trace_tables.hpp>
-#include <runlens/report/text/trace_text.hpp>
+#include <runlens/report/trace_text.hpp>
+#include <runlens/report/verbosity.hpp>
 #include <runlens/run/compare/gate.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/describe_run.hpp>

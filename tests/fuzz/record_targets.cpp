@@ -4,7 +4,7 @@
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
-#include <runlens/report/text/record_text.hpp>
+#include <runlens/report/record_text.hpp>
 #include <runlens/run/diff_runs.hpp>
 #include <runlens/run/record_file.hpp>
 

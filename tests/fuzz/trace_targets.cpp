@@ -10,7 +10,7 @@
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/predict.hpp>
-#include <runlens/report/text/trace_text.hpp>
+#include <runlens/report/trace_text.hpp>
 #include <runlens/run/record/detail/profile_builder.hpp>
 #include <runlens/run/record/detail/timeline/build_timeline.hpp>
 #include <runlens/trace/read_trace.hpp>

@@ -204,5 +204,6 @@ TEST_CASE("the words that records store keep their spellings") {
 
 TEST_CASE("a comparison gives a page without its records") {
     auto const page = to_html(diff_runs(with_steps({10, 10, 10}), with_steps({20, 20, 20})));
-    CHECK_CONTAINS(page, R"("steps":{"before":null,"after":null})");
+    CHECK_CONTAINS(page, R"("title":"Time per step")");
+    CHECK(page.find("Typical steps") == std::string::npos);
 }

@@ -6,6 +6,7 @@
 #include <runlens/job/detail/pipeline.hpp>
 #include <runlens/job/detail/view_list.hpp>
 #include <runlens/job/job_options.hpp>
+#include <runlens/job/selection.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/replay_graph.hpp>
 #include <runlens/trace/read_options.hpp>
@@ -26,6 +27,7 @@ inline namespace RUNLENS_DETAIL_FEATURES {
 
 RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> const& paths,
                                          summary_options options) {
+    detail::require_whole_steps(options, "a replay");
     options.job.readers = all_readers(std::move(options.job.readers));
     std::vector<diagnostic> diagnostics;
     auto const files =

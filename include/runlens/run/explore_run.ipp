@@ -8,6 +8,7 @@
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
 #include <runlens/run/explore_run.hpp>
 #include <runlens/run/record/detail/assemble_record.hpp>
+#include <runlens/run/record/detail/check_selection.hpp>
 #include <runlens/run/record/detail/run_reading.hpp>
 #include <runlens/run/record/detail/timeline/build_timeline.hpp>
 #include <runlens/run/record/detail/timeline/shown_ranks.hpp>
@@ -29,6 +30,7 @@ RUNLENS_INLINE explored_run explore_run(std::filesystem::path const& path, recor
     detail::timeline_sources sources;
     explored_run run{detail::assemble_record(path, options, detail::built_log_decoders(),
                                              parse_config, &sources)};
+    detail::check_selection(run.record, options);
     if (options.job.read.strict) {
         throw_if_any(run.record.diagnostics);
     }

@@ -5,6 +5,7 @@
 #include <runlens/job/job_options.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
 #include <runlens/run/record/detail/assemble_record.hpp>
+#include <runlens/run/record/detail/check_selection.hpp>
 #include <runlens/run/record_run.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/readers/all_readers.hpp>
@@ -19,6 +20,7 @@ RUNLENS_INLINE run_record record_run(std::filesystem::path const& path, record_o
     options.job.readers = all_readers(std::move(options.job.readers));
     auto record =
         detail::assemble_record(path, options, detail::built_log_decoders(), parse_config);
+    detail::check_selection(record, options);
     if (options.job.read.strict) {
         throw_if_any(record.diagnostics);
     }

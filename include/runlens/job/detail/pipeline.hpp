@@ -9,6 +9,7 @@
 // ranks.
 
 #include <runlens/io/detail/decoder.hpp>
+#include <runlens/job/caveat.hpp>
 #include <runlens/job/detail/chosen_files.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/detail/findings.hpp>

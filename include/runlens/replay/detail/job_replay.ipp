@@ -45,7 +45,7 @@ RUNLENS_INLINE step_figures measure_steps(schedule const& times,
             path.rows(times.job(), steps)};
 }
 
-inline std::vector<std::string> caveats_of(job_replay const& replay, trace_scope const& scope) {
+inline std::vector<std::string> caveats_of(job_replay const& replay) {
     auto const ranks = replay.job.ranks();
     auto const& summary = replay.summary;
     std::vector<std::string> caveats;
@@ -71,7 +71,6 @@ inline std::vector<std::string> caveats_of(job_replay const& replay, trace_scope
     add_if(std::ranges::any_of(ranks, &rank_graph::has_python_frames),
            replay_wording::python_frames);
     add_if(from_before > most_from_before, replay_wording::work_from_before(from_before));
-    add_if(scope.window || !scope.annotation.empty(), replay_wording::narrowed_scope);
     return caveats;
 }
 
@@ -121,7 +120,7 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
     auto const runs = runs_of_steps(times, replay.measured);
     replay.recorded = mean_step_time(runs, recorded_time);
     replay.unchanged = measure_steps(times, runs, std::ssize(replay.measured));
-    replay.caveats = caveats_of(replay, options.analysis.scope);
+    replay.caveats = caveats_of(replay);
     if (!start_up.empty()) {
         replay.caveats.push_back(replay_wording::start_up(*start_up.begin(), *start_up.rbegin()));
     }

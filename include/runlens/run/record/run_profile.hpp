@@ -120,6 +120,7 @@ struct trace_reading {
     /// It is `analysis_options::kernel_wait_limit`.
     nanoseconds kernel_wait_limit_ns = default_kernel_wait_limit;
     bool clip_overruns = false; ///< It is `read_options::clip_overruns`.
+    std::string selection{};    ///< The ranks and steps chosen; see `describe_selection`.
 };
 
 /// It reduces the traces of all ranks and captures to what reports and comparisons need.
@@ -184,6 +185,7 @@ struct run_profile {
     std::int64_t lost_device_events = 0;
     /// It says what reading left out of the traces, if anything. A gate on them then cannot pass.
     std::optional<std::string> left_out{};
+    std::vector<std::string> minor_caveats{}; ///< Those of `caveats` that change no answer.
 };
 
 } // namespace runlens

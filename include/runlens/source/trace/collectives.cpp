@@ -1,5 +1,6 @@
 // The bodies of the comparison of ranks.
 
+#include <runlens/job/caveat.ipp>
 #include <runlens/job/collectives/detail/clock_offsets.ipp>
 #include <runlens/job/collectives/detail/collective_matching.ipp>
 #include <runlens/job/collectives/match_collectives.ipp>
@@ -8,3 +9,4 @@
 #include <runlens/job/detail/named_places.ipp>
 #include <runlens/job/detail/non_ranks.ipp>
 #include <runlens/job/detail/rank_roster.ipp>
+#include <runlens/job/selection.ipp>

@@ -18,6 +18,7 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace runlens::detail {
@@ -39,10 +40,16 @@ struct file_profile {
     std::int64_t lost_launches_in_steps = 0;
 };
 
+inline bool is_whole_and_chosen(shared_indices const& shared, step_range const& step) {
+    auto const& chosen = shared.options.scope.steps;
+    return !shared.timed_steps()[shared.steps.place_of(step)].cut_short &&
+           (chosen.empty() || chosen.contains(step.number));
+}
+
 inline std::int64_t count_lost_launches_in_whole_steps(shared_indices const& shared) {
     return std::ranges::count_if(shared.lost_launches(), [&](event_row launch) {
         auto const* const step = shared.steps.step_at(shared.source.events.start[launch]);
-        return step != nullptr && !shared.timed_steps()[shared.steps.place_of(*step)].cut_short;
+        return step != nullptr && is_whole_and_chosen(shared, *step);
     });
 }
 
@@ -63,11 +70,13 @@ inline file_profile profile_file(trace_context const& context) {
     bool const is_host_only = shared.source.device_events.empty();
     if (is_host_only ||
         count_without_launch(shared.source) < std::ssize(shared.source.device_events)) {
+        std::set<std::int64_t> whole;
         for (auto const& step : shared.steps.ranges()) {
-            if (!shared.timed_steps()[shared.steps.place_of(step)].cut_short) {
-                options.scope.steps.insert(step.number);
+            if (is_whole_and_chosen(shared, step)) {
+                whole.insert(step.number);
             }
         }
+        options.scope.steps = whole.empty() ? options.scope.steps : whole;
         profile.kernel_times = kernels_by_step(shared);
         profile.operator_times = operators_by_step(shared, tree);
     }

@@ -11,6 +11,7 @@
 #include <runlens/job/detail/trace_files.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/job/selection.hpp>
 #include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_view.hpp>
 #include <runlens/metrics/detail/left_out_wording.hpp>
@@ -77,7 +78,7 @@ inline bool is_small_enough_to_replay(run_reading& run) {
 
 /// Nothing if some trace has no work to replay, or the replay declines.
 inline std::optional<replay_graph> replay_of(summarized_job<recorded_trace>& job,
-                                             summary_options options) {
+                                             summary_options const& options) {
     std::vector<replay_digest> digests;
     for (auto& extra : job.extras) {
         if (extra.replay.graph.steps.empty()) {
@@ -85,7 +86,6 @@ inline std::optional<replay_graph> replay_of(summarized_job<recorded_trace>& job
         }
         digests.push_back(std::move(extra.replay));
     }
-    options.analysis.scope = {};
     replay_graph const graph{std::make_shared<job_replay const>(
         assemble_replay(job.summary, std::move(digests), options))};
     return predict(graph).declined ? std::nullopt : std::optional{graph};
@@ -126,7 +126,8 @@ digest_run_traces(run_reading& run, summary_options const& options, bool advises
 
 RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metric_joiner& metrics,
                                                          std::filesystem::path const& path) {
-    summary_options options{run.options.job, run.options.analysis};
+    summary_options options = run.options;
+    require_whole_steps(options, "a record");
     options.job.read.strict = false;      // It is not yet known which diagnostics stay.
     options.analysis.short_names = false; // A record holds both names.
     bool const advises = run.options.advises && is_small_enough_to_replay(run);
@@ -164,9 +165,11 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
             run.timeline->path = mark_critical_path(*graph);
         }
     }
-    run.record.profile->reading = {
-        options.analysis.step_marker, options.analysis.rules.communication,
-        options.analysis.kernel_wait_limit, options.job.read.clip_overruns};
+    run.record.profile->reading = {options.analysis.step_marker,
+                                   options.analysis.rules.communication,
+                                   options.analysis.kernel_wait_limit,
+                                   options.job.read.clip_overruns, describe_selection(options)};
+    run.record.profile->minor_caveats = find_caveats(job.summary, true);
     return std::move(job.summary);
 }
 

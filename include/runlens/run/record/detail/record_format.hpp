@@ -44,13 +44,14 @@ inline constexpr std::array record_format{
         "ranks idle kernels operators collectives timeline_rank timeline "
         "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
         "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
-        "lost_device_events left_out steps_from step_times_are_estimated"),
-    stored_in<trace_reading>("profile.reading",
-                             "step_marker communication kernel_wait_limit_ns clip_overruns"),
+        "lost_device_events left_out steps_from step_times_are_estimated minor_caveats"),
+    stored_in<trace_reading>(
+        "profile.reading",
+        "step_marker communication kernel_wait_limit_ns clip_overruns selection"),
     stored_in<device_model>("profile.hardware", "device count"),
     stored_in<device_info>("profile.hardware.device", description_keys::device),
     stored_in<time_parts>("profile.parts", part_keys),
-    stored_in<finding>("profile.findings", "kind time_ns share view text"),
+    stored_in<finding>("profile.findings", "kind time_ns share view text subject"),
     stored_in<straggler_report>("profile.straggler",
                                 "verdict rank reason stragglers in_common capture ranks_unseen"),
     stored_in<straggler>("profile.straggler.stragglers",
