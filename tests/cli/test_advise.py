@@ -166,7 +166,7 @@ def test_the_profiler_is_blamed_only_if_it_recorded_enough_to_matter(runlens, tm
 def test_the_report_leads_with_advice_and_keeps_it(runlens, simulate_run, tmp_path):
     run = simulate_run("a", "loader_stall_us=20000")
     fresh = runlens("report", run, "--output", tmp_path / "record.json").stdout
-    assert fresh.splitlines()[2].startswith("> data_loader saves")
+    assert fresh.splitlines()[2].startswith("> data_loader: saves")
     assert runlens("report", tmp_path / "record.json").stdout == fresh
 
 

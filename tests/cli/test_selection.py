@@ -13,12 +13,12 @@ def paths_for(command, path):
     return [path, path] if command == "diff" else [path]
 
 
-def steps_of(lengths):
-    """A step of each length in microseconds, which one kernel nearly fills."""
+def steps_of(lengths, idle=20):
+    """A step of each length in microseconds, which one kernel fills but for `idle`."""
     trace, start = Trace(), 1000
     for number, length in enumerate(lengths, 1):
         trace.step(number, start, length)
-        trace.kernel("gemm", start + 1, start + 10, length - 20, "aten::mm")
+        trace.kernel("gemm", start + 1, start + 10, length - idle, "aten::mm")
         start += length
     return trace
 
@@ -126,10 +126,11 @@ def test_a_few_lost_records_wait_for_verbose(runlens, tmp_path, command, lost, i
 
 
 def test_a_lost_kernel_that_could_explain_a_finding_is_shown(runlens, tmp_path):
-    trace = steps_of([1000] * 150 + [90_000] + [1000] * 150)
-    trace.events = [event for event in trace.events if event["dur"] != 89_980]
-    text = runlens("trace", trace.save(tmp_path / "t.json")).stdout
-    assert "\n* " in text and "lacks the device events of 1 " in text
+    for idle, is_shown in (20, False), (500, True):
+        trace = steps_of([1000] * 300, idle)
+        trace.host("cudaLaunchKernel", 150_005, 1, "cuda_runtime", correlation=10**6)
+        text = runlens("trace", trace.save(tmp_path / "t.json")).stdout
+        assert ("\n* " in text) == ("lacks the device events of 1 " in text) == is_shown
 
 
 def test_the_help_names_every_view_and_describes_eight(runlens):

@@ -13,7 +13,7 @@ from examples import assert_shown, examples_in
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
-COMMANDS = "report diff trace predict advise config layout ranks metrics describe".split()
+COMMANDS = re.findall(r"^## (\w+)$", PAGES["commands.md"].read_text(), re.M)
 SAMPLE = re.search(r'simulate" (sample .*?)\n"', (ROOT / "examples/run.sh").read_text(), re.S)[1]
 
 

@@ -88,6 +88,7 @@ def test_a_comparison(open_page, simulate_run):
     page = open_page("diff", before, after, "--fail-if", "step_time>+50%")
     assert texts(page, ".remark b")[:2] == ["Passed", "Finding"]
     assert "flash_kernel" in one(page, "[id^=kernels] td:last-child").text
+    assert one(page, "[id^=kernels] .change .communication").size["width"] > 60
     assert texts(open_page("diff", before, before), "h2") == ["Summary"]
 
 

@@ -176,3 +176,21 @@ def test_the_wheel_needs_only_glibc_and_libstdcxx():
     system = {name.split(".")[0] for name in needed - {binary.name for binary in binaries}}
     glibc = {"libc", "libm", "libdl", "libpthread", "librt", "ld-linux-x86-64"}
     assert {"libc"} <= system <= glibc | {"libstdc++", "libgcc_s"}
+
+
+def test_every_function_takes_the_selection(simulate_run, tool_json):
+    run = simulate_run("a", "ranks=4")
+    chosen = {"ranks": [0, 2], "steps": range(2, 5)}
+    flags = ["--ranks=0,2", "--steps=2-4"]
+    for function in runlens.advise, runlens.predict, runlens.report:
+        command = function.__name__
+        assert function(run / "traces", **chosen).to_dict() == tool_json(
+            command, run / "traces", *flags
+        )
+        with pytest.raises(runlens.ArgumentError, match="whole steps"):
+            function(run / "traces", window="0:5")
+        with pytest.raises(runlens.ArgumentError, match="^steps: expected N"):
+            function(run / "traces", steps="x")
+    assert not runlens.diff(runlens.report(run, **chosen), run, **chosen).differs
+    with pytest.raises(runlens.ArgumentError, match="the whole job"):
+        runlens.diff(runlens.report(run), run, **chosen)

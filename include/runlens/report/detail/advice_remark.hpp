@@ -3,7 +3,7 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/replay/advice/advice.hpp>
-#include <runlens/report/presentation.hpp>
+#include <runlens/report/section.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <string>

@@ -6,7 +6,7 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/report/detail/cells.hpp>
-#include <runlens/report/presentation.hpp>
+#include <runlens/report/section.hpp>
 
 #include <algorithm>
 #include <cstddef>

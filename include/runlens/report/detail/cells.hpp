@@ -6,7 +6,7 @@
 #include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/units.hpp>
-#include <runlens/report/presentation.hpp>
+#include <runlens/report/section.hpp>
 
 #include <algorithm>
 #include <array>

@@ -37,6 +37,10 @@ inline std::string certainty_text(certainty level) {
     }
 }
 
+inline section_column change_column() {
+    return {.title = "change", .is_change = true};
+}
+
 inline section_cell change_cell(nanoseconds change) {
     return {signed_duration(change), static_cast<double>(change)};
 }
@@ -75,7 +79,7 @@ inline section_table times_table(run_diff const& result) {
     return table_of({words_column(""),
                      {"before"},
                      {"after"},
-                     {"change"},
+                     change_column(),
                      {""},
                      {"95% margin"},
                      words_column("")},
@@ -123,8 +127,8 @@ inline section_table work_changes_table(std::vector<work_change> const& rows,
             {.text = uses[row.short_name] > 1 ? row.name : row.short_name, .whole = row.name}};
     };
     return table_of(
-        {{"change"}, {"before"}, {"after"}, {"calls"}, words_column(""), name_column("name")}, rows,
-        cells_of, most_rows);
+        {change_column(), {"before"}, {"after"}, {"calls"}, words_column(""), name_column("name")},
+        rows, cells_of, most_rows);
 }
 
 /// Those that passed the noise come first.

@@ -6,6 +6,7 @@
 #include <runlens/format/escape.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/report/detail/cells.hpp>
+#include <runlens/report/presentation.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <cstddef>

@@ -66,6 +66,7 @@ inline section_table reflected_table(table const& data, std::size_t most_rows = 
     }
     auto const cells_of = [&](boost::json::array const& row) {
         cells line;
+        line.reserve(data.columns.size());
         for (std::size_t i = 0; i < data.columns.size(); ++i) {
             line.push_back(reflected_cell(data.columns[i], row[i]));
         }

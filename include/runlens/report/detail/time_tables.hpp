@@ -5,6 +5,7 @@
 #include <runlens/analysis/host_phase.hpp>
 #include <runlens/analysis/time_parts.hpp>
 #include <runlens/report/detail/cells.hpp>
+#include <runlens/report/presentation.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>

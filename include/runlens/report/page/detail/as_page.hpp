@@ -86,6 +86,7 @@ inline boost::json::object as_page(section_table const& data) {
     boost::json::array columns;
     for (auto const& column : data.columns) {
         columns.push_back(boost::json::object{{"title", joined(lines_in(column.title), " ")},
+                                              {"is_change", column.is_change},
                                               {"part", to_value(column.part)},
                                               {"kind", name_of_choice(column.kind)}});
     }

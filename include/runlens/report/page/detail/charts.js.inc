@@ -26,11 +26,13 @@ const describeParts = (parts) =>
     .map((time, i) => `${data.parts[i]}: ${duration(time)} (${percent(time / sum(parts) || 0)})`)
     .join("\n");
 
+const segment = (part, style) => element("div", { class: PART_STYLES[part], style });
+
 /** Without parts, it is one block of the host's colour. */
 function segments(parts) {
   const whole = parts ? sum(parts) : 0;
   return whole > 0
-    ? parts.map((part, i) => element("div", { class: PART_STYLES[i], style: `flex: ${part / whole}` }))
+    ? parts.map((part, i) => segment(i, `flex: ${part / whole}`))
     : element("div", { class: "host", style: "flex: 1" });
 }
 
@@ -39,8 +41,14 @@ const bar = (shares) =>
   element(
     "div",
     { class: "bar" },
-    shares.map((part, i) => element("div", { class: PART_STYLES[i], style: `width: ${part / 10}%` })),
+    shares.map((part, i) => segment(i, `width: ${part / 10}%`)),
   );
+
+/** `size` is from -1 to 1: to the right of the middle for more, and to the left for less. */
+function changeBar(size) {
+  const style = `width: ${50 * Math.abs(size)}%; margin-left: ${50 + 50 * Math.min(size, 0)}%`;
+  return element("div", { class: "bar change" }, segment(size > 0 ? 1 : 0, style));
+}
 
 /** `items` are `{label, time, parts}`. */
 function stackedColumns(items) {

@@ -95,6 +95,7 @@ for (const { title, blocks } of data.sections) {
     main.append(element("section", { id }, element("h2", {}, title)));
     document.querySelector("nav").append(element("a", { href: `#${id}` }, title));
   }
-  (main.querySelector("section:last-child") || main).append(...blocks.map(drawBlock).flat(Infinity).filter(Boolean));
+  const holder = main.querySelector("section:last-child") || main;
+  holder.append(...blocks.map(drawBlock).flat(Infinity).filter(Boolean));
 }
 )js"

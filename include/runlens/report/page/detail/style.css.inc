@@ -70,10 +70,6 @@ h2 {
   margin: 34px 0 4px;
   font-size: 17px;
 }
-h3 {
-  margin: 18px 0 4px;
-  font-size: 14px;
-}
 p {
   margin: 4px 0 10px;
 }
@@ -257,6 +253,12 @@ th i {
 .bar {
   display: flex;
   height: 13px;
+}
+.bar.change {
+  display: inline-flex;
+  width: 140px;
+  margin-left: 8px;
+  vertical-align: middle;
 }
 .columns {
   display: flex;

@@ -1,5 +1,6 @@
 R"js(
-// Elements and tables, and the units of charts. Data reaches the page only through text nodes and attribute values.
+// Elements and tables, and the units of charts. Data reaches the page only through text nodes and
+// attribute values.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const known = (value) => value !== null && value !== undefined;
@@ -137,12 +138,17 @@ function table({ columns, rows }) {
   const styles = columns.map(({ kind }, i) =>
     kind === "figure" ? "number" : kind === "words" ? "" : i + 1 < columns.length ? kind : "wide",
   );
-  const line = (row) =>
+  const scales = columns.map(
+    (column, i) => column.is_change && greatest(rows.map((row) => Math.abs(row[i][1]))),
+  );
+  const dataCell = (cell, i) =>
     element(
-      "tr",
-      {},
-      row.map((cell, i) => element("td", { class: styles[i] }, cellContent(cell, columns[i]))),
+      "td",
+      { class: styles[i] },
+      cellContent(cell, columns[i]),
+      scales[i] > 0 && changeBar(cell[1] / scales[i]),
     );
+  const line = (row) => element("tr", {}, row.map(dataCell));
   const body = element("tbody", {});
   const { search, more, refresh } = browse(rows, {
     pageSize: 16,

@@ -6,7 +6,7 @@
 #include <runlens/format/detail/align_columns.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/report/detail/cells.hpp>
-#include <runlens/report/presentation.hpp>
+#include <runlens/report/section.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -85,6 +85,7 @@ inline std::string as_text(section_table const& data) {
     auto lines = heading_rows(data.columns);
     for (auto const& row : data.rows) {
         auto& line = lines.emplace_back();
+        line.reserve(row.size());
         for (std::size_t i = 0; i < std::min(row.size(), data.columns.size()); ++i) {
             auto const& column = data.columns[i];
             line.push_back(column.kind == column_kind::bar ? bar_glyphs(row[i].shares, column.width)
