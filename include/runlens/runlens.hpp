@@ -122,6 +122,7 @@
 #include <runlens/report/presentation.hpp>
 #include <runlens/report/record_text.hpp>
 #include <runlens/report/replay_text.hpp>
+#include <runlens/report/section.hpp>
 #include <runlens/report/text/metrics_tables.hpp>
 #include <runlens/report/text/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>
