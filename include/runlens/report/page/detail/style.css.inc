@@ -70,10 +70,6 @@ h2 {
   margin: 34px 0 4px;
   font-size: 17px;
 }
-h3 {
-  margin: 18px 0 4px;
-  font-size: 14px;
-}
 p {
   margin: 4px 0 10px;
 }
@@ -128,7 +124,11 @@ input[type="search"] {
 }
 .remark b {
   flex: none;
-  width: 84px;
+  width: 96px;
+  text-transform: capitalize;
+}
+.remark p {
+  margin: 4px 0 0;
 }
 .remark pre {
   margin: 4px 0 0;
@@ -147,22 +147,6 @@ input[type="search"] {
 }
 .remark.all_clear {
   border-color: var(--host);
-}
-
-.tiles {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(150px, 1fr));
-  gap: 10px;
-  margin-top: 14px;
-}
-.tiles > div {
-  padding: 8px 12px;
-  border: 1px solid var(--line);
-  border-radius: 6px;
-}
-.tiles strong {
-  display: block;
-  font-size: 20px;
 }
 
 .scroll {
@@ -252,7 +236,8 @@ dd {
   margin: 6px 0;
   color: var(--muted);
 }
-.legend i {
+.legend i,
+th i {
   display: inline-block;
   width: 14px;
   height: 14px;
@@ -268,6 +253,12 @@ dd {
 .bar {
   display: flex;
   height: 13px;
+}
+.bar.change {
+  display: inline-flex;
+  width: 140px;
+  margin-left: 8px;
+  vertical-align: middle;
 }
 .columns {
   display: flex;
@@ -394,13 +385,6 @@ dd {
   background: var(--slice-queued);
 }
 
-.bars {
-  display: grid;
-  grid-template-columns: max-content 1fr max-content max-content;
-  gap: 3px 12px;
-  align-items: center;
-  max-width: 760px;
-}
 svg.roofline {
   min-width: 560px;
   max-width: 860px;

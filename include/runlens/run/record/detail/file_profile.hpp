@@ -54,10 +54,10 @@ inline void add_call(work_total& total, nanoseconds time, bool is_in_steps) {
 /// The rows of a table, found by the address of a name that is stored once.
 struct work_rows {
     work_table table{};
-    boost::unordered_flat_map<char const*, std::size_t> places{};
+    boost::unordered_flat_map<std::pair<void const*, std::size_t>, std::size_t> places{};
 
     work_total& operator[](std::string_view name) {
-        auto const [entry, is_new] = places.try_emplace(name.data(), table.size());
+        auto const [entry, is_new] = places.try_emplace({name.data(), name.size()}, table.size());
         return is_new ? table.emplace_back(work_total{std::string{name}}) : table[entry->second];
     }
 };
@@ -102,7 +102,7 @@ work_rows tally_by_step(shared_indices const& shared, NameOf name_of) {
 }
 
 inline bool starts_in_whole_step(shared_indices const& shared, event_row row) {
-    return is_whole(shared.steps.step_at(shared.source.events.start[row]));
+    return shared.in_scope(row) && is_whole(shared.steps.step_at(shared.source.events.start[row]));
 }
 
 inline work_table tally_kernels(shared_indices const& shared) {
