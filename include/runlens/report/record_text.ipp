@@ -39,7 +39,7 @@ RUNLENS_INLINE table record_table(run_record const& run) {
     }
     if (run.profile && !run.profile->steps.empty()) {
         auto const mean = mean_of(detail::whole_steps(*run.profile));
-        all.rows.push_back({"time", "step_time", mean.time});
+        all.rows.push_back({"time", "step_time", mean.time_ns});
         for (auto const& [name, part] : detail::named_parts) {
             all.rows.push_back({"time", name, mean.parts ? to_value(*mean.parts.*part) : nullptr});
         }

@@ -105,7 +105,7 @@ inline chart step_columns(run_profile const& profile, step_groups const& groups)
     boost::json::array whole_job;
     for (auto const group : groups.steps) {
         auto const mean = mean_of(step_choice{.steps = {group.begin(), group.end()}});
-        whole_job.push_back(column_of(mean.time, mean.parts, groups.unit));
+        whole_job.push_back(column_of(mean.time_ns, mean.parts, groups.unit));
     }
     boost::json::array rows;
     rows.push_back(boost::json::object{{"label", "all ranks"}, {"values", std::move(whole_job)}});
