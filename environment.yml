@@ -1,5 +1,5 @@
 # A compiler and the libraries, for systems whose own are too old or cannot be installed.
-# protozero and libcsv are not here: Meson fetches them by the wraps in subprojects/.
+# protozero is not here: Meson fetches it by its wrap in subprojects/.
 name: runlens
 channels:
   - conda-forge

@@ -74,12 +74,8 @@ if has_traces
 
   metrics_required = needs_metrics ? true : wants_metrics
   re2_dep = dependency('re2', required: metrics_required, include_type: 'system')
-  csv_dep = cpp.find_library('csv', has_headers: 'csv.h', required: false)
-  if not csv_dep.found()
-    csv_dep = dependency('libcsv', required: metrics_required)
-  endif
-  if re2_dep.found() and csv_dep.found()
-    parts += {'metrics': {'after': ['config', 'trace'], 'flags': [], 'uses': [re2_dep, csv_dep]}}
+  if re2_dep.found()
+    parts += {'metrics': {'after': ['config', 'trace'], 'flags': [], 'uses': [re2_dep]}}
     crypto_dep = dependency('libcrypto', required: builds_tool, include_type: 'system')
     if crypto_dep.found()
       parts += {'xlml': {'after': ['metrics'], 'flags': [], 'uses': [crypto_dep]}}

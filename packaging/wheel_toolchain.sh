@@ -8,12 +8,11 @@ wheel_folder=$root/build-wheel
 make_toolchain() {
     local prefix=$wheel_folder/python-$1 recipe=$root/packaging/wheel_environment.yml
     command -v micromamba >/dev/null || fail "The portable wheel needs micromamba, for conda-forge's compiler."
-    install_packages git ccache ninja-build libprotozero-dev libcsv-dev
+    install_packages git ccache ninja-build libprotozero-dev
     if ! cmp -s "$recipe" "$prefix/recipe.yml"; then
         micromamba create --yes --prefix "$prefix" --file "$recipe" "python=$1" >&2
-        # conda-forge has neither of these. One is only headers, and the other is plain old C.
-        cp -rL /usr/include/protozero /usr/include/csv.h "$prefix/include"
-        cp -P /usr/lib/x86_64-linux-gnu/libcsv.so* "$prefix/lib"
+        # conda-forge lacks protozero, which is only headers.
+        cp -rL /usr/include/protozero "$prefix/include"
         # auditwheel would leave zlib to the system, so the linker must find only the archive.
         ln -sf libz.a "$prefix/lib/libz.so"
         cp "$recipe" "$prefix/recipe.yml"

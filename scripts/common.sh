@@ -11,7 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         g++ meson ninja-build 'pkgconf|pkg-config' ccache
         boost librange-v3-dev libfmt-dev libcli11-dev
         zlib1g-dev 'libisal-dev|' libzstd-dev libsqlite3-dev libyaml-dev libtomlplusplus-dev
-        libprotozero-dev libre2-dev libcsv-dev libssl-dev
+        libprotozero-dev libre2-dev libssl-dev
         'libcurl4-openssl-dev|libcurl4-gnutls-dev|libcurl4-nss-dev'
     )
     # Ubuntu has Chromium only as a snap.

@@ -289,7 +289,7 @@ def macros_and_libraries(project, parts):
         macros = re.findall(r"-D((?:RUNLENS|TOML)_\S+)", commands)
         libraries = re.findall(r"(?: -l|/lib)(\w+?)(?:_static)?(?:\.so\S*|\.a)?(?=\s)", commands)
         # Only what runlens calls: the two differ in how they name what those libraries need.
-        called = "boost_json yaml tomlplusplus z isal zstd sqlite3 re2 csv crypto cudart".split()
+        called = "boost_json yaml tomlplusplus z isal zstd sqlite3 re2 crypto cudart".split()
         result[part] = {*macros, *(name for name in libraries if name in called)}
     return result
 

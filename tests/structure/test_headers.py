@@ -124,7 +124,7 @@ def test_all_bodies_fit_in_one_file_and_ask_for_the_macro(faulty_orders):
 
 def test_declarations_need_no_library_but_boost():
     have_pipelines = {"trace/events.hpp", "trace/interval.hpp", "trace/short_name.hpp"}
-    heavy = re.compile(r"range/|fmt/|protozero/|re2/|toml|yaml|zlib|zstd|sqlite|csv|openssl")
+    heavy = re.compile(r"range/|fmt/|protozero/|re2/|toml|yaml|zlib|zstd|sqlite|openssl")
     for header in set(map(str, PUBLIC)) - have_pipelines - OPT_IN:
         names = [name for file in reached_from(Path(header), "apart") for name in includes_of(file)]
         assert not any(map(heavy.match, names)), header

@@ -2,12 +2,13 @@
 
 // Tells from the start of a CSV log how it was saved.
 
+#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/unicode.hpp>
 #include <runlens/metrics/detail/counter_names.hpp>
-#include <runlens/metrics/readers/detail/csv_rows.hpp>
 #include <runlens/metrics/readers/detail/logged_number.hpp>
 
+#include <limits>
+#include <cstdint>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -19,6 +20,23 @@
 #include <vector>
 
 namespace runlens::detail {
+
+struct csv_row {
+    std::vector<std::string> fields{};
+    std::uint64_t line = 1;
+};
+
+inline std::vector<csv_row> rows_in(std::string_view head, char separator) {
+    memory_source bytes{head};
+    read_window input{bytes, head.size()};
+    csv_records records{input, {}, {.record_bytes = std::numeric_limits<std::size_t>::max()}, separator};
+    std::vector<csv_row> rows;
+    for (std::vector<std::string> fields;
+         records.read_filled(fields) && records.end() != record_end::inside_quotes;) {
+        rows.push_back({fields, records.where().line.value_or(1)});
+    }
+    return rows;
+}
 
 struct csv_form {
     char separator = ',';
@@ -90,7 +108,7 @@ inline std::optional<char> decimal_mark_of(std::span<csv_row const> rows, char s
 /// is the first such row that has no numbers and is followed by a step, if there is one.
 inline std::optional<csv_form> csv_form_with(std::string_view head, char separator) {
     constexpr std::size_t most_rows_above_header = 100;
-    auto const rows = csv_splitter{separator}.split(std::string{head} + '\n');
+    auto const rows = rows_in(head, separator);
     std::optional<csv_form> best;
     std::tuple<bool, bool> best_merit;
     for (std::size_t i = 0; i < std::min(rows.size(), most_rows_above_header); ++i) {
@@ -121,7 +139,7 @@ inline std::optional<csv_form> csv_form_of(std::string_view head) {
         return std::tuple{form.has_steps, form.header.fields.size()};
     };
     for (char const separator : {',', ';', '\t', '|'}) {
-        auto const form = csv_form_with(without_byte_order_mark(head), separator);
+        auto const form = csv_form_with(head, separator);
         if (form && (!best || merit(*form) > merit(*best))) {
             best = form;
         }

@@ -2,8 +2,8 @@
 
 // A trainer's CSV log, such as Lightning's metrics.csv: a header, then a row for each step.
 
+#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/io/detail/read_window.hpp>
@@ -35,26 +35,17 @@ public:
           faults_{diagnostics}, rows_{options, filter, epoch_rows::at_their_epoch} {}
 
     metric_run read(read_window& input) && {
-        constexpr std::size_t part_bytes = std::size_t{64} << 10U;
-        if (input.peek(utf8_byte_order_mark.size()).starts_with(utf8_byte_order_mark)) {
-            input.consume(utf8_byte_order_mark.size());
-        }
         form_ = form_at_start(input);
-        csv_splitter splitter{form_.separator};
-        while (!input.peek(1).empty()) {
-            auto const part = input.view().substr(0, part_bytes);
-            read_rows(splitter.split(part));
-            input.consume(part.size());
-            if (splitter.unfinished_bytes() > options_->limits.record_bytes) {
-                throw_past_limit("record_bytes", options_->limits.record_bytes,
-                                 {.file = where_.file, .line = splitter.unfinished_line()});
+        csv_records records{input, where_.file, options_->limits, form_.separator};
+        for (std::vector<std::string> fields; records.read_filled(fields);) {
+            where_.line = records.where().line;
+            if (records.end() == record_end::inside_quotes) {
+                diagnostics_->push_back(
+                    {"bad_line",
+                     located(where_, "a quote is never closed; the rest of the file is skipped")});
+            } else if (records.end() == record_end::line_break || keeps_unended_row(fields)) {
+                read_record(fields);
             }
-        }
-        read_unended_row(splitter.split("\n"));
-        if (splitter.unfinished_bytes() > 0) {
-            diagnostics_->push_back(
-                {"bad_line", located({.file = where_.file, .line = splitter.unfinished_line()},
-                                     "a quote is never closed; the rest of the file is skipped")});
         }
         faults_.note_ending(input.fault(), where_.file);
         return rows_.finish({where_.file, format_type::csv}, *diagnostics_);
@@ -108,31 +99,25 @@ private:
             {.file = where_.file}};
     }
 
-    void read_rows(std::vector<csv_row> rows) {
-        for (auto& row : rows) {
-            where_.line = row.line;
-            if (!row.fields.empty()) { // Files that were joined may each have a byte order mark.
-                row.fields.front() = std::string{without_byte_order_mark(row.fields.front())};
-            }
-            if (row.line == form_.header.line || is_later_header(row)) {
-                read_header(row.fields);
-            } else if (row.line > form_.header.line) {
-                read_row(row.fields);
-            }
+    void read_record(std::vector<std::string> const& fields) {
+        if (where_.line == form_.header.line || is_later_header(fields)) {
+            read_header(fields);
+        } else if (where_.line > form_.header.line) {
+            read_row(fields);
         }
     }
 
     /// A typed file may lack its last line break, but so does the log of a job that was killed.
-    void read_unended_row(std::vector<csv_row> rows) {
-        if (!rows.empty() && ends_inside_a_number(rows.back().fields)) {
-            bool const is_sure = columns_.back().numbers >= numbers_that_show_the_form;
-            faults_.note("truncated", {.file = where_.file, .line = rows.back().line},
-                         is_sure ? "the file seems to end inside a number; the row is skipped"
-                                 : "the file may end inside a number, as its last row is short and "
-                                   "has no line break; the row is kept");
-            rows.resize(rows.size() - (is_sure ? 1 : 0));
+    bool keeps_unended_row(std::vector<std::string> const& fields) {
+        if (!ends_inside_a_number(fields)) {
+            return true;
         }
-        read_rows(std::move(rows));
+        bool const is_sure = columns_.back().numbers >= numbers_that_show_the_form;
+        faults_.note("truncated", where_,
+                     is_sure ? "the file seems to end inside a number; the row is skipped"
+                             : "the file may end inside a number, as its last row is short and "
+                               "has no line break; the row is kept");
+        return !is_sure;
     }
 
     /// Whether the last number is shorter than each of the latest above it: in its fraction, if
@@ -152,9 +137,9 @@ private:
     }
 
     /// A run that is appended to the file writes its own header, which may differ.
-    [[nodiscard]] bool is_later_header(csv_row const& row) const {
-        return !columns_.empty() && row.fields.size() >= 2 &&
-               std::ranges::none_of(row.fields, is_number_either_way) && step_column(row.fields);
+    [[nodiscard]] bool is_later_header(std::vector<std::string> const& fields) const {
+        return !columns_.empty() && fields.size() >= 2 &&
+               std::ranges::none_of(fields, is_number_either_way) && step_column(fields);
     }
 
     void read_header(std::vector<std::string> const& names) {

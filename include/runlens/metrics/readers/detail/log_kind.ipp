@@ -5,7 +5,6 @@
 #include <runlens/io/detail/sqlite_magic.hpp>
 #include <runlens/metrics/detail/counter_names.hpp>
 #include <runlens/metrics/readers/detail/csv_form.hpp>
-#include <runlens/metrics/readers/detail/csv_rows.hpp>
 #include <runlens/metrics/readers/detail/event_file.hpp>
 #include <runlens/metrics/readers/detail/log_kind.hpp>
 #include <runlens/metrics/readers/detail/mlflow_store.hpp>

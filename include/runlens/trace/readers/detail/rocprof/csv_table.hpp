@@ -3,7 +3,7 @@
 // One of rocprofv3's CSV files, read by the names of its columns.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/trace/readers/detail/rocprof/csv_records.hpp>
+#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <algorithm>
@@ -72,8 +72,8 @@ public:
     /// Two of `known_columns` tell the header from what may stand above it. Names are in small
     /// letters.
     csv_table(byte_source& bytes, std::string file, word_list known_columns, limits const& bounds)
-        : rows_{bytes, std::move(file), bounds} {
-        while (auto const line = rows_.peek_line()) {
+        : input_{bytes, window_bytes}, rows_{input_, std::move(file), bounds} {
+        while (auto const line = peek_line()) {
             bool const is_header = count_columns(*line, known_columns) >= 2;
             auto const first = line->find_first_of(",;\t|");
             rows_.use_separator(first == std::string_view::npos ? ',' : (*line)[first]);
@@ -100,9 +100,8 @@ public:
 
     /// Moves to the next row that has something in it, and is no repeated header.
     bool next() {
-        while (rows_.read(fields_)) {
-            if (!std::ranges::all_of(fields_, &std::string::empty) &&
-                !std::ranges::equal(fields_, names_, {}, column_name_of)) {
+        while (rows_.read_filled(fields_)) {
+            if (!std::ranges::equal(fields_, names_, {}, column_name_of)) {
                 return true;
             }
         }
@@ -137,6 +136,17 @@ public:
     }
 
 private:
+    static constexpr std::size_t window_bytes = std::size_t{256} << 10U;
+
+    /// The start of the next line, which is enough for a header; nothing after the last.
+    std::optional<std::string_view> peek_line() {
+        constexpr std::size_t longest_header = 4096;
+        auto const text = input_.peek(longest_header);
+        return text.empty() ? std::nullopt
+                            : std::optional{text.substr(0, text.find_first_of("\r\n"))};
+    }
+
+    read_window input_;
     csv_records rows_;
     std::vector<std::string> names_;
     std::vector<std::string> fields_;
