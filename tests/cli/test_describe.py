@@ -50,7 +50,7 @@ def test_the_commit_and_whether_it_is_dirty(describe, repository):
 
 
 @pytest.mark.parametrize("layout", ["loose", "packed", "detached", "worktree"])
-def test_the_commit_is_found_without_the_git_program(describe, repository, layout):
+def test_the_commit_is_found_in_every_layout(describe, repository, layout):
     folder = repository
     if layout == "worktree":
         folder = repository.parent / "tree"
@@ -60,9 +60,17 @@ def test_the_commit_is_found_without_the_git_program(describe, repository, layou
         git(repository, "checkout", "-q", "--detach")
     if layout != "loose":
         git(repository, "pack-refs", "--all")
-    run = describe(folder, PATH="/nonexistent")
-    assert run["commit_hash"] == git(folder, "rev-parse", "HEAD")[:12]
+    assert describe(folder)["commit_hash"] == git(folder, "rev-parse", "HEAD")[:12]
+
+
+def test_another_users_repository_gives_only_its_commit(describe, repository):
+    run = describe(repository, GIT_TEST_ASSUME_DIFFERENT_OWNER="1")
+    assert run["commit_hash"] == git(repository, "rev-parse", "HEAD")[:12]
     assert "commit_dirty" not in run
+
+
+def test_without_git_there_is_no_commit(describe, repository):
+    assert not {"commit_hash", "commit_dirty"} & set(describe(repository, PATH="/nonexistent"))
 
 
 def test_the_commit_is_that_of_the_script(describe, repository, tmp_path):

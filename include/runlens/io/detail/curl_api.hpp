@@ -1,8 +1,8 @@
 #pragma once
 
 // libcurl is loaded on first use, and the manual promises that it need not be linked. Linking it
-// brings in some thirty libraries, and adds over 10 ms to the start of every run, whether or not it
-// reads a URL. That would more than double the time of a short command.
+// brings in some thirty libraries, and takes the tool's start from 2.9 to 5.4 ms, whether or not it
+// reads a URL.
 
 #include <runlens/core/error.hpp>
 

@@ -16,12 +16,13 @@ namespace runlens {
 struct git_state {
     std::filesystem::path root{}; ///< This folder holds `.git`; symbolic links are resolved.
     std::string commit{};         ///< The whole hash.
-    /// Whether a tracked file differs from the commit. Unknown if the `git` program is missing, or
-    /// refuses the repository, as it does one that another user owns.
+    /// Whether a tracked file differs from the commit. Unknown if git refuses to say, as it
+    /// does for a repository that another user owns.
     std::optional<bool> dirty{};
 };
 
-/// The state of the repository that holds `folder`. Nothing outside git, or before a first commit.
+/// The state of the repository that holds `folder`. Nothing outside a repository, before
+/// its first commit, or without the `git` program.
 std::optional<git_state> find_git_state(std::filesystem::path const& folder);
 
 /// Where to look for the commit of another program's run: beside its Python or shell script, if

@@ -6,76 +6,17 @@
 #include <runlens/core/path.hpp>
 #include <runlens/run/description/git_state.hpp>
 
-#include <algorithm>
-#include <cstddef>
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <system_error>
 #include <vector>
 
 namespace runlens {
 namespace detail {
 
-inline std::string first_line(std::filesystem::path const& file) {
-    std::string line;
-    std::ifstream text{file};
-    std::getline(text, line);
-    return std::string{trim(line)};
-}
-
-inline bool is_commit_hash(std::string_view text) {
-    constexpr std::size_t sha1_digits = 40;
-    constexpr std::size_t sha256_digits = 64;
-    return (text.size() == sha1_digits || text.size() == sha256_digits) &&
-           std::all_of(text.begin(), text.end(), is_hex_digit);
-}
-
-inline std::string packed_reference(std::filesystem::path const& git_folder,
-                                    std::string const& name) {
-    std::ifstream lines{git_folder / "packed-refs"};
-    for (std::string line; std::getline(lines, line);) {
-        if (line.ends_with(' ' + name)) {
-            return line.substr(0, line.find(' '));
-        }
-    }
-    return {};
-}
-
-/// In a worktree or a submodule, `.git` is a file that names the real folder.
-inline std::filesystem::path git_folder_of(std::filesystem::path const& root) {
-    constexpr std::string_view folder_link = "gitdir: ";
-    auto entry = root / ".git";
-    if (std::error_code ignored; std::filesystem::is_directory(entry, ignored)) {
-        return entry;
-    }
-    auto const link = first_line(entry);
-    return link.starts_with(folder_link) ? root / link.substr(folder_link.size()) : entry;
-}
-
-/// Reads HEAD from git's files. The manual promises the commit in a container that has no git, and
-/// a description links nothing that a config does not, so libgit2 cannot be called either.
-inline std::string head_from_files(std::filesystem::path const& root) {
-    constexpr std::string_view reference_link = "ref: ";
-    constexpr int most_links = 5;
-    // A worktree has a HEAD of its own, and shares the references of its repository.
-    auto const own = git_folder_of(root);
-    auto const shared = own / first_line(own / "commondir");
-
-    auto head = first_line(own / "HEAD");
-    for (int links = 0; head.starts_with(reference_link) && links < most_links; ++links) {
-        auto const name = head.substr(reference_link.size());
-        head = first_line(shared / name);
-        if (head.empty()) {
-            head = packed_reference(shared, name);
-        }
-    }
-    return head;
-}
-
-inline std::optional<std::string> git_status(std::filesystem::path const& root) {
+/// What git prints for the repository at `root`; nothing if git is missing or fails.
+inline std::optional<std::string> ask_git(std::filesystem::path const& root, word_list question) {
     std::vector<std::string> variables;
     for (auto const& [name, value] : process_environment()) {
         // These would point git at another repository.
@@ -84,10 +25,9 @@ inline std::optional<std::string> git_status(std::filesystem::path const& root) 
         }
     }
     // Without optional locks, a thousand ranks asking at once do not fight over the index.
-    return run_program({"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C",
-                        root.string(), "status", "--porcelain=v2", "--branch", "--no-ahead-behind",
-                        "--untracked-files=no"},
-                       variables);
+    std::vector<std::string> command{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root.string()};
+    command.insert(command.end(), question.begin(), question.end());
+    return run_program(command, variables);
 }
 
 } // namespace detail
@@ -101,16 +41,17 @@ RUNLENS_INLINE std::optional<git_state> find_git_state(std::filesystem::path con
         }
         state.root = state.root.parent_path();
     }
-    state.commit = detail::head_from_files(state.root);
-
-    constexpr std::string_view commit_line = "# branch.oid ";
-    if (auto const status = detail::git_status(state.root);
-        status && status->starts_with(commit_line)) {
-        state.commit = status->substr(commit_line.size(), status->find('\n') - commit_line.size());
-        // Lines that start so list changed, renamed and unmerged files.
-        state.dirty = detail::contains_any_of(*status, {"\n1 ", "\n2 ", "\nu "});
+    // A container often mounts another user's repository, which git reads only when it is named.
+    // `status` can run that user's filters, so for it the choice stays git's.
+    auto const commit = detail::ask_git(state.root, {"--git-dir=.git", "rev-parse", "--verify", "HEAD"});
+    if (!commit) {
+        return std::nullopt;
     }
-    return detail::is_commit_hash(state.commit) ? std::optional{state} : std::nullopt;
+    state.commit = detail::trim(*commit);
+    if (auto const changes = detail::ask_git(state.root, {"status", "--porcelain", "--untracked-files=no"})) {
+        state.dirty = !changes->empty();
+    }
+    return state;
 }
 
 RUNLENS_INLINE std::vector<std::filesystem::path>
