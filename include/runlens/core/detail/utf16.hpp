@@ -27,18 +27,6 @@ inline std::optional<byte_order> utf16_order_by_mark(std::string_view bytes) {
     return std::nullopt;
 }
 
-/// Also recognises text with no mark as YAML does, by the zero byte in an ASCII first character.
-/// That would mistake a binary file, so it is only for what is known to be text.
-inline std::optional<byte_order> utf16_order_of_text(std::string_view bytes) {
-    if (bytes.size() >= sizeof(char16_t) && bytes[0] == '\0') {
-        return byte_order::big;
-    }
-    if (bytes.size() >= sizeof(char16_t) && bytes[1] == '\0') {
-        return byte_order::little;
-    }
-    return utf16_order_by_mark(bytes);
-}
-
 /// Converts as much of `bytes` as holds whole characters, and returns how many bytes that was. A
 /// lone surrogate becomes U+FFFD, and the character after it is kept.
 inline std::size_t append_utf16_as_utf8(std::string& out, std::string_view bytes,
