@@ -117,7 +117,7 @@ TEST_CASE("encodings, line ends, locales and empty files give the clean result")
           {"a.Json", "{\"é\": 1.5,\r\n\"b\": \"x\"}"},
           {"a.toml", "\"é\" = 1.5\r\nb = 'x'\r\n"}}) {
         for (auto const& bytes : {text, "\xEF\xBB\xBF" + text, test::utf16(text),
-                                  test::utf16(text, true), test::utf16(text).substr(2)}) {
+                                  test::utf16(text, true)}) {
             CHECK(compact(runlens::load_config(folder.write(name, bytes), {.strict = true})) ==
                   R"({"é":1.5,"b":"x"})");
         }

@@ -21,7 +21,7 @@ namespace runlens::detail {
 
 RUNLENS_INLINE std::string to_plain_utf8(std::string_view bytes) {
     std::string converted;
-    if (auto const order = utf16_order_of_text(bytes)) {
+    if (auto const order = utf16_order_by_mark(bytes)) {
         append_utf16_as_utf8(converted, bytes, *order);
         bytes = converted;
     }
