@@ -3,10 +3,11 @@ doctest_dep = cpp.has_header('doctest/doctest.h') ? declare_dependency() : depen
 # The folders mirror include/runlens, but for the programs written against each release.
 unit_sources = {
   'core': ['reflect', 'system'],
-  'io': ['sources'],
+  'io': ['sources', 'csv'],
   'format': ['output'],
   'config': ['tree', 'files', 'edits', 'random_edits', 'binding', 'settings', 'layout'],
   'device': ['registry'],
+  'discover': ['kinds'],
   'metrics': ['collect', 'event_file', 'profile'],
   'logging': ['logs'],
   'run': ['description', 'diff'],

@@ -173,3 +173,77 @@ def test_a_few_ranks_of_many_are_read_alone(runlens, summary, tmp_path):
     assert "ranks_not_read" not in runlens("trace", folder, "--ranks=0-9").stderr
     steps_of([1000] * 3).save(folder / "unnumbered.json")
     assert "ranks_not_read" not in runlens("trace", folder, "--ranks=0,7").stderr
+
+
+def ranks_in(record):
+    return [rank["rank"] for rank in record["profile"]["ranks"]]
+
+
+@pytest.mark.parametrize(
+    ("first_ns", "apart_ns", "ranks"),
+    [
+        (17 * 10**17, 60 * 10**9, [0, 0]),
+        (17 * 10**17, 10**8, [0, 1]),  # The hosts' clocks may differ by that.
+        (10**15, 60 * 10**9, [0, 1]),  # Times since two hosts' boots say nothing.
+    ],
+)
+def test_files_without_a_rank_from_other_times_are_captures(
+    summary, record, tmp_path, first_ns, apart_ns, ranks
+):
+    for number in range(2):
+        trace = steps_of([1000] * 3)
+        trace.members = {"baseTimeNanoseconds": first_ns + number * apart_ns}
+        trace.save(tmp_path / f"host_{number}.json")
+    result = summary(tmp_path)
+    assert list(roster(result).values()) == ranks
+    assert set(codes(result)) == {"rank_assumed"}
+    assert ranks_in(record(tmp_path)) == sorted(set(ranks))
+
+
+def test_each_capture_of_a_job_without_ranks_is_numbered_from_zero(summary, tmp_path):
+    for hour in range(2):
+        for number, trace in enumerate(slow_job(3, slow=2)):
+            trace.members = {"baseTimeNanoseconds": 17 * 10**17 + hour * 3600 * 10**9}
+            trace.save(tmp_path / f"host{number}.{hour}.json")
+    result = summary(tmp_path)
+    assert roster(result) == {f"host{n}.{hour}.json": n for n in range(3) for hour in range(2)}
+    assert result["straggler"]["rank"] == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "read"),
+    [
+        (["version_0/a.json", "version_1/b.json"], ["b.json"]),
+        (["fit-training_step.1.json", "fit-validation_step.2.json"], ["fit-training_step.1.json"]),
+        (["validation_step.1.json"], ["validation_step.1.json"]),
+        (["node0/a.json", "node1/b.json"], ["a.json", "b.json"]),
+    ],
+)
+def test_trace_and_report_read_the_same_files(summary, record, tmp_path, names, read):
+    for name in names:
+        path = steps_of([1000] * 3).save(tmp_path / name)
+        (path.parent / "description.json").write_text('{"runlens_version": "0.2.0"}')
+    assert list(roster(summary(tmp_path))) == read
+    (traces,) = (group for group in record(tmp_path)["files"] if group["role"] == "trace")
+    assert [Path(path).name for path in traces["paths"]] == read
+
+
+def test_a_twin_is_read_when_the_better_one_is_damaged(summary, record, tmp_path):
+    steps_of([1000] * 3).save(tmp_path / "host.trace.json")
+    (tmp_path / "host.xplane.pb").write_text("damaged")
+    assert list(roster(summary(tmp_path))) == ["host.trace.json"]
+    assert ranks_in(record(tmp_path)) == [0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "told"),
+    [
+        ("notes.txt", "hello", "it is no kind of file that runlens knows"),
+        ("train.yaml", "lr: 1", "it is a config, not a trace"),
+        ("a.jsonl", '{"step": 1, "loss": 2}\n', "it is a log in JSON Lines, not a trace"),
+    ],
+)
+def test_a_file_that_is_no_trace_is_told_what_it_is(runlens, tmp_path, name, text, told):
+    (tmp_path / name).write_text(text)
+    assert told in runlens("trace", tmp_path / name, status=2).stderr
+    assert told in runlens("trace", tmp_path, status=2).stderr

@@ -1,5 +1,6 @@
 """Every command and every aggregate leaves out the branch that a restart abandoned."""
 
+import json
 import random
 import statistics
 
@@ -129,3 +130,16 @@ def test_filters_see_the_final_names_and_change_no_value(run_json, tmp_path, fla
     assert (
         run_json("metrics", tmp_path, "--aggregate=average", *flags)["runs"][0]["metrics"] == kept
     )
+
+
+@pytest.mark.parametrize("rows", [50, 5000])  # The longer logs outgrow a glance at their heads.
+@pytest.mark.parametrize("flags", [[], ["--include", "loss"]])
+def test_numbered_folders_are_joined_only_where_they_go_on(runlens, tmp_path, rows, flags):
+    for version, first in enumerate([0, 0, rows, 0]):
+        lines = [f"{step},{version}.25,0.5\n" for step in range(first, first + rows)]
+        (tmp_path / f"version_{version}").mkdir()
+        (tmp_path / f"version_{version}/metrics.csv").write_text("step,loss,acc\n" + "".join(lines))
+    command = ["metrics", tmp_path, "--aggregate", "average", "--format", "json", *flags]
+    runs = json.loads(runlens(*command).stdout)["runs"]
+    assert [run["metrics"]["loss"] for run in runs] == [0.25, 1.75, 3.25]
+    assert all(("acc" in run["metrics"]) == (not flags) for run in runs)

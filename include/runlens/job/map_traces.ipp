@@ -24,7 +24,7 @@ map_untyped(std::vector<std::filesystem::path> const& paths,
             std::function<std::shared_ptr<void>(trace&)> const& analyse, job_options options) {
     options.readers = all_readers(std::move(options.readers));
     std::vector<diagnostic> diagnostics;
-    auto const files = find_candidates(paths, diagnostics);
+    auto const files = find_candidates(paths, options, decode_with<decoded_source>, diagnostics);
     auto job = number_ranks(read_files(files, analyse, options, decode_with<decoded_source>),
                             std::move(diagnostics), paths);
     if (options.read.strict) {

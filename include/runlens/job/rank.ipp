@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/core/path.hpp>
-#include <runlens/job/detail/rank_names.hpp>
+#include <runlens/discover/detail/rank_names.hpp>
 #include <runlens/job/rank.hpp>
 
 #include <cstdint>

@@ -5,6 +5,8 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/discover/detail/log_places.hpp>
+#include <runlens/discover/detail/mlflow_paths.hpp>
 #include <runlens/io/detail/read_all.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
 #include <runlens/metrics/detail/locations.hpp>
@@ -12,7 +14,6 @@
 #include <runlens/metrics/detail/resumed_folders.hpp>
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
-#include <runlens/metrics/readers/detail/mlflow_store.hpp>
 #include <runlens/metrics/readers/detail/source_reader.hpp>
 
 #include <algorithm>
@@ -28,16 +29,6 @@
 
 namespace runlens {
 namespace detail {
-
-/// The folder whose run a file belongs to. Profiles lie in `RUN/plugins/profile/SESSION/`, and
-/// wandb's summary in `RUN/files/`.
-inline std::string run_folder_of(std::string const& file) {
-    if (auto const in_mlflow = as_mlflow_file(file)) {
-        return in_mlflow->run_folder;
-    }
-    return file.substr(0, std::min({file.rfind("/plugins/profile/"), file.rfind("/files/wandb-"),
-                                    file.rfind('/')}));
-}
 
 class metrics_collector {
 public:
@@ -142,40 +133,29 @@ private:
                 by_folder[run_folder_of(file)].push_back(file);
             }
         }
-        std::vector<read_folder> folders;
-        for (auto& [folder, group] : by_folder) {
-            auto const before = std::ssize(result_.diagnostics);
-            auto runs = read(group, choice, filter_, std::nullopt);
-            auto& all = result_.diagnostics;
-            folders.push_back(
-                {folder, std::move(group), std::move(runs), {all.begin() + before, all.end()}});
-            all.erase(all.begin() + before, all.end());
-        }
-        join_resumed_folders(folders, options_, filter_, [&](read_folder const& folder) {
-            return read_whole(folder.files, choice);
-        });
-        for (auto& folder : folders) {
+        std::vector<std::string> paths;
+        std::ranges::transform(by_folder, std::back_inserter(paths),
+                               [](auto const& entry) { return entry.first; });
+        auto const read_one = [&](std::string const& path, extent how_much,
+                                  metrics_options const& options, tag_filter const& filter) {
+            read_folder folder;
+            source_reader reader{options, filter, decoders_, folder.diagnostics};
+            if (how_much == extent::heads) {
+                reader.only_glance();
+            }
+            folder.runs = read(reader, by_folder.at(path), choice);
+            folder.is_whole = !reader.has_left_some();
+            return folder;
+        };
+        for (auto& [path, folder] : read_folders(paths, options_, filter_, read_one)) {
             std::ranges::move(folder.runs, std::back_inserter(result_.runs));
             std::ranges::move(folder.diagnostics, std::back_inserter(result_.diagnostics));
         }
     }
 
-    /// With every point, for files whose diagnostics are known already.
-    metric_run read_whole(std::vector<std::string> const& files, file_choice choice) const {
-        auto const whole = with_every_point(options_);
-        tag_filter const everything;
-        std::vector<diagnostic> known;
-        source_reader reader{whole, everything, decoders_, known};
-        reader.expect(files);
-        for (auto const& file : files) {
-            reader.read(file, choice);
-        }
-        return reader.finish().at(0);
-    }
-
-    std::vector<metric_run> read(std::vector<std::string> const& files, file_choice choice,
-                                 tag_filter const& filter, std::optional<format_type> wanted) {
-        source_reader reader{options_, filter, decoders_, result_.diagnostics};
+    static std::vector<metric_run> read(source_reader& reader,
+                                        std::vector<std::string> const& files, file_choice choice,
+                                        std::optional<format_type> wanted = {}) {
         reader.expect(files);
         for (auto const& file : files) {
             reader.read(file, choice, wanted);
@@ -200,7 +180,8 @@ private:
             found = files_at(location, options_, result_.diagnostics);
         }
         auto const choice = found.in_folder ? file_choice::any_readable : file_choice::named;
-        auto runs = read(found.files, choice, filter, format);
+        source_reader reader{options_, filter, decoders_, result_.diagnostics};
+        auto runs = read(reader, found.files, choice, format);
         require_any(!runs.empty(), written);
         return runs;
     }

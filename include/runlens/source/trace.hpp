@@ -9,6 +9,7 @@
 
 #include <runlens/source/trace/analysis.cpp>
 #include <runlens/source/trace/collectives.cpp>
+#include <runlens/source/trace/discover.cpp>
 #include <runlens/source/trace/graph.cpp>
 #include <runlens/source/trace/job.cpp>
 #include <runlens/source/trace/readers.cpp>

@@ -4,29 +4,19 @@
 /// A trace format. trace/readers/ has runlens' own, and examples/own_reader.cpp adds another.
 
 #include <runlens/core/limits.hpp>
+#include <runlens/discover/file_head.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace.hpp>
 
-#include <cstddef>
-#include <filesystem>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace runlens {
 
 /// A file that a reader is asked about, or asked to read.
-struct trace_file {
-    /// A reader must recognise its format from this much of a file.
-    static constexpr std::size_t head_bytes = std::size_t{32} << 10U;
-
-    std::string name{}; ///< For messages.
-    /// For a reader that opens the file, or others beside it, itself. A stream has none.
-    std::optional<std::filesystem::path> path{};
-    std::string head{}; ///< Its first `head_bytes`, after decompression.
-};
+using trace_file = file_head;
 
 /// All of `bytes`, for a format that cannot be read piece by piece. Past `limits::profile_bytes` it
 /// throws.
@@ -35,7 +25,8 @@ std::string read_whole(byte_source& bytes, trace_file const& file, limits const&
 /// Both functions may be called from several threads at once.
 struct trace_reader {
     std::string name{}; ///< It becomes `trace::format`.
-    /// It says whether the file is of this format. The first reader that says so reads it.
+    /// Whether the file is of this format. The first reader that says so reads it. runlens's own
+    /// readers have none, since `discover/` knows their formats.
     std::function<bool(trace_file const&)> recognises{};
     /// `bytes` are the whole file, decompressed. It gives a trace for each process in the file, and
     /// none for a file that it reads as a part of another. For a file that it cannot use, it throws

@@ -1,18 +1,16 @@
 #pragma once
 
 #include <runlens/core/detail/fmt.hpp>
-#include <runlens/core/detail/json_head.hpp>
 #include <runlens/core/detail/parallel_for.hpp>
 #include <runlens/core/error.hpp>
+#include <runlens/discover/detail/identify.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/job/detail/chosen_files.hpp>
 #include <runlens/job/detail/read_files.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/trace/detail/decoded_traces.hpp>
-#include <runlens/trace/detail/export_mark.hpp>
 #include <runlens/trace/read_options.hpp>
-#include <runlens/trace/readers/all_readers.hpp>
 #include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
 #include <runlens/trace/trace_reader.hpp>
 
@@ -28,21 +26,26 @@ struct file_start {
     std::optional<std::int64_t> rank{};
 };
 
-inline file_start look_at_start(candidate_file const& candidate, job_options const& options,
+/// Identifies the file on the way.
+inline file_start look_at_start(candidate_file& candidate, job_options const& options,
                                 decoder decode) {
     if (candidate.bytes == 0) { // What is taken from a pipe could not be read again.
         return {.is_trace = candidate.was_named};
     }
     try {
-        auto file = trace_file_at(candidate.path);
         file_source raw{candidate.path};
-        auto const text = decode(raw, file.name, options.read.limits);
-        file.head = read_window{*text, trace_file::head_bytes}.peek(trace_file::head_bytes);
-        auto const reader = reader_of(file, options.readers);
-        if (!reader || has_key(file.head, {export_mark})) {
-            return {};
+        auto const text = decode(raw, candidate.path.string(), options.read.limits);
+        read_window bytes{*text, trace_file::head_bytes};
+        auto const file = with_head(file_at(candidate.path), bytes);
+        if (!candidate.identity) {
+            candidate.identity = identify(file, bytes, own_formats_of(options.readers));
         }
-        return {true, reader->name == chrome_format ? rank_stated_at_start(file) : std::nullopt};
+        auto const kind = candidate.identity->kind;
+        if (kind == file_kind::chrome_trace) {
+            return {true, rank_stated_at_start(file)};
+        }
+        return {kind == file_kind::own_format ||
+                (row_of(kind).content == file_content::trace && kind != file_kind::trace_export)};
     } catch (error const&) {
         return {}; // Reading it in full reports the fault.
     }

@@ -2,59 +2,74 @@
 
 // Tells which of the traces in a folder are no ranks of its job. docs/traces.md gives the rules.
 
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/discover/detail/rank_names.hpp>
+#include <runlens/discover/detail/twins.hpp>
 #include <runlens/job/detail/rank_claim.hpp>
 #include <runlens/job/detail/read_files.hpp>
+#include <runlens/job/rank.hpp>
 
-#include <cstddef>
+#include <algorithm>
 #include <filesystem>
-#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 namespace runlens::detail {
 
-/// What a folder's traces offer in place of one that is set aside.
-struct trace_company {
-    bool has_single_worker = false;
-    std::set<std::string> xplane_profiles{}; ///< By path, less the suffix.
-    std::set<std::filesystem::path> folders_with_profiles{};
-    std::map<std::string, std::size_t> best_rocprof_forms{}; ///< By path, less the suffix.
-};
+/// A merged file keeps the `distributedInfo` of its first part, so only its name can clear it.
+inline bool is_merged(rank_claim const& claim) {
+    auto const name = std::filesystem::path{claim.file}.filename().string();
+    bool const is_named_so =
+        contains(to_lower(name), "merged") && !rank_in_name(name) && !tensor_rank_in_name(name);
+    return claim.has_several_processes || is_named_so;
+}
 
-void add_to_company(trace_company& company, rank_claim const& claim);
+inline std::optional<std::string> why_no_worker(rank_claim const& claim) {
+    if (is_merged(claim)) {
+        return "merges the traces of several ranks";
+    }
+    if (!claim.is_worker && claim.origin == rank_origin::order && !claim.place.tensor) {
+        return "has no rank, device work or collective, like a server's front end";
+    }
+    return std::nullopt;
+}
 
-/// JAX writes a profile as `HOST.xplane.pb`, as `HOST.trace.json.gz`, and on request once more.
-std::optional<std::string> why_a_copy(rank_claim const& claim, trace_company const& company);
+/// Twins are read only where they fell to different processes of a team.
+template <class Result>
+void set_aside_twins(std::vector<file_outcome<Result>>& files) {
+    read_twins twins;
+    for (auto const& file : files) {
+        if (!file.traces.empty()) {
+            twins.add(file.file);
+        }
+    }
+    for (auto& file : files) {
+        if (!file.was_named && (file.failure || !file.traces.empty())) {
+            if (auto const reason = twins.why_needless(file.file)) {
+                file = {.set_aside = reason, .file = file.file};
+            }
+        }
+    }
+}
 
-std::optional<std::string> why_no_worker(rank_claim const& claim, trace_company const& company);
-
-/// A file that the user named always stays. Copies go first, so that no trace gives way to one that
+/// A file that the user named always stays. Twins go first, so that no trace gives way to one that
 /// is itself set aside.
 template <class Result>
 void set_aside_non_ranks(std::vector<file_outcome<Result>>& files) {
-    for (auto const reason_for : {why_a_copy, why_no_worker}) {
-        trace_company company;
-        for (auto const& file : files) {
-            for (auto const& one : file.traces) {
-                add_to_company(company, one.claim);
-            }
-        }
-        for (auto& file : files) {
-            if (file.was_named || file.traces.size() != 1) {
-                continue;
-            }
-            file.set_aside = reason_for(file.traces.front().claim, company);
-            if (file.set_aside) {
-                file.traces.clear();
+    set_aside_twins(files);
+    bool const has_single_worker = std::ranges::any_of(files, [](auto const& file) {
+        return std::ranges::any_of(file.traces, [](auto const& one) {
+            return one.claim.is_worker && !is_merged(one.claim);
+        });
+    });
+    for (auto& file : files) {
+        if (has_single_worker && !file.was_named && file.traces.size() == 1) {
+            if (auto const reason = why_no_worker(file.traces.front().claim)) {
+                file = {.set_aside = reason, .file = file.file};
             }
         }
     }
 }
 
 } // namespace runlens::detail
-
-#if !defined(RUNLENS_SEPARATE_COMPILATION)
-#include <runlens/job/detail/non_ranks.ipp>
-#endif

@@ -4,7 +4,6 @@
 
 #include <runlens/core/error.hpp>
 #include <runlens/core/path.hpp>
-#include <runlens/job/detail/named_places.hpp>
 #include <runlens/job/detail/non_ranks.hpp>
 #include <runlens/job/detail/rank_roster.hpp>
 #include <runlens/job/detail/read_files.hpp>
@@ -59,21 +58,14 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
     if (claims.empty()) {
         throw_no_traces(paths, job.diagnostics);
     }
-    if (!are_captures_of_one_process(claims)) { // Otherwise they all stay rank 0.
-        number_by_places(claims, job.diagnostics);
-        assign_free_ranks(claims, job.diagnostics);
-        report_repeated_ranks(claims, job.diagnostics);
-    }
-    report_merged_traces(claims, job.diagnostics);
     std::error_code ignored;
     // Someone who names one file, or a few ranks, knows that the others are not there.
     bool const is_chosen_by_name =
         paths.size() == 1 && !std::filesystem::is_directory(expand_home(paths.front()), ignored);
-    if (!is_chosen_by_name &&
-        std::ranges::count(job.diagnostics, "ranks_not_read", &diagnostic::code) == 0) {
-        report_missing_ranks(claims, job.diagnostics);
-    }
-    job.world_size = greatest_world_size(claims);
+    bool const expects_all =
+        !is_chosen_by_name &&
+        std::ranges::count(job.diagnostics, "ranks_not_read", &diagnostic::code) == 0;
+    job.world_size = settle_ranks(claims, expects_all, job.diagnostics);
     for (std::size_t i = 0; i < claims.size(); ++i) {
         job.ranks[i].rank = claims[i].rank;
         job.ranks[i].rank_from = claims[i].origin;

@@ -51,7 +51,8 @@ struct no_extra {
 inline std::vector<candidate_file> files_to_digest(std::vector<std::filesystem::path> const& paths,
                                                    summary_options const& options, decoder decode,
                                                    std::vector<diagnostic>& diagnostics) {
-    return chosen_files(find_candidates(paths, diagnostics), options, decode, diagnostics);
+    return chosen_files(find_candidates(paths, options.job, decode, diagnostics), options, decode,
+                        diagnostics);
 }
 
 /// `options.job` says what is kept while reading.

@@ -3,13 +3,15 @@
 // What one trace and its path say about its rank, before the job's other files are known.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/job/detail/rank_names.hpp>
+#include <runlens/discover/detail/rank_names.hpp>
 #include <runlens/job/rank.hpp>
+#include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,7 +34,8 @@ struct rank_claim {
     /// It has device work, launches some, or takes part in a collective.
     bool is_worker = false;
     bool has_several_processes = false;
-    std::vector<std::int64_t> steps{}; ///< The numbers that its profiler gave.
+    std::vector<std::int64_t> steps{};  ///< The numbers that its profiler gave, in order.
+    std::optional<interval> recorded{}; ///< In Unix time. Only a trace with no rank needs it.
 };
 
 /// A stated rank already counts the stages and the tensor ranks, so only its replica is given.
@@ -75,6 +78,22 @@ inline bool has_several_processes(trace const& source) {
     return false;
 }
 
+/// Nothing for a clock that counts from a boot or from the profiler's start, since two of those
+/// cannot be compared.
+inline std::optional<interval> unix_span_of(trace const& source) {
+    constexpr nanoseconds year_2001 = 1'000'000'000'000'000'000;
+    interval span{std::numeric_limits<nanoseconds>::max(), std::numeric_limits<nanoseconds>::min()};
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (source.events.kind[row] != event_kind::discarded) {
+            auto const own = interval_at(source, row);
+            span = {std::min(span.start, own.start), std::max(span.end, own.end)};
+        }
+    }
+    auto const base = source.base_time.value_or(0);
+    span = {saturating_add(base, span.start), saturating_add(base, span.end)};
+    return span.start > year_2001 && span.start <= span.end ? std::optional{span} : std::nullopt;
+}
+
 inline rank_claim claim_of(trace const& source, std::filesystem::path const& path) {
     rank_claim claim{.file = source.source,
                      .world_size = source.world_size,
@@ -89,6 +108,10 @@ inline rank_claim claim_of(trace const& source, std::filesystem::path const& pat
         claim.rank = rank.value_or(0);
         claim.origin = rank ? rank_origin::path : rank_origin::order;
         claim.place = place_in_path(path);
+    }
+    std::ranges::sort(claim.steps);
+    if (claim.origin == rank_origin::order) {
+        claim.recorded = unix_span_of(source);
     }
     return claim;
 }

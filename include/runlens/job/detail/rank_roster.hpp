@@ -11,23 +11,10 @@
 
 namespace runlens::detail {
 
-/// The ranks of a job record the same steps. Files with no rank and no step in common are therefore
-/// from one process, whose profiler ran several times.
-bool are_captures_of_one_process(std::vector<rank_claim> const& claims);
-
-void assign_free_ranks(std::vector<rank_claim>& claims, std::vector<diagnostic>& diagnostics);
-
-void report_repeated_ranks(std::vector<rank_claim> const& claims,
-                           std::vector<diagnostic>& diagnostics);
-
-void report_merged_traces(std::vector<rank_claim> const& claims,
-                          std::vector<diagnostic>& diagnostics);
-
-std::optional<std::int64_t> greatest_world_size(std::vector<rank_claim> const& claims);
-
-/// Without a world size, the ranks below the greatest are expected.
-void report_missing_ranks(std::vector<rank_claim> const& claims,
-                          std::vector<diagnostic>& diagnostics);
+/// The one place that gives traces their ranks, by the definition in docs/definitions.md. Gives the
+/// size of the world, if some trace states it. With `expects_all`, missing ranks are reported.
+std::optional<std::int64_t> settle_ranks(std::vector<rank_claim>& claims, bool expects_all,
+                                         std::vector<diagnostic>& diagnostics);
 
 } // namespace runlens::detail
 

@@ -7,6 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/worker_pool.hpp>
+#include <runlens/discover/detail/twins.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/decoder.hpp>
 #include <runlens/io/detail/file_errors.hpp>
@@ -18,6 +19,7 @@
 #include <runlens/trace/trace.hpp>
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -44,12 +46,15 @@ struct file_outcome {
 
 std::size_t threads_for_each_of(std::size_t files, job_options const& options);
 
+/// The indices of `files`, in the turns in which they are read.
+std::map<int, std::vector<std::size_t>> turns_of(std::vector<candidate_file> const& files);
+
 /// Nothing for an export of runlens' own that the user did not name.
 std::optional<std::vector<trace>> read_candidate(candidate_file const& candidate, byte_source& raw,
                                                  job_options const& options, decoder decode,
                                                  std::size_t threads);
 
-/// The outcomes follow `files`.
+/// The outcomes follow `files`. A file is not read if a better twin of it has been.
 template <class Analyse, class Result = std::invoke_result_t<Analyse const&, trace&>>
 std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& files,
                                              Analyse const& analyse, job_options const& options,
@@ -58,11 +63,17 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
     progress_meter meter{files, options};
     auto const threads_each = threads_for_each_of(files.size(), options);
 
+    read_twins twins;
     auto const process = [&](std::size_t index) {
         auto const& file = files[index];
         auto& outcome = outcomes[index];
         outcome.file = input_name(file.path);
         outcome.was_named = file.was_named;
+        outcome.set_aside = file.was_named ? std::nullopt : twins.why_needless(file.path);
+        if (outcome.set_aside) {
+            meter.advance(file.bytes, 1);
+            return;
+        }
         auto unreported = file.bytes;
         std::vector<trace> traces;
         try {
@@ -92,10 +103,18 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
     auto const workers = options.threads > 0 || files.size() <= 1
                              ? options.threads
                              : worker_count(files.size(), memory_per_worker(files));
-    // A sound rank that does not fit in memory ends the job, where a damaged file is skipped.
-    parallel_for(files.size(), workers, [&](std::size_t index) {
-        within_memory(input_name(files[index].path), [&] { process(index); });
-    });
+    for (auto const& entry : turns_of(files)) {
+        auto const& turn = entry.second;
+        // A sound rank that does not fit in memory ends the job, where a damaged file is skipped.
+        parallel_for(turn.size(), workers, [&](std::size_t i) {
+            within_memory(input_name(files[turn[i]].path), [&] { process(turn[i]); });
+        });
+        for (auto const index : turn) {
+            if (!outcomes[index].traces.empty()) {
+                twins.add(files[index].path);
+            }
+        }
+    }
     return outcomes;
 }
 

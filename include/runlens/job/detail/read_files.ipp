@@ -1,18 +1,18 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/json_head.hpp>
 #include <runlens/core/resources.hpp>
+#include <runlens/discover/detail/identify.hpp>
 #include <runlens/io/detail/read_ahead_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/job/detail/read_files.hpp>
-#include <runlens/trace/detail/export_mark.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace_reader.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <system_error>
 #include <vector>
@@ -32,11 +32,19 @@ RUNLENS_INLINE std::size_t threads_for_each_of(std::size_t files, job_options co
     return std::max<std::size_t>(threads / std::max<std::size_t>(files, 1), 1);
 }
 
+RUNLENS_INLINE std::map<int, std::vector<std::size_t>>
+turns_of(std::vector<candidate_file> const& files) {
+    std::map<int, std::vector<std::size_t>> turns;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        turns[files[i].was_named ? 0 : turn_among_twins(files[i].path)].push_back(i);
+    }
+    return turns;
+}
+
 RUNLENS_INLINE std::optional<std::vector<trace>>
 read_candidate(candidate_file const& candidate, byte_source& raw, job_options const& options,
                decoder decode, std::size_t threads) {
-    auto const file = trace_file_at(candidate.path);
-    auto const text = decode(raw, file.name, options.read.limits);
+    auto const text = decode(raw, input_name(candidate.path), options.read.limits);
     std::optional<read_ahead_source> ahead;
     if (threads > 1 && is_worth_reading_ahead(candidate)) {
         try {
@@ -46,12 +54,20 @@ read_candidate(candidate_file const& candidate, byte_source& raw, job_options co
         }
     }
     read_window bytes{ahead ? *ahead : *text, trace_file::head_bytes};
-    if (!candidate.was_named && has_key(bytes.peek(trace_file::head_bytes), {export_mark})) {
+    auto const file = with_head(file_at(candidate.path), bytes);
+    auto const identity = candidate.identity
+                              ? *candidate.identity
+                              : identify(file, bytes, own_formats_of(options.readers));
+    if (!candidate.was_named && identity.kind == file_kind::trace_export) {
         return std::nullopt;
+    }
+    if (!candidate.was_named && identity.content != file_content::trace) {
+        throw error{
+            error_code::wrong_format, why_not(identity.kind, "a trace"), {.file = file.name}};
     }
     auto reading = options.read;
     reading.threads = threads;
-    return read_decoded_traces(bytes, file, reading, options.readers);
+    return read_decoded_traces(bytes, file, identity, reading, options.readers);
 }
 
 } // namespace runlens::detail

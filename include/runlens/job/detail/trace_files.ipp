@@ -1,26 +1,29 @@
 #pragma once
 
 #include <runlens/core/path.hpp>
-#include <runlens/io/list_files.hpp>
+#include <runlens/discover/detail/find_files.hpp>
 #include <runlens/job/detail/trace_files.hpp>
+#include <runlens/trace/detail/decoded_traces.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 #include <vector>
 
 namespace runlens::detail {
 
-RUNLENS_INLINE candidate_file candidate_at(std::filesystem::path const& path, bool was_named) {
+RUNLENS_INLINE candidate_file candidate_at(std::filesystem::path const& path, bool was_named,
+                                           std::optional<file_identity> identity) {
     std::error_code failure;
     auto const bytes = std::filesystem::file_size(path, failure);
-    return {path, failure ? 0 : bytes, was_named};
+    return {path, failure ? 0 : bytes, was_named, identity};
 }
 
 RUNLENS_INLINE std::vector<candidate_file>
-find_candidates(std::vector<std::filesystem::path> const& paths,
-                std::vector<diagnostic>& diagnostics) {
+find_candidates(std::vector<std::filesystem::path> const& paths, job_options const& options,
+                decoder decode, std::vector<diagnostic>& diagnostics) {
     std::vector<candidate_file> files;
     for (auto const& given : paths) {
         auto const path = expand_home(given);
@@ -29,12 +32,14 @@ find_candidates(std::vector<std::filesystem::path> const& paths,
             files.push_back(candidate_at(path, true));
             continue;
         }
-        auto const listing = list_files(path);
-        for (auto const& found : listing.files) {
-            files.push_back(candidate_at(found, false));
+        auto const folder = find_run_files(
+            path, {decode, options.read.limits, own_formats_of(options.readers), true});
+        for (auto const& file : folder.files) {
+            if (!file.skipped) {
+                files.push_back(candidate_at(file.path, false, file.identity));
+            }
         }
-        diagnostics.insert(diagnostics.end(), listing.diagnostics.begin(),
-                           listing.diagnostics.end());
+        diagnostics.insert(diagnostics.end(), folder.diagnostics.begin(), folder.diagnostics.end());
     }
     std::stable_sort(files.begin(), files.end(),
                      [](auto const& a, auto const& b) { return a.path < b.path; });

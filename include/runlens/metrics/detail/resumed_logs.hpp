@@ -6,20 +6,9 @@
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 namespace runlens::detail {
-
-/// The files of one log have the same key: their paths differ only in dates, and in digits that are
-/// no rank's or seed's.
-using log_key = std::pair<std::string, std::vector<std::optional<std::int64_t>>>;
-
-log_key log_key_of(std::filesystem::path const& path);
 
 /// Whether `later` goes on from the first of `files`, judged by the longest series that both have.
 /// A file that begins about where the first did is of another run.

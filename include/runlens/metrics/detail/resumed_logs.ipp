@@ -1,27 +1,16 @@
 #pragma once
 
-#include <runlens/core/detail/ascii.hpp>
-#include <runlens/io/detail/natural_order.hpp>
-#include <runlens/job/detail/rank_names.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/trace/symbol_table.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <iterator>
 #include <utility>
 #include <vector>
 
 namespace runlens::detail {
-
-RUNLENS_INLINE log_key log_key_of(std::filesystem::path const& path) {
-    auto const name = to_lower(path.string());
-    return {without_digits(with_dates_as_numbers(path)),
-            {rank_in_name(name), coordinate_in_name(name, "seed"), coordinate_in_name(name, "fold"),
-             coordinate_in_name(name, "trial")}};
-}
 
 RUNLENS_INLINE bool resumes(std::vector<metric_run> const& files, metric_run const& later) {
     std::size_t longest = 0;

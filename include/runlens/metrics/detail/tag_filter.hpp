@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/core/error.hpp>
-#include <runlens/metrics/detail/counter_names.hpp>
+#include <runlens/discover/detail/counter_names.hpp>
 
 #include <re2/re2.h>
 
@@ -58,6 +58,10 @@ public:
         };
         return (admits_steps_ || !is_step_name(tag)) && !any_matches(exclude_) &&
                std::all_of(includes_.begin(), includes_.end(), any_matches);
+    }
+
+    [[nodiscard]] bool admits_all() const {
+        return admits_steps_ && includes_.empty() && exclude_.empty();
     }
 
     /// Whether it may be admitted once a clash has renamed it to `tag@file`.

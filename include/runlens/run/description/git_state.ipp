@@ -25,7 +25,8 @@ inline std::optional<std::string> ask_git(std::filesystem::path const& root, wor
         }
     }
     // Without optional locks, a thousand ranks asking at once do not fight over the index.
-    std::vector<std::string> command{"git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", root.string()};
+    std::vector<std::string> command{"git", "--no-optional-locks", "-c", "core.fsmonitor=false",
+                                     "-C",  root.string()};
     command.insert(command.end(), question.begin(), question.end());
     return run_program(command, variables);
 }
@@ -43,12 +44,14 @@ RUNLENS_INLINE std::optional<git_state> find_git_state(std::filesystem::path con
     }
     // A container often mounts another user's repository, which git reads only when it is named.
     // `status` can run that user's filters, so for it the choice stays git's.
-    auto const commit = detail::ask_git(state.root, {"--git-dir=.git", "rev-parse", "--verify", "HEAD"});
+    auto const commit =
+        detail::ask_git(state.root, {"--git-dir=.git", "rev-parse", "--verify", "HEAD"});
     if (!commit) {
         return std::nullopt;
     }
     state.commit = detail::trim(*commit);
-    if (auto const changes = detail::ask_git(state.root, {"status", "--porcelain", "--untracked-files=no"})) {
+    if (auto const changes =
+            detail::ask_git(state.root, {"status", "--porcelain", "--untracked-files=no"})) {
         state.dirty = !changes->empty();
     }
     return state;

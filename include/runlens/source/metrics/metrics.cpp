@@ -4,5 +4,4 @@
 #include <runlens/metrics/detail/resumed_logs.ipp>
 #include <runlens/metrics/profile_metrics.ipp>
 #include <runlens/metrics/readers/detail/log_decoders.ipp>
-#include <runlens/metrics/readers/detail/log_kind.ipp>
 #include <runlens/metrics/readers/detail/source_reader.ipp>

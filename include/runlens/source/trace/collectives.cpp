@@ -5,6 +5,4 @@
 #include <runlens/job/collectives/match_collectives.ipp>
 #include <runlens/job/detail/compare_ranks.ipp>
 #include <runlens/job/detail/findings.ipp>
-#include <runlens/job/detail/named_places.ipp>
-#include <runlens/job/detail/non_ranks.ipp>
 #include <runlens/job/detail/rank_roster.ipp>

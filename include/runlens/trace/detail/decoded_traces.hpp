@@ -2,23 +2,24 @@
 
 // Reads the traces in bytes that are already decompressed.
 
-#include <runlens/io/byte_source.hpp>
+#include <runlens/discover/detail/identify.hpp>
+#include <runlens/io/detail/read_window.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/trace.hpp>
 #include <runlens/trace/trace_reader.hpp>
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace runlens::detail {
 
-trace_file trace_file_at(std::filesystem::path const& path);
+/// The formats that `readers` recognise by themselves, in the same order.
+std::vector<own_format> own_formats_of(std::vector<trace_reader> const& readers);
 
-/// `text` is the file, decompressed. What no reader recognises goes to the Chrome reader, which
-/// mends much, and otherwise says why the file is no trace.
-std::vector<trace> read_decoded_traces(byte_source& text, trace_file file,
-                                       read_options const& options,
+/// Reads the file by the reader of its kind. Any other file goes to the Chrome reader, which mends
+/// much; if that fails, the error says what the file is.
+std::vector<trace> read_decoded_traces(read_window& bytes, trace_file const& file,
+                                       file_identity const& identity, read_options const& options,
                                        std::vector<trace_reader> const& readers);
 
 [[noreturn]] void throw_only_a_part(std::string const& name);

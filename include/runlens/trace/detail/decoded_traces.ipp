@@ -1,35 +1,59 @@
 #pragma once
 
 #include <runlens/core/error.hpp>
-#include <runlens/core/path.hpp>
-#include <runlens/io/detail/file_errors.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/trace/detail/decoded_traces.hpp>
-#include <runlens/trace/readers/all_readers.hpp>
 #include <runlens/trace/readers/detail/chrome/chrome_reader.hpp>
+#include <runlens/trace/readers/detail/chrome/not_chrome_json.hpp>
 
+#include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace runlens::detail {
 
-RUNLENS_INLINE trace_file trace_file_at(std::filesystem::path const& path) {
-    if (path == "-") {
-        return {input_name(path)};
+RUNLENS_INLINE std::vector<own_format> own_formats_of(std::vector<trace_reader> const& readers) {
+    std::vector<own_format> formats;
+    formats.reserve(readers.size());
+    for (auto const& reader : readers) {
+        formats.push_back({reader.recognises, reader.usual_suffix});
     }
-    return {input_name(path), expand_home(path)};
+    return formats;
 }
 
-RUNLENS_INLINE std::vector<trace> read_decoded_traces(byte_source& text, trace_file file,
+inline trace_reader reader_for(file_identity const& identity,
+                               std::vector<trace_reader> const& readers) {
+    if (identity.kind == file_kind::own_format) {
+        return readers.at(identity.own_index);
+    }
+    auto const found =
+        std::ranges::find_if(readers, [name = row_of(identity.kind).reader](auto const& reader) {
+            return !reader.recognises && reader.name == name;
+        });
+    return found == readers.end() ? chrome_reader() : *found;
+}
+
+RUNLENS_INLINE std::vector<trace> read_decoded_traces(read_window& bytes, trace_file const& file,
+                                                      file_identity const& identity,
                                                       read_options const& options,
                                                       std::vector<trace_reader> const& readers) {
-    read_window bytes{text, trace_file::head_bytes};
-    file.head = bytes.peek(trace_file::head_bytes).substr(0, trace_file::head_bytes);
-    auto const reader = reader_of(file, readers).value_or(chrome_reader());
-    auto traces = reader.read(file, bytes, options);
+    auto const row = row_of(identity.kind);
+    if (row.content == file_content::trace && row.reader.empty()) {
+        return {};
+    }
+    auto const reader = reader_for(identity, readers);
+    std::vector<trace> traces;
+    try {
+        traces = reader.read(file, bytes, options);
+    } catch (not_chrome_json const&) {
+        if (row.content == file_content::trace) {
+            throw;
+        }
+        throw error{
+            error_code::wrong_format, why_not(identity.kind, "a trace"), {.file = file.name}};
+    }
     for (std::size_t place = 0; place < traces.size(); ++place) {
         traces[place].format = reader.name;
         traces[place].process = place;

@@ -13,7 +13,6 @@
 #include <runlens/trace/readers/detail/sqlite_reader.hpp>
 #endif
 
-#include <optional>
 #include <vector>
 
 namespace runlens {
@@ -35,17 +34,4 @@ RUNLENS_INLINE std::vector<trace_reader> all_readers(std::vector<trace_reader> o
 
 } // namespace RUNLENS_DETAIL_FEATURES
 
-namespace detail {
-
-RUNLENS_INLINE std::optional<trace_reader> reader_of(trace_file const& file,
-                                                     std::vector<trace_reader> const& readers) {
-    for (auto const& reader : readers) {
-        if (reader.recognises(file)) {
-            return reader;
-        }
-    }
-    return std::nullopt;
-}
-
-} // namespace detail
 } // namespace runlens

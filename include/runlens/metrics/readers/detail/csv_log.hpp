@@ -2,13 +2,13 @@
 
 // A trainer's CSV log, such as Lightning's metrics.csv: a header, then a row for each step.
 
-#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/discover/detail/csv_form.hpp>
 #include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
+#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
-#include <runlens/metrics/readers/detail/csv_form.hpp>
 #include <runlens/metrics/readers/detail/row_collector.hpp>
 
 #include <algorithm>

@@ -6,6 +6,7 @@
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/detail/protobuf.hpp>
 #include <runlens/core/limits.hpp>
+#include <runlens/discover/detail/record_framing.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/logging/detail/event_fields.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
@@ -21,18 +22,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-inline constexpr std::size_t record_length_bytes = 8;
-inline constexpr std::size_t record_checksum_bytes = 4;
-inline constexpr std::size_t record_header_bytes = record_length_bytes + record_checksum_bytes;
-inline constexpr std::size_t record_footer_bytes = record_checksum_bytes;
-
-/// Whether `bytes` start with a length and its checksum.
-inline bool starts_event_record(std::string_view bytes) {
-    return bytes.size() >= record_header_bytes &&
-           masked_crc(bytes.substr(0, record_length_bytes)) ==
-               little_endian(bytes.substr(record_length_bytes, record_checksum_bytes));
-}
 
 /// Writes a hyperparameter, which is stored as a google.protobuf.Value, as text.
 inline std::string hyperparameter_text(std::string_view value) {

@@ -3,11 +3,11 @@
 // Metrics in one JSON document: a list of rows, a column for each metric, or final results.
 
 #include <runlens/core/detail/unicode.hpp>
+#include <runlens/discover/detail/file_names.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/io/detail/read_all.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/readers/detail/json_row.hpp>
-#include <runlens/metrics/readers/detail/log_kind.hpp>
 
 #include <algorithm>
 #include <cstdint>

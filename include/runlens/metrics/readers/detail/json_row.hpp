@@ -1,7 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/logged_number.hpp>
 #include <runlens/format/detail/cell_text.hpp>
-#include <runlens/metrics/readers/detail/logged_number.hpp>
 #include <runlens/metrics/readers/detail/row_collector.hpp>
 
 #include <boost/json/value.hpp>
@@ -66,6 +66,7 @@ inline void drop_wandb_media(log_row& row, row_collector const& log) {
 inline log_row json_row(row_collector& log, boost::json::value const& value,
                         std::string const& name = {}) {
     log_row row;
+    row.reserve(value.is_object() ? value.get_object().size() : 1);
     add_cells(row, log, value, name);
     return row;
 }

@@ -90,11 +90,20 @@ public:
     }
 
     /// Where all rows have one step, no label has a reason to recur.
-    void begin_row(row_labels labels, bool is_only_step) {
+    void begin_row(row_labels const& labels, bool is_only_step) {
         is_only_step_ = is_only_step;
-        if (labels != *labels_) {
-            labels_ = std::make_shared<row_labels const>(std::move(labels));
+        if (labels == *labels_) {
+            return;
         }
+        constexpr std::size_t most_remembered = 1024;
+        if (known_labels_.size() >= most_remembered) {
+            known_labels_.clear();
+        }
+        auto& known = known_labels_[labels];
+        if (!known) {
+            known = std::make_shared<row_labels const>(labels);
+        }
+        labels_ = known;
     }
 
     /// Where this row's value goes. A column keeps its name until it repeats a step under another
@@ -239,6 +248,8 @@ private:
     std::map<symbol, column_survey> surveys_;
     std::vector<column_use> uses_; // By symbol.
     std::shared_ptr<row_labels const> labels_ = std::make_shared<row_labels const>();
+    /// Labels that come back get the pointer that they had, so their series see no change.
+    std::map<row_labels, std::shared_ptr<row_labels const>> known_labels_;
     bool is_only_step_ = false;
 };
 

@@ -3,12 +3,12 @@
 // Turns the rows of a trainer's log into points, whichever format they were written in.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/metrics/detail/counter_names.hpp>
+#include <runlens/core/detail/logged_number.hpp>
+#include <runlens/discover/detail/counter_names.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/readers/detail/continued_steps.hpp>
 #include <runlens/metrics/readers/detail/labelled_series.hpp>
 #include <runlens/metrics/readers/detail/log_row.hpp>
-#include <runlens/metrics/readers/detail/logged_number.hpp>
 #include <runlens/metrics/readers/detail/numbered_labels.hpp>
 
 #include <algorithm>
@@ -65,16 +65,18 @@ public:
         ++row_count_;
         is_only_step_ = is_only_step_ && step == first_step_.value_or(step);
         first_step_ = first_step_.value_or(step);
-        for (auto const& cell : row) {
-            if (auto const label = label_of(cell)) {
-                labels_.survey(cell.column, columns_[cell.column].labels, *label);
-            }
+        find_labels(row);
+        for (auto const& [column, label] : row_labels_) {
+            labels_.survey(column, columns_[column].labels, label);
         }
         if (row_count_ <= rows_surveyed_ahead) {
             waiting_.emplace_back(step, std::move(row));
             return;
         }
-        place_waiting_rows();
+        if (!waiting_.empty()) {
+            place_waiting_rows();
+            find_labels(row);
+        }
         place(step, row);
     }
 
@@ -259,10 +261,21 @@ private:
             find_cycling_label();
         }
         for (auto& [step, row] : std::exchange(waiting_, {})) {
+            find_labels(row);
             place(step, row);
         }
     }
 
+    void find_labels(log_row const& row) {
+        row_labels_.clear();
+        for (auto const& cell : row) {
+            if (auto label = label_of(cell)) {
+                row_labels_.emplace_back(cell.column, std::move(*label));
+            }
+        }
+    }
+
+    /// `row_labels_` must be those of `row`.
     void place(std::int64_t step, log_row& row) {
         for (auto const& cell : row) {
             if (!cell.number && cell.text && !stands_for_nothing(*cell.text)) {
@@ -276,13 +289,7 @@ private:
     }
 
     void keep_labels_apart(std::int64_t step, log_row& row) {
-        row_labels labels;
-        for (auto const& cell : row) {
-            if (auto label = label_of(cell)) {
-                labels.emplace_back(cell.column, std::move(*label));
-            }
-        }
-        labels_.begin_row(std::move(labels), is_only_step_);
+        labels_.begin_row(row_labels_, is_only_step_);
         for (auto& cell : row) {
             if (counts(cell.column) || (cell.number && label_of(cell))) {
                 continue;
@@ -309,6 +316,7 @@ private:
     std::vector<column_meaning> columns_; // By symbol.
     continued_steps steps_;
     labelled_series labels_;
+    row_labels row_labels_; // Of the row in hand; a member, so that rows do not allocate.
     std::vector<stepped_row> waiting_;
     std::optional<std::int64_t> first_step_;
     bool is_only_step_ = true;

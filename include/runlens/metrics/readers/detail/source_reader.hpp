@@ -3,6 +3,8 @@
 // Reads files of any metric format, and joins what they give into runs.
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/discover/detail/identify.hpp>
+#include <runlens/discover/detail/log_places.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
@@ -36,11 +38,19 @@ public:
     source_reader(metrics_options const& options, tag_filter const& filter, log_decoders decoders,
                   std::vector<diagnostic>& diagnostics, tracked runs = tracked::every_run);
 
+    /// From now on, reads no more of a log than its head.
+    void only_glance() { glances_ = true; }
+
+    /// Whether a glance left some of a file unread.
+    [[nodiscard]] bool has_left_some() const { return has_left_some_; }
+
     /// Give it the files ahead of reading them, so that it knows which may be parts of one log.
     void expect(std::vector<std::string> const& files);
 
     /// A file that was not named is skipped, with a diagnostic, unless it has the format wanted.
-    void read(std::string const& file, file_choice choice, std::optional<format_type> wanted = {});
+    /// Give its `kind` if that is known already.
+    void read(std::string const& file, file_choice choice, std::optional<format_type> wanted = {},
+              std::optional<file_kind> kind = {});
 
     /// Whether all that was read is final figures, which have no steps.
     [[nodiscard]] bool has_only_results() const {
@@ -56,7 +66,8 @@ private:
         std::vector<metric_source> files{};
     };
 
-    void read_file(std::string const& file, file_choice choice, std::optional<format_type> wanted);
+    void read_file(std::string const& file, file_choice choice, std::optional<format_type> wanted,
+                   std::optional<file_kind> known);
 
     void read_database(read_window& input, std::string const& file);
 
@@ -76,6 +87,8 @@ private:
     tag_filter const* filter_;
     log_decoders decoders_;
     tracked runs_;
+    bool glances_ = false;
+    bool has_left_some_ = false;
     std::vector<diagnostic>* diagnostics_;
     log_in_several_files events_;
     log_in_several_files mlflow_;

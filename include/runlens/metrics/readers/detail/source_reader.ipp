@@ -3,19 +3,20 @@
 #include <runlens/core/detail/json_head.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/discover/detail/csv_form.hpp>
+#include <runlens/discover/detail/file_names.hpp>
+#include <runlens/discover/detail/identify.hpp>
+#include <runlens/discover/detail/record_framing.hpp>
 #include <runlens/io/detail/file_errors.hpp>
 #include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/detail/refused_request.hpp>
-#include <runlens/io/detail/sqlite_magic.hpp>
 #include <runlens/metrics/detail/locations.hpp>
 #include <runlens/metrics/detail/merge_runs.hpp>
-#include <runlens/metrics/readers/detail/csv_form.hpp>
 #include <runlens/metrics/readers/detail/csv_log.hpp>
 #include <runlens/metrics/readers/detail/database_request.hpp>
 #include <runlens/metrics/readers/detail/event_file.hpp>
 #include <runlens/metrics/readers/detail/json_document.hpp>
 #include <runlens/metrics/readers/detail/json_lines.hpp>
-#include <runlens/metrics/readers/detail/log_kind.hpp>
 #include <runlens/metrics/readers/detail/mlflow_store.hpp>
 #include <runlens/metrics/readers/detail/profile_run.hpp>
 #include <runlens/metrics/readers/detail/source_reader.hpp>
@@ -40,12 +41,12 @@
 namespace runlens::detail {
 
 /// A file whose first record is damaged or unfinished is still known by its name.
-inline bool could_be_events(std::string_view head, log_kind kind, bool verify_checksums) {
+inline bool could_be_events(std::string_view head, file_kind kind, bool verify_checksums) {
     bool const has_header = head.size() >= record_header_bytes;
     bool const has_likely_length =
         !has_header || head.substr(4, 4) == std::string_view{"\0\0\0\0", 4};
-    return starts_event_record(head) ||
-           (has_likely_length && (kind == log_kind::events || (!verify_checksums && has_header)));
+    return starts_event_record(head) || (has_likely_length && (kind == file_kind::event_file ||
+                                                               (!verify_checksums && has_header)));
 }
 
 /// For a file that looks like no log, the format whose reader can best say what is wrong with it.
@@ -58,29 +59,35 @@ inline format_type likeliest_format(std::string_view head, std::string const& fi
     return is_table ? format_type::csv : format_type::json_lines;
 }
 
-inline format_type format_of_log(std::string_view head, std::string const& file, log_kind kind,
-                                 bool verify_checksums) {
+/// The reader to give the file to.
+inline format_type format_of_log(file_head const& file, file_kind kind, bool verify_checksums) {
     switch (kind) {
-    case log_kind::wandb:
+    case file_kind::wandb_log:
         return format_type::wandb;
-    case log_kind::mlflow:
+    case file_kind::mlflow_log:
+    case file_kind::mlflow_database:
+    case file_kind::profiler_database: // It may be MLflow's under another name.
         return format_type::mlflow;
-    case log_kind::json_lines:
+    case file_kind::json_lines:
         return format_type::json_lines;
-    case log_kind::trainer_state:
-    case log_kind::json_document:
+    case file_kind::trainer_state:
+    case file_kind::json_log:
         return format_type::json;
+    case file_kind::csv_log:
+        return format_type::csv;
+    case file_kind::xplane:
+        return format_type::profile;
     default:
-        break;
+        return could_be_events(file.head, kind, verify_checksums)
+                   ? format_type::tensorboard_summary
+                   : likeliest_format(file.head, file.name);
     }
-    if (head.starts_with(sqlite_magic)) {
-        return format_type::mlflow;
-    }
-    if (could_be_events(head, kind, verify_checksums)) {
-        return format_type::tensorboard_summary;
-    }
-    return looks_like_xplane({.head = std::string{head}}) ? format_type::profile
-                                                          : likeliest_format(head, file);
+}
+
+/// Such a file is to be expected among logs, and is passed over in silence.
+inline bool is_by_product(file_kind kind) {
+    return kind == file_kind::own_output || kind == file_kind::record ||
+           kind == file_kind::description || kind == file_kind::beside_database;
 }
 
 /// Whether the fault is the server's, and not that of one object.
@@ -109,9 +116,10 @@ RUNLENS_INLINE void source_reader::expect(std::vector<std::string> const& files)
 }
 
 RUNLENS_INLINE void source_reader::read(std::string const& file, file_choice choice,
-                                        std::optional<format_type> wanted) {
+                                        std::optional<format_type> wanted,
+                                        std::optional<file_kind> kind) {
     try {
-        read_file(file, choice, wanted);
+        read_file(file, choice, wanted, kind);
     } catch (error const& failure) {
         if (choice == file_choice::named || is_outage(failure, file)) {
             throw;
@@ -142,19 +150,19 @@ RUNLENS_INLINE std::vector<metric_run> source_reader::finish() {
 }
 
 RUNLENS_INLINE void source_reader::read_file(std::string const& file, file_choice choice,
-                                             std::optional<format_type> wanted) {
+                                             std::optional<format_type> wanted,
+                                             std::optional<file_kind> known) {
     constexpr std::size_t window_bytes = std::size_t{256} << 10U;
     auto const name = input_name(file);
     auto const raw = open_location(file, *options_);
     auto const decoded = decoders_.decode(*raw, name, options_->limits);
     read_window input{*decoded, window_bytes};
-    auto const head = input.peek(trace_file::head_bytes).substr(0, trace_file::head_bytes);
-    auto const kind = kind_of_log(head, file);
-    if ((kind == log_kind::own_output || kind == log_kind::beside_database) &&
-        choice != file_choice::named) {
+    auto const start = with_head({name}, input);
+    auto const kind = known ? *known : identify(start, input).kind;
+    if (is_by_product(kind) && choice != file_choice::named) {
         return;
     }
-    auto format = format_of_log(head, file, kind, options_->verify_checksums);
+    auto format = format_of_log(start, kind, options_->verify_checksums);
     if (wanted == format_type::json_lines && format == format_type::json) {
         format = format_type::json_lines;
     }
@@ -164,12 +172,21 @@ RUNLENS_INLINE void source_reader::read_file(std::string const& file, file_choic
                     {.file = name}};
     }
     bool const is_text = format == format_type::json_lines || format == format_type::csv;
-    if (kind == log_kind::none && is_text && choice == file_choice::plain_logs) {
+    if (row_of(kind).content != file_content::log && is_text && choice == file_choice::plain_logs) {
         throw error{error_code::wrong_format,
-                    "no metrics: it has no steps, and is not named as a log",
+                    kind == file_kind::unknown
+                        ? "no metrics: it has no steps, and is not named as a log"
+                        : why_not(kind, "a log"),
                     {.file = name}};
     }
-    if (head.starts_with(sqlite_magic)) {
+    if (glances_ && input.peek(start.head.size() + 1).size() > start.head.size()) {
+        has_left_some_ = true;
+        if (is_text || format == format_type::tensorboard_summary) {
+            memory_source head{start.head};
+            read_window beginning{head, start.head.size()};
+            read_as(format, beginning, file);
+        }
+    } else if (kind == file_kind::mlflow_database || kind == file_kind::profiler_database) {
         read_database(input, file);
     } else {
         read_as(format, input, file);
@@ -263,7 +280,7 @@ RUNLENS_INLINE void source_reader::join_numbered_files(std::vector<metric_run> f
 
 RUNLENS_INLINE void source_reader::read_profile(read_window& input, std::string const& name) {
     auto const source =
-        only_trace(read_decoded_traces(input, {name},
+        only_trace(read_decoded_traces(input, {name}, {file_kind::xplane},
                                        {.keep_python_frames = false, .limits = options_->limits},
                                        {xplane_reader()}),
                    name);

@@ -3,6 +3,7 @@
 // TensorFlow's TensorProto, as far as a summary needs it.
 
 #include <runlens/core/detail/protobuf.hpp>
+#include <runlens/discover/detail/record_framing.hpp>
 
 #include <bit>
 #include <cmath>
@@ -56,14 +57,6 @@ inline std::optional<tensor_type> numeric_tensor_type(std::int64_t dtype) {
         }
     }
     return std::nullopt;
-}
-
-inline std::uint64_t little_endian(std::string_view bytes) {
-    std::uint64_t value = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
-        value = (value << 8U) | static_cast<unsigned char>(*byte);
-    }
-    return value;
 }
 
 /// An IEEE 754 half has a sign, five bits of exponent and ten of fraction.

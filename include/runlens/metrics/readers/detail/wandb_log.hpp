@@ -5,11 +5,11 @@
 
 #include <runlens/core/detail/crc32c.hpp>
 #include <runlens/core/detail/protobuf.hpp>
+#include <runlens/discover/detail/record_framing.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/readers/detail/json_row.hpp>
-#include <runlens/metrics/readers/detail/log_kind.hpp>
 #include <runlens/metrics/readers/detail/tensor_value.hpp>
 
 #include <boost/crc.hpp>

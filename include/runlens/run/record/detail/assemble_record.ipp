@@ -5,6 +5,9 @@
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/device/device_registry.hpp>
+#include <runlens/discover/detail/find_files.hpp>
+#include <runlens/discover/detail/own_marks.hpp>
+#include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/locate_stragglers.hpp>
@@ -12,7 +15,6 @@
 #include <runlens/run/record/detail/as_stored.hpp>
 #include <runlens/run/record/detail/assemble_record.hpp>
 #include <runlens/run/record/detail/contradictions.hpp>
-#include <runlens/run/record/detail/file_content.hpp>
 #include <runlens/run/record/detail/logged_settings.hpp>
 #include <runlens/run/record/detail/metric_joiner.hpp>
 #include <runlens/run/record/detail/read_logs.hpp>
@@ -20,9 +22,9 @@
 #include <runlens/run/record/detail/read_settings.hpp>
 #include <runlens/run/record/detail/record_wording.hpp>
 #include <runlens/run/record/detail/run_files.hpp>
-#include <runlens/run/record/detail/run_folder.hpp>
 #include <runlens/run/record/run_profile.hpp>
 #include <runlens/run/record_file.hpp>
+#include <runlens/trace/detail/decoded_traces.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
@@ -36,6 +38,8 @@
 #include <vector>
 
 namespace runlens::detail {
+
+static_assert(record_mark == run_record_kind);
 
 /// Keeps the first few of each code, and counts the rest with the last of those.
 inline std::vector<diagnostic> fold_diagnostics(std::vector<diagnostic> const& all) {
@@ -83,10 +87,11 @@ inline bool has_any_part(run_folder const& folder) {
 RUNLENS_INLINE run_record assemble_record(std::filesystem::path const& path,
                                           record_options const& options, log_decoders decoders,
                                           config_parser parse, timeline_sources* timeline) {
-    run_reading run{options, decoders,
-                    parse,   find_run_files(path, decoders.decode, options.job.readers),
-                    {},      timeline};
-    auto const saved = run.folder.holding({file_content::record});
+    file_search const search{decoders.decode, options.job.read.limits,
+                             own_formats_of(options.job.readers)};
+    run_reading run{options, decoders, parse, find_run_files(path, search), {}, timeline};
+    settle_other_files(run.folder);
+    auto const saved = run.folder.holding(file_content::record);
     if (saved.size() == 1 && !has_any_part(run.folder)) {
         return read_record(load_document(run, *saved.front()));
     }

@@ -3,14 +3,14 @@
 // Finds what reading left out of a run's figures. A gate on such a figure cannot pass.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/discover/detail/file_names.hpp>
+#include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/io/detail/natural_order.hpp>
 #include <runlens/metrics/detail/left_out_wording.hpp>
-#include <runlens/run/record/detail/run_folder.hpp>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <initializer_list>
 #include <iterator>
 #include <optional>
 #include <set>
@@ -56,10 +56,9 @@ inline bool is_named_as_data(std::filesystem::path const& path) {
                                                  ".db", ".sqlite", ".pb", ".wandb"});
 }
 
-/// The first file that may hold one of `contents`, was not read, and is no copy of one that was.
-inline std::optional<std::string> left_out_file(run_folder& folder,
-                                                std::initializer_list<file_content> contents) {
-    auto const read = folder.holding(contents);
+/// The first file that may hold `content`, was not read, and is no copy of one that was.
+inline std::optional<std::string> left_out_file(run_folder& folder, file_content content) {
+    auto const read = folder.holding(content);
     std::set<std::string> families;
     for (auto const* const file : read) {
         families.insert(without_digits(file->relative));
@@ -67,10 +66,10 @@ inline std::optional<std::string> left_out_file(run_folder& folder,
     for (auto const& file : folder.files) {
         // A file that is damaged past knowing may still be named like those that were read.
         bool const counts =
-            file.content == file_content::unknown
+            file.content() == file_content::none
                 ? families.contains(without_digits(file.relative)) ||
-                      (file.is_left_out && !file.was_opened && is_named_as_data(file.path))
-                : file.is_left_out && std::ranges::count(contents, file.content) > 0;
+                      (file.is_left_out && !file.identity && is_named_as_data(file.path))
+                : file.is_left_out && file.content() == content;
         if (counts && std::ranges::none_of(read, [&](run_file const* other) {
                 return have_same_bytes(file.path, other->path);
             })) {

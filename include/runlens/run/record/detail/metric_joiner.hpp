@@ -3,8 +3,9 @@
 // Joins a run's logs into one list of metrics, under names that are the same from run to run: no
 // time stamp or run name enters them unless two logs clash.
 
+#include <runlens/discover/detail/log_places.hpp>
+#include <runlens/discover/detail/rank_names.hpp>
 #include <runlens/io/detail/natural_order.hpp>
-#include <runlens/job/detail/rank_names.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/left_out_wording.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>

@@ -2,6 +2,7 @@
 
 // Reads what a run scored: its event files, its logs and its final results.
 
+#include <runlens/discover/detail/log_places.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/readers/detail/source_reader.hpp>
 #include <runlens/run/record/detail/left_out.hpp>
@@ -14,7 +15,7 @@
 #include <filesystem>
 #include <iterator>
 #include <map>
-#include <span>
+#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -22,43 +23,87 @@
 
 namespace runlens::detail {
 
-/// `origin` is where the files are, from the run's folder.
-inline void read_log(run_reading& run, metric_joiner& metrics, std::filesystem::path const& origin,
-                     std::vector<run_file*> const& files) {
-    metrics_options const options{.keep_series = true, .limits = run.bounds()};
-    tag_filter filter;
-    filter.exclude_steps();
-    source_reader reader{options, filter, run.decoders, run.folder.diagnostics,
-                         tracked::latest_run};
-    auto const diagnostics_before = run.folder.diagnostics.size();
-    for (auto* const file : files) {
-        run.folder.try_reading(*file,
-                               [&] { reader.read(file->path.string(), file_choice::named); });
+using log_files = std::vector<run_file*>;
+
+/// What a log's files hold. Nothing is said of them until the log joins the record.
+struct loaded_log {
+    std::vector<metric_run> runs{};
+    bool is_result = false;
+    std::vector<diagnostic> diagnostics{};
+    std::vector<std::pair<run_file*, std::string>> failures{};
+};
+
+/// Some logs must be seen before it is known which to use. This keeps them, so that none is read
+/// twice.
+class log_shelf {
+public:
+    explicit log_shelf(run_reading const& run) : run_{&run} {}
+
+    loaded_log const& look_at(log_files const& files) {
+        auto const found = logs_.find(files);
+        return found != logs_.end() ? found->second : logs_[files] = load(files);
     }
-    bool const is_result = reader.has_only_results();
-    auto runs = reader.finish();
+
+    loaded_log take(log_files const& files) {
+        auto kept = logs_.extract(files);
+        return kept ? std::move(kept.mapped()) : load(files);
+    }
+
+private:
+    [[nodiscard]] loaded_log load(log_files const& files) const {
+        metrics_options const options{.keep_series = true, .limits = run_->bounds()};
+        tag_filter filter;
+        filter.exclude_steps();
+        loaded_log log;
+        source_reader reader{options, filter, run_->decoders, log.diagnostics, tracked::latest_run};
+        for (auto* const file : files) {
+            try {
+                reader.read(file->path.string(), file_choice::named, {}, file->kind());
+            } catch (error const& failure) {
+                if (run_->folder.is_one_file) {
+                    throw;
+                }
+                log.failures.emplace_back(file, failure.what());
+            }
+        }
+        log.is_result = reader.has_only_results();
+        log.runs = reader.finish();
+        return log;
+    }
+
+    run_reading const* run_;
+    std::map<log_files, loaded_log> logs_;
+};
+
+/// `origin` is where the files are, from the run's folder.
+inline void add_log(run_reading& run, metric_joiner& metrics, std::filesystem::path const& origin,
+                    loaded_log log) {
+    for (auto const& [file, message] : log.failures) {
+        run.folder.skip_unusable(*file, message);
+    }
+    run.note(log.diagnostics);
     auto const unread =
-        left_out_within(origin.empty() ? "the event files" : origin.string(),
-                        std::span{run.folder.diagnostics}.subspan(diagnostics_before));
+        left_out_within(origin.empty() ? "the event files" : origin.string(), log.diagnostics);
+    auto& runs = log.runs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         if (runs[i].sources.front().format == format_type::json) {
             runs[i].dimensions.clear(); // They would be confusion matrices and the like.
         }
         auto const prefix = runs.size() > 1 ? fmt::format("run_{}/", i) : "";
-        metrics.add(origin, std::move(runs[i]), prefix, is_result, unread);
+        metrics.add(origin, std::move(runs[i]), prefix, log.is_result, unread);
     }
 }
 
 /// The event files of one folder are one log, as are MLflow's files. Any other file is one by
 /// itself.
 inline std::filesystem::path origin_of(run_file const& file) {
-    if (file.content == file_content::mlflow_log) {
+    if (file.kind() == file_kind::mlflow_log) {
         return "mlflow";
     }
     if (file.relative.extension() == ".wandb") {
         return "wandb";
     }
-    return file.content == file_content::events ? file.relative.parent_path() : file.relative;
+    return file.kind() == file_kind::event_file ? file.relative.parent_path() : file.relative;
 }
 
 /// 0 if the head of the file does not say.
@@ -79,34 +124,27 @@ inline std::filesystem::path output_folder_of(run_file const& state) {
     return contains(folder.filename().string(), "checkpoint") ? folder.parent_path() : folder;
 }
 
-/// A log with every point, or an empty one. What is wrong with it is said when it is read in
-/// earnest.
-inline metric_run look_at_log(run_reading const& run, std::vector<run_file*> const& files) {
-    metrics_options const options{.keep_series = true, .limits = run.bounds()};
-    tag_filter const everything;
-    std::vector<diagnostic> ignored;
-    source_reader reader{options, everything, run.decoders, ignored};
-    for (auto const* const file : files) {
-        reader.read(file->path.string(), file_choice::any_readable);
-    }
-    auto runs = reader.finish();
-    return runs.empty() ? metric_run{} : std::move(runs.front());
-}
-
 /// Whether `state` has points that `furthest` contradicts.
-inline bool is_of_another_branch(run_reading const& run, run_file* state, run_file* furthest) {
-    auto whole = look_at_log(run, {furthest}).series;
-    return std::ranges::any_of(look_at_log(run, {state}).series, [&](auto const& series) {
-        return differ_at_a_step(series.second, whole[series.first]);
-    });
+inline bool is_of_another_branch(log_shelf& shelf, run_file* state, run_file* furthest) {
+    auto const& whole = shelf.look_at({furthest}).runs;
+    auto const& own = shelf.look_at({state}).runs;
+    return !whole.empty() && !own.empty() &&
+           std::ranges::any_of(own.front().series, [&](auto const& series) {
+               auto const other = whole.front().series.find(series.first);
+               return other != whole.front().series.end() &&
+                      differ_at_a_step(series.second, other->second);
+           });
 }
 
 /// Each of Trainer's states holds the whole log so far, so only one is read: the furthest that is
 /// sound, and of equals the one nearest the top. But a checkpoint may be left from an earlier run,
 /// so the state that was written last comes first if it disagrees.
-inline void read_current_state(run_reading& run, metric_joiner& metrics) {
+inline void read_current_state(run_reading& run, log_shelf& shelf, metric_joiner& metrics) {
     std::multimap<std::pair<std::int64_t, std::ptrdiff_t>, run_file*> by_merit;
-    for (auto* const file : run.folder.holding({file_content::trainer_state})) {
+    for (auto* const file : run.folder.holding(file_content::log)) {
+        if (file->kind() != file_kind::trainer_state) {
+            continue;
+        }
         run.folder.try_reading(*file, [&] {
             by_merit.emplace(std::pair{-step_of_state(run, *file),
                                        std::distance(file->relative.begin(), file->relative.end())},
@@ -121,7 +159,7 @@ inline void read_current_state(run_reading& run, metric_joiner& metrics) {
         return last_write_time(file->path, gone);
     });
     bool const has_stale_states =
-        newest != states.begin() && is_of_another_branch(run, *newest, states.front());
+        newest != states.begin() && is_of_another_branch(shelf, *newest, states.front());
     if (has_stale_states) {
         std::iter_swap(states.begin(), newest);
     }
@@ -133,17 +171,28 @@ inline void read_current_state(run_reading& run, metric_joiner& metrics) {
                 has_stale_states || output_folder_of(*file) != output_folder_of(*used);
             continue;
         }
-        read_log(run, metrics, file->relative, {file});
+        add_log(run, metrics, file->relative, shelf.take({file}));
         used = file->skipped ? nullptr : file;
     }
 }
 
+/// Whether the file is one part of a log that its reader makes of several.
+inline bool is_part_of_a_log(run_file const& file) {
+    return file.kind() == file_kind::event_file || file.kind() == file_kind::mlflow_log;
+}
+
+inline bool goes_on_from(loaded_log const& earlier, loaded_log const& later) {
+    return !earlier.runs.empty() && !later.runs.empty() &&
+           resumes(earlier.runs, later.runs.front());
+}
+
 /// Lightning gives each start a new `version_N`. The logs that the last one resumes are its own.
-inline void take_back_resumed_logs(run_reading& run) {
-    std::map<log_key, std::map<std::filesystem::path, std::vector<run_file*>, natural_order>> alike;
+inline void take_back_resumed_logs(run_reading& run, log_shelf& shelf) {
+    std::map<log_key, std::map<std::filesystem::path, log_files, natural_order>> alike;
     for (auto& file : run.folder.files) {
-        if ((file.content == file_content::events || file.content == file_content::metric_log) &&
-            (!file.skipped || file.skipped == record_words::of_another_run)) {
+        if (file.content() == file_content::log && file.kind() != file_kind::mlflow_log &&
+            file.kind() != file_kind::trainer_state &&
+            (!file.skipped || file.skipped == of_another_run)) {
             alike[log_key_of(origin_of(file))][origin_of(file)].push_back(&file);
         }
     }
@@ -151,7 +200,7 @@ inline void take_back_resumed_logs(run_reading& run) {
         for (auto later = starts.rbegin(), earlier = std::next(later);
              earlier != starts.rend() && earlier->second.front()->skipped &&
              !later->second.front()->skipped &&
-             resumes({look_at_log(run, earlier->second)}, look_at_log(run, later->second));
+             goes_on_from(shelf.look_at(earlier->second), shelf.look_at(later->second));
              later = earlier++) {
             for (auto* const file : earlier->second) {
                 file->skipped.reset();
@@ -162,15 +211,17 @@ inline void take_back_resumed_logs(run_reading& run) {
 }
 
 inline void read_logs(run_reading& run, metric_joiner& metrics) {
-    take_back_resumed_logs(run);
-    std::map<std::filesystem::path, std::vector<run_file*>, natural_order> by_origin;
-    for (auto* const file : run.folder.holding(
-             {file_content::events, file_content::metric_log, file_content::mlflow_log})) {
-        by_origin[origin_of(*file)].push_back(file);
+    log_shelf shelf{run};
+    take_back_resumed_logs(run, shelf);
+    std::map<std::filesystem::path, log_files, natural_order> by_origin;
+    for (auto* const file : run.folder.holding(file_content::log)) {
+        if (file->kind() != file_kind::trainer_state) {
+            by_origin[origin_of(*file)].push_back(file);
+        }
     }
     for (auto& [origin, files] : by_origin) {
-        if (files.front()->content != file_content::metric_log) {
-            read_log(run, metrics, origin, files);
+        if (is_part_of_a_log(*files.front())) {
+            add_log(run, metrics, origin, shelf.take(files));
             continue;
         }
         // Of the starts of a resumed wandb run, `latest-run` sorts first.
@@ -178,13 +229,11 @@ inline void read_logs(run_reading& run, metric_joiner& metrics) {
             return file->relative.parent_path().filename() != "latest-run";
         });
         for (auto* const file : files) {
-            read_log(run, metrics, origin, {file});
+            add_log(run, metrics, origin, shelf.take({file}));
         }
     }
-    read_current_state(run, metrics);
-    metrics.left_out_of_all =
-        left_out_file(run.folder, {file_content::events, file_content::metric_log,
-                                   file_content::mlflow_log, file_content::trainer_state});
+    read_current_state(run, shelf, metrics);
+    metrics.left_out_of_all = left_out_file(run.folder, file_content::log);
 }
 
 } // namespace runlens::detail

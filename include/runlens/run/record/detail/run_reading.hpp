@@ -3,12 +3,14 @@
 // What the readers of a run's parts share.
 
 #include <runlens/config/load.hpp>
+#include <runlens/discover/detail/file_names.hpp>
+#include <runlens/discover/detail/run_folder.hpp>
+#include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/detail/read_all.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
 #include <runlens/run/record/detail/record_wording.hpp>
-#include <runlens/run/record/detail/run_files.hpp>
 #include <runlens/run/record/record_options.hpp>
 #include <runlens/run/record/run_record.hpp>
 
@@ -70,7 +72,7 @@ inline auto remoteness_of(run_file const& file) {
 /// by name. The others are skipped.
 template <class Read>
 void read_likeliest(run_reading& run, file_content content, Read read) {
-    auto files = run.folder.holding({content});
+    auto files = run.folder.holding(content);
     std::sort(files.begin(), files.end(),
               [](auto* a, auto* b) { return natural_order{}(b->relative, a->relative); });
     std::stable_sort(files.begin(), files.end(),

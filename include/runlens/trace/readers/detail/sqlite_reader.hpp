@@ -5,7 +5,6 @@
 
 #include <runlens/trace/readers/detail/nsight/nsight_tables.hpp>
 #include <runlens/trace/readers/detail/rocprof/rocpd_tables.hpp>
-#include <runlens/trace/readers/detail/unreadable.hpp>
 #include <runlens/trace/trace_reader.hpp>
 
 #include <utility>
@@ -37,7 +36,7 @@ inline std::vector<trace> read_database(trace_file const& file, byte_source& byt
 }
 
 inline trace_reader sqlite_reader() {
-    return {"sqlite", looks_like_database, read_database};
+    return {.name = "sqlite", .read = read_database};
 }
 
 } // namespace runlens::detail

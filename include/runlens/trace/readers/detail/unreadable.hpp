@@ -14,17 +14,13 @@
 
 namespace runlens::detail {
 
-inline bool looks_like_database(trace_file const& file) {
-    return file.head.starts_with(sqlite_magic);
-}
-
 /// In a build without SQLite.
 inline trace_reader database_refuser() {
     auto const refuse = [](trace_file const& file, byte_source&,
                            read_options const&) -> std::vector<trace> {
         throw_without_sqlite(file.name);
     };
-    return {"sqlite", looks_like_database, refuse};
+    return {.name = "sqlite", .read = refuse};
 }
 
 /// In quotes, unless a shell would leave it as it is.
@@ -38,10 +34,6 @@ inline std::string as_shell_word(std::string_view text) {
 }
 
 inline trace_reader nsight_report_refuser() {
-    auto const recognises = [](trace_file const& file) {
-        return file.head.starts_with("NVIDIA Tegra Profiler Report") ||
-               file.name.ends_with(".nsys-rep") || file.name.ends_with(".qdrep");
-    };
     auto const refuse = [](trace_file const& file, byte_source&,
                            read_options const&) -> std::vector<trace> {
         throw error{error_code::unsupported,
@@ -50,7 +42,7 @@ inline trace_reader nsight_report_refuser() {
                         as_shell_word(file.path ? file.name : "REPORT.nsys-rep"),
                     {.file = file.name}};
     };
-    return {"nsys-rep", recognises, refuse};
+    return {.name = "nsys-rep", .read = refuse};
 }
 
 } // namespace runlens::detail

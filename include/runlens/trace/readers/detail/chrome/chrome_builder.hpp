@@ -4,8 +4,8 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/limits.hpp>
+#include <runlens/discover/detail/own_marks.hpp>
 #include <runlens/trace/detail/append_stores.hpp>
-#include <runlens/trace/detail/export_mark.hpp>
 #include <runlens/trace/detail/trace_draft.hpp>
 #include <runlens/trace/detail/whole_number.hpp>
 #include <runlens/trace/read_options.hpp>

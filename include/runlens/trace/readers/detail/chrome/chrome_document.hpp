@@ -7,6 +7,7 @@
 #include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/readers/detail/chrome/not_chrome_json.hpp>
 #include <runlens/trace/readers/detail/json/record_stream.hpp>
 
 #include <cstddef>
@@ -17,25 +18,6 @@
 #include <utility>
 
 namespace runlens::detail {
-
-/// Why a file that starts with these bytes is no trace.
-inline std::string explain_foreign_file(std::string_view head) {
-    using namespace std::string_view_literals;
-    constexpr std::size_t tar_magic_at = 257;
-    if (head.empty()) {
-        return "the file is empty";
-    }
-    if (head.starts_with("version https://git-lfs")) {
-        return "it is a Git LFS pointer; run `git lfs pull`";
-    }
-    if (starts_with_any_of(head, {"PK\x03\x04", "BZh",
-                                  "\xFD"
-                                  "7zXZ\0"sv}) ||
-        head.substr(std::min(head.size(), tar_magic_at)).starts_with("ustar")) {
-        return "it is a zip, tar, bzip2 or xz archive; unpack it first";
-    }
-    return "expected JSON with `traceEvents`, an array of events, or an XPlane profile";
-}
 
 /// Streams a document into a `Sink`, which has `add_event(raw_event)` and
 /// `add_metadata(key, json_token)`. Damage costs the record that it is in, at most.
@@ -71,9 +53,7 @@ public:
     void read() {
         read_until(std::numeric_limits<std::uint64_t>::max());
         if (!found_events_) {
-            refuse(was_cut_ || records_.fault() == stream_fault::corrupt
-                       ? "it is truncated or corrupt before any event"
-                       : explain_foreign_file("{"));
+            refuse(was_cut_ || records_.fault() == stream_fault::corrupt);
         }
         note_ending();
     }
@@ -85,26 +65,29 @@ private:
         return place_ == section::events && records_.offset() >= pause_from_;
     }
 
-    [[noreturn]] void refuse(std::string const& reason) const {
-        throw error{
-            error_code::wrong_format, "not a trace: " + reason, {.file = log_->here().file}};
+    [[noreturn]] void refuse(bool is_damaged = false) const {
+        if (is_damaged) {
+            throw error{error_code::wrong_format,
+                        "it is truncated or corrupt before any event",
+                        {.file = log_->here().file}};
+        }
+        throw not_chrome_json{error_code::wrong_format,
+                              "expected JSON with `traceEvents`, or an array of events",
+                              {.file = log_->here().file}};
     }
 
     section open() {
-        constexpr std::size_t enough_to_tell = 512;
-        auto const head = records_.peek(enough_to_tell);
-        auto const why_not = explain_foreign_file(head);
+        auto const head = records_.peek(utf8_byte_order_mark.size());
         records_.consume(head.size() - without_byte_order_mark(head).size());
 
         auto const first = records_.next_token();
         is_bare_array_ = first == '[';
         if (first != '{' && first != '[') {
-            refuse(!first && records_.fault() ? "it is truncated or corrupt before any event"
-                                              : why_not);
+            refuse(!first && records_.fault());
         }
         records_.consume(1);
         if (is_bare_array_ && records_.next_token() != '{') {
-            refuse(why_not);
+            refuse();
         }
         return is_bare_array_ ? section::events : section::members;
     }
@@ -162,7 +145,7 @@ private:
         found_events_ = found_events_ || is_string(event_.ph);
         constexpr int most_foreign_records = 100;
         if (!found_events_ && ++foreign_records_ > most_foreign_records) {
-            refuse(explain_foreign_file("["));
+            refuse();
         }
         if (!event_.is_empty) { // JAX ends its traces with `{}`.
             sink_->add_event(event_);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <runlens/core/detail/json_head.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/trace/detail/trace_draft.hpp>
 #include <runlens/trace/read_options.hpp>
@@ -16,16 +15,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-inline bool looks_like_chrome_trace(trace_file const& file) {
-    auto const text = without_leading_space(file.head);
-    if (!text.starts_with('{') && !text.starts_with('[')) {
-        return false;
-    }
-    return has_key(text,
-                   {"traceEvents", "distributedInfo", "deviceProperties", "baseTimeNanoseconds"}) ||
-           (has_key(text, {"ph"}) && has_key(text, {"ts", "pid"}));
-}
 
 RUNLENS_INLINE std::optional<std::int64_t> rank_stated_at_start(trace_file const& file) {
     trace_draft draft{{.source = file.name}, {}};
@@ -43,7 +32,7 @@ inline std::vector<trace> read_chrome_trace(trace_file const& file, byte_source&
 }
 
 RUNLENS_INLINE trace_reader chrome_reader() {
-    return {std::string{chrome_format}, looks_like_chrome_trace, read_chrome_trace, "trace.json"};
+    return {.name = std::string{chrome_format}, .read = read_chrome_trace};
 }
 
 } // namespace runlens::detail

@@ -3,6 +3,7 @@
 // One of rocprofv3's CSV files, read by the names of its columns.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/discover/detail/rocprof_files.hpp>
 #include <runlens/io/detail/csv_records.hpp>
 #include <runlens/trace/time.hpp>
 
@@ -15,13 +16,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-/// `Kernel_Name` and `Kernel name` both give `kernel_name`.
-inline std::string column_name_of(std::string_view text) {
-    auto name = to_lower(text);
-    std::ranges::replace(name, ' ', '_');
-    return name;
-}
 
 /// An integer, which a program that held it as a double may have written as `7.0` or `1.25E+2`.
 /// Nothing if digits may have been lost on the way.
@@ -44,27 +38,6 @@ inline std::optional<std::int64_t> exact_integer(std::string_view text) {
     auto const value =
         parse_integer(std::string{text.substr(0, point)}.append(fraction.substr(0, *places)));
     return value < exact_in_a_double ? value : std::nullopt;
-}
-
-/// How many of `columns` the line names.
-inline std::size_t count_columns(std::string_view line, word_list columns) {
-    auto const lower = column_name_of(line);
-    return static_cast<std::size_t>(std::ranges::count_if(
-        columns, [&](std::string_view name) { return contains(lower, name); }));
-}
-
-/// The first line of `head` that names `least` of these columns; empty if none does. A spreadsheet
-/// may have put a title above it.
-inline std::string_view header_with(std::string_view head, word_list columns, std::size_t least) {
-    constexpr int most_lines = 40;
-    for (int count = 0; count < most_lines && !head.empty(); ++count) {
-        auto const line = head.substr(0, head.find_first_of("\r\n"));
-        if (count_columns(line, columns) >= least) {
-            return line;
-        }
-        head.remove_prefix(std::min(line.size() + 1, head.size()));
-    }
-    return {};
 }
 
 class csv_table {

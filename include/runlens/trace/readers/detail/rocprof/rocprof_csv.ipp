@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/discover/detail/rocprof_files.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/trace/detail/trace_draft.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
@@ -13,8 +14,6 @@
 #include <runlens/trace/trace.hpp>
 #include <runlens/trace/trace_builder.hpp>
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <iterator>
@@ -22,32 +21,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 namespace runlens::detail {
-
-inline constexpr std::string_view rocprof_main_part = "kernel_trace";
-inline constexpr auto rocprof_other_parts = std::to_array<std::string_view>(
-    {"agent_info", "memory_copy_trace", "hip_api_trace", "marker_api_trace", "rccl_api_trace"});
-
-/// The file of another part of the same recording, if `file` is named as `own_part` and that is
-/// there.
-inline std::optional<std::filesystem::path>
-rocprof_part(trace_file const& file, std::string_view own_part, std::string_view other_part) {
-    auto const name = file.path ? file.path->filename().string() : "";
-    auto const at = name.rfind(std::string{own_part} + ".csv");
-    for (auto const* const extension : {".csv", ".csv.gz", ".csv.zst"}) {
-        std::error_code ignored;
-        auto const path = file.path.value_or("").replace_filename(
-            name.substr(0, at).append(other_part) + extension);
-        if (at != std::string::npos && std::filesystem::is_regular_file(path, ignored)) {
-            return path;
-        }
-    }
-    return std::nullopt;
-}
 
 class rocprof_csv_parts {
 public:
@@ -144,32 +121,8 @@ private:
     std::map<std::int64_t, std::int64_t> gpu_numbers_; // By agent.
 };
 
-/// A file that lacks one of the telling columns still counts, so that the error can name that.
-inline bool is_rocprof_kernel_trace(trace_file const& file) {
-    if (file.head.starts_with('{') || file.head.starts_with('[')) {
-        return false;
-    }
-    word_list const telling{"kernel_name", "agent_id", "kind"};
-    auto const header = header_with(file.head, telling, 2);
-    bool const is_of_dispatches =
-        count_columns(header, {"dispatch_id", "kernel_id", "kernel_name"}) > 0 ||
-        contains(file.name, rocprof_main_part);
-    return count_columns(header, telling) == telling.size() ||
-           (is_of_dispatches && count_columns(header, {"start_timestamp"}) == 1 &&
-            count_columns(header, {"counter_name"}) == 0);
-}
-
-inline bool is_other_rocprof_part(trace_file const& file) {
-    return std::ranges::any_of(rocprof_other_parts, [&](std::string_view part) {
-        return contains(file.name, part) && rocprof_part(file, part, rocprof_main_part);
-    });
-}
-
 inline std::vector<trace> read_rocprof_csv(trace_file const& file, byte_source& bytes,
                                            read_options const& options, decoder decode) {
-    if (!is_rocprof_kernel_trace(file)) {
-        return {};
-    }
     process_traces processes{file.name, options};
     auto& process = processes.at(0, 0);
     rocprof_csv_parts parts{process};
@@ -205,14 +158,11 @@ inline std::vector<trace> read_rocprof_csv(trace_file const& file, byte_source& 
 }
 
 RUNLENS_INLINE trace_reader rocprof_csv_reader(decoder decode) {
-    return {"rocprof-csv",
-            [](trace_file const& file) {
-                return is_rocprof_kernel_trace(file) || is_other_rocprof_part(file);
-            },
-            [decode](trace_file const& file, byte_source& bytes, read_options const& options) {
-                return read_rocprof_csv(file, bytes, options, decode);
-            },
-            "kernel_trace.csv"};
+    auto const read = [decode](trace_file const& file, byte_source& bytes,
+                               read_options const& options) {
+        return read_rocprof_csv(file, bytes, options, decode);
+    };
+    return {.name = "rocprof-csv", .read = read};
 }
 
 } // namespace runlens::detail

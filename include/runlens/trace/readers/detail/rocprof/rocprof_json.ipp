@@ -1,7 +1,6 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/core/detail/json_head.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
@@ -220,13 +219,7 @@ inline std::vector<trace> read_rocprof_json(trace_file const& file, byte_source&
 }
 
 RUNLENS_INLINE trace_reader rocprof_json_reader() {
-    auto const recognises = [](trace_file const& file) {
-        constexpr std::size_t first_key_bytes = 64;
-        auto const text = without_leading_space(file.head);
-        return text.starts_with('{') &&
-               has_key(text.substr(0, first_key_bytes), {"rocprofiler-sdk-tool"});
-    };
-    return {"rocprof-json", recognises, read_rocprof_json};
+    return {.name = "rocprof-json", .read = read_rocprof_json};
 }
 
 } // namespace runlens::detail

@@ -10,8 +10,6 @@ namespace runlens::detail {
 
 inline constexpr std::string_view xplane_format = "xplane";
 
-bool looks_like_xplane(trace_file const& file);
-
 trace_reader xplane_reader();
 
 } // namespace runlens::detail

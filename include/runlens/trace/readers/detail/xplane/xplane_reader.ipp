@@ -16,10 +16,6 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE bool looks_like_xplane(trace_file const& file) {
-    return starts_xplane(file.head);
-}
-
 inline std::vector<trace> read_xplane(trace_file const& file, byte_source& bytes,
                                       read_options const& options) {
     trace_builder builder{file.name, options};
@@ -35,7 +31,7 @@ inline std::vector<trace> read_xplane(trace_file const& file, byte_source& bytes
 }
 
 RUNLENS_INLINE trace_reader xplane_reader() {
-    return {std::string{xplane_format}, looks_like_xplane, read_xplane, ".xplane.pb"};
+    return {.name = std::string{xplane_format}, .read = read_xplane};
 }
 
 } // namespace runlens::detail

@@ -18,31 +18,6 @@
 
 namespace runlens::detail {
 
-/// The file has no magic number, but it opens with a plane, which opens with its id or its name.
-/// Neither tag can occur in JSON.
-inline bool starts_xplane(std::string_view head) {
-    auto const skip_varint = [&] {
-        auto const* const last =
-            std::find_if(head.begin(), head.end(), [](char c) { return (c & 0x80) == 0; });
-        head.remove_prefix(
-            std::min(static_cast<std::size_t>(last - head.begin()) + 1, head.size()));
-    };
-    auto const skip_field = [&](char tag) {
-        bool const found = head.starts_with(tag);
-        if (found) {
-            head.remove_prefix(1);
-            skip_varint();
-        }
-        return found;
-    };
-    if (!skip_field('\x0A')) {
-        return false;
-    }
-    skip_field('\x08');
-    return skip_field('\x12') &&
-           starts_with_any_of(head, {"/host:", "/device:", "Host ", "Task Environment"});
-}
-
 struct xplane_stat {
     std::string_view name{};
     std::string_view text{};

@@ -1,10 +1,12 @@
 #pragma once
 
+// The files of a run, and what became of each.
+
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
-#include <runlens/run/record/detail/file_content.hpp>
+#include <runlens/core/error.hpp>
+#include <runlens/discover/detail/identify.hpp>
 
-#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -12,29 +14,33 @@
 
 namespace runlens::detail {
 
+inline constexpr char const* no_part_of_a_run = "no part of a run record";
+inline constexpr char const* of_another_run = "of another run";
+
 struct run_file {
     std::filesystem::path path;
-    std::filesystem::path relative; ///< From the run's folder.
-    file_content content = file_content::unknown;
-    std::string trace_format{};
-    std::optional<std::string> skipped{}; ///< The reason, if it is.
-    /// It is skipped though it may hold figures of its own, unlike a twin or a deleted run.
+    std::filesystem::path relative;          ///< From the run's folder.
+    std::optional<file_identity> identity{}; ///< Unknown unless the file was opened.
+    std::optional<std::string> skipped{};    ///< The reason, if it is.
+    /// The file is skipped though it may hold figures of its own, unlike a twin or a deleted run.
     bool is_left_out = false;
-    bool was_opened = false;
+
+    [[nodiscard]] file_kind kind() const { return identity.value_or(file_identity{}).kind; }
+    [[nodiscard]] file_content content() const {
+        return identity.value_or(file_identity{}).content;
+    }
 };
 
-/// The files of a run, and what became of each.
 struct run_folder {
     std::vector<run_file> files{};
     bool is_one_file = false;
     std::vector<diagnostic> diagnostics{};
     std::vector<std::filesystem::path> unlisted{}; ///< Entries that could not be opened.
 
-    [[nodiscard]] std::vector<run_file*> holding(std::initializer_list<file_content> contents) {
+    [[nodiscard]] std::vector<run_file*> holding(file_content content) {
         std::vector<run_file*> found;
         for (auto& file : files) {
-            if (!file.skipped &&
-                std::find(contents.begin(), contents.end(), file.content) != contents.end()) {
+            if (!file.skipped && file.content() == content) {
                 found.push_back(&file);
             }
         }

@@ -2,16 +2,16 @@
 
 // Tells from the start of a CSV log how it was saved.
 
-#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/metrics/detail/counter_names.hpp>
-#include <runlens/metrics/readers/detail/logged_number.hpp>
+#include <runlens/core/detail/logged_number.hpp>
+#include <runlens/discover/detail/counter_names.hpp>
+#include <runlens/io/detail/csv_records.hpp>
 
-#include <limits>
-#include <cstdint>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,7 +29,8 @@ struct csv_row {
 inline std::vector<csv_row> rows_in(std::string_view head, char separator) {
     memory_source bytes{head};
     read_window input{bytes, head.size()};
-    csv_records records{input, {}, {.record_bytes = std::numeric_limits<std::size_t>::max()}, separator};
+    csv_records records{
+        input, {}, {.record_bytes = std::numeric_limits<std::size_t>::max()}, separator};
     std::vector<csv_row> rows;
     for (std::vector<std::string> fields;
          records.read_filled(fields) && records.end() != record_end::inside_quotes;) {

@@ -2,11 +2,11 @@
 
 // Chooses one run where a folder holds several.
 
+#include <runlens/discover/detail/file_names.hpp>
+#include <runlens/discover/detail/mlflow_paths.hpp>
+#include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/read_file.hpp>
-#include <runlens/metrics/readers/detail/mlflow_store.hpp>
-#include <runlens/run/record/detail/record_wording.hpp>
-#include <runlens/run/record/detail/run_folder.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -38,12 +38,17 @@ inline std::vector<run_file*> files_of_runs(run_folder& folder, auto const& runs
 
 inline void skip_other_runs(run_folder& folder, auto const& other_runs) {
     for (auto* const file : files_of_runs(folder, other_runs)) {
-        file->skipped = record_words::of_another_run;
+        file->skipped = of_another_run;
         file->is_left_out = true;
     }
 }
 
 using run_names = std::set<std::filesystem::path, natural_order>;
+
+inline std::string series_of(std::filesystem::path const& run) {
+    auto const text = without_digits(run);
+    return text.substr(0, text.find_last_not_of("_-") + 1);
+}
 
 /// The folders that are each a run, by the folder that holds them. None, if the top is a run
 /// itself.
@@ -52,11 +57,15 @@ inline std::map<std::filesystem::path, run_names> find_inner_runs(run_folder con
     for (auto const& file : folder.files) {
         auto const own = file.relative.parent_path();
         bool const marks_a_run =
-            file.content == file_content::description || plain_name(file.path) == "hparams.yaml";
+            file.kind() == file_kind::description ||
+            is_any_of(plain_name(file.path).string(), {"description.json", "hparams.yaml"});
         if (marks_a_run && own.empty()) {
             return {};
         }
-        if (marks_a_run || without_digits(own.filename()) == "version_") {
+        // Each process of one job may describe itself, in a folder of its own.
+        bool const is_of_one_process =
+            is_any_of(to_lower(series_of(own.filename())), {"rank", "node", "host", "worker"});
+        if ((marks_a_run && !is_of_one_process) || without_digits(own.filename()) == "version_") {
             runs[own.parent_path()].insert(own);
         }
     }
@@ -66,10 +75,6 @@ inline std::map<std::filesystem::path, run_names> find_inner_runs(run_folder con
 /// Lightning and Ludwig number their runs within one folder. Mixing them would make a run that
 /// never was, so the last is read. Runs that are not numbered have no last.
 inline void keep_last_numbered_run(run_folder& folder, std::filesystem::path const& root) {
-    auto const series_of = [](std::filesystem::path const& run) {
-        auto const text = without_digits(run);
-        return text.substr(0, text.find_last_not_of("_-") + 1);
-    };
     for (auto [parent, runs] : find_inner_runs(folder)) {
         auto const holds = "the folder holds " + std::to_string(runs.size()) + " runs";
         auto const last = runs.extract(std::prev(runs.end())).value();
@@ -138,13 +143,13 @@ inline void keep_latest_tracked_run(run_folder& folder, tracked_runs runs) {
     auto const latest =
         std::ranges::max_element(runs, {}, &tracked_runs::value_type::second)->first;
     runs.erase(latest);
-    auto const logs = folder.holding({file_content::metric_log});
-    auto const own_log = std::ranges::find_if(logs, [&](run_file const* file) {
-        return file->relative.parent_path() == latest && file->relative.extension() == ".wandb";
+    auto const own_log = std::ranges::find_if(folder.files, [&](run_file const& file) {
+        return file.relative.parent_path() == latest && file.relative.extension() == ".wandb";
     });
-    for (auto const* const log : logs) {
-        if (own_log != logs.end() && log->relative.filename() == (*own_log)->relative.filename()) {
-            runs.erase(log->relative.parent_path());
+    for (auto const& file : folder.files) {
+        if (own_log != folder.files.end() &&
+            file.relative.filename() == own_log->relative.filename()) {
+            runs.erase(file.relative.parent_path());
         }
     }
     if (!runs.empty()) {
