@@ -63,6 +63,8 @@
 #include <runlens/device/device_registry.hpp>
 #include <runlens/device/launcher.hpp>
 #include <runlens/device/rank_table.hpp>
+#include <runlens/discover/file_head.hpp>
+#include <runlens/discover/path_content.hpp>
 #include <runlens/format/binding.hpp>
 #include <runlens/format/csv.hpp>
 #include <runlens/format/escape.hpp>

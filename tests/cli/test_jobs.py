@@ -115,7 +115,7 @@ def test_three_processes_print_what_one_does(runlens, mpirun, simulate, flags):
     job = simulate("job", "ranks=4", "steps=3", "straggler=2").parent
     together, alone = mpirun(job, *flags), runlens("trace", job, *flags)
     assert (together.returncode, together.stdout) == (0, alone.stdout)
-    assert together.stderr.count("truth.json: not a trace") == 1
+    assert together.stderr.count("truth.json: it is no kind of file") == 1
 
 
 @pytest.mark.parametrize("call", ['"$@"', 'exec "$@"'])

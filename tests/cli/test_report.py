@@ -98,7 +98,7 @@ def test_one_process_that_profiled_several_times_is_one_rank(record, simulate_ru
     found = record(out, "--strict")
     assert [rank["rank"] for rank in found["profile"]["ranks"]] == [0]
     assert [step["step"] for step in found["profile"]["steps"]] == [2, 7]
-    assert len(paths_by_role(found)["skipped", "not of training; name it to read it"]) == 2
+    assert len(paths_by_role(found)["skipped", "is not of training"]) == 2
 
     shutil.copy(next(out.glob("*training_step.2*")), out / "other.pt.trace.json")
     assert len(record(out)["profile"]["ranks"]) > 1

@@ -116,8 +116,8 @@ TEST_CASE("encodings, line ends, locales and empty files give the clean result")
          {std::pair<std::string, std::string>{"a.YML", "é: 1.5\r\nb: x\r\n"},
           {"a.Json", "{\"é\": 1.5,\r\n\"b\": \"x\"}"},
           {"a.toml", "\"é\" = 1.5\r\nb = 'x'\r\n"}}) {
-        for (auto const& bytes : {text, "\xEF\xBB\xBF" + text, test::utf16(text),
-                                  test::utf16(text, true)}) {
+        for (auto const& bytes :
+             {text, "\xEF\xBB\xBF" + text, test::utf16(text), test::utf16(text, true)}) {
             CHECK(compact(runlens::load_config(folder.write(name, bytes), {.strict = true})) ==
                   R"({"é":1.5,"b":"x"})");
         }

@@ -70,7 +70,7 @@ TEST_CASE("a foreign file is skipped in a folder and refused when named") {
     auto const good = folder.write("trace.json", rank_file(0, 1));
     auto const summary = runlens::summarize_traces(folder.path());
     CHECK(roster(summary) == "0:trace.json");
-    CHECK_CONTAINS(summary.diagnostics.at(0).message, "notes.txt: not a trace");
+    CHECK_CONTAINS(summary.diagnostics.at(0).message, "notes.txt: it is no kind of file");
     CHECK(test::error_from([&] {
               runlens::summarize_traces({good, notes});
           })

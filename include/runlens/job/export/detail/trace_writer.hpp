@@ -7,13 +7,13 @@
 #include <runlens/analysis/launches.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/path.hpp>
+#include <runlens/discover/detail/own_marks.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/job/export/detail/event_redactor.hpp>
 #include <runlens/job/export/detail/export_times.hpp>
 #include <runlens/job/export/trace_mark.hpp>
-#include <runlens/trace/detail/export_mark.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
 #include <runlens/trace/time_interval.hpp>

@@ -3,6 +3,7 @@
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/job/detail/non_ranks.hpp>
 #include <runlens/job/detail/pipeline.hpp>
 #include <runlens/job/detail/rank_claim.hpp>
@@ -25,12 +26,10 @@
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/replay/replay_graph.hpp>
-#include <runlens/run/record/detail/file_content.hpp>
 #include <runlens/run/record/detail/file_profile.hpp>
 #include <runlens/run/record/detail/left_out.hpp>
 #include <runlens/run/record/detail/profile_builder.hpp>
 #include <runlens/run/record/detail/read_profile.hpp>
-#include <runlens/run/record/detail/run_folder.hpp>
 #include <runlens/run/record/record_options.hpp>
 #include <runlens/run/record/run_profile.hpp>
 #include <runlens/run/record/run_record.hpp>
@@ -67,7 +66,7 @@ inline recorded_trace record_trace(trace_context const& context, bool advises) {
 inline bool is_small_enough_to_replay(run_reading& run) {
     constexpr std::size_t most_files = 64;
     constexpr std::uint64_t most_bytes = std::uint64_t{64} << 20U;
-    auto const files = run.folder.holding({file_content::trace});
+    auto const files = run.folder.holding(file_content::trace);
     std::uint64_t bytes = 0;
     for (auto const* const file : files) {
         bytes += candidate_at(file->path, false).bytes;
@@ -105,10 +104,10 @@ inline bool repeats_are_scheduled(trace_summary const& summary) {
 /// Marks the files that cannot be used, and those that are no ranks.
 inline digested_files<recorded_trace>
 digest_run_traces(run_reading& run, summary_options const& options, bool advises) {
-    auto const found = run.folder.holding({file_content::trace});
+    auto const found = run.folder.holding(file_content::trace);
     std::vector<candidate_file> candidates;
     for (auto const* const file : found) {
-        candidates.push_back(candidate_at(file->path, run.folder.is_one_file));
+        candidates.push_back(candidate_at(file->path, run.folder.is_one_file, file->identity));
     }
     auto files =
         digest_files(candidates, options, run.decoders.decode,
@@ -143,7 +142,7 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
         std::erase_if(job.summary.diagnostics,
                       [](auto const& found) { return found.code == "rank_repeated"; });
     }
-    auto left_out = left_out_file(run.folder, {file_content::trace});
+    auto left_out = left_out_file(run.folder, file_content::trace);
     left_out = left_out ? left_out : left_out_within("the traces", job.summary.diagnostics);
     bool const has_other_figures = std::ranges::any_of(job.extras, [&](auto const& extra) {
         return extra.figures.metrics != job.extras.front().figures.metrics;

@@ -15,7 +15,6 @@
 
 namespace runlens::detail::record_words {
 
-inline constexpr char const* of_another_run = "of another run";
 inline constexpr char const* saved_record = "a saved record, which is read only when it is named";
 
 inline std::string used_instead(std::filesystem::path const& used) {
