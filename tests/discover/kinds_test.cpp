@@ -14,13 +14,13 @@ namespace {
 using runlens::path_content;
 using runlens::detail::file_kind;
 
-struct sample {
+struct file_of_a_kind {
     std::string name;
     std::string bytes;
     file_kind kind;
 };
 
-std::vector<sample> samples() {
+std::vector<file_of_a_kind> files_of_every_kind() {
     std::string const database{"SQLite format 3\0", 16};
     std::string const mlflow_run = "mlruns/0/" + std::string(32, 'a');
     return {
@@ -64,7 +64,7 @@ std::vector<sample> samples() {
 TEST_CASE("every kind of file is told from the others") {
     test::scratch_folder folder;
     std::set<file_kind> seen;
-    for (auto const& one : samples()) {
+    for (auto const& one : files_of_every_kind()) {
         CAPTURE(one.name);
         auto const found =
             runlens::detail::identify(folder.write(one.name, one.bytes),

@@ -20,10 +20,14 @@ inline std::string nested_name(std::string const& outer, std::string_view key) {
 
 /// Adds a cell for each value under `name`. Nested keys are joined by `/`.
 inline void add_cells(log_row& row, row_collector& log, boost::json::value const& value,
-                      std::string const& name = {}) {
+                      std::string_view name = {}) {
     if (value.is_object()) {
         for (auto const& member : value.get_object()) {
-            add_cells(row, log, member.value(), nested_name(name, member.key()));
+            if (name.empty()) { // Most keys are not nested, and need no copy.
+                add_cells(row, log, member.value(), member.key());
+            } else {
+                add_cells(row, log, member.value(), nested_name(std::string{name}, member.key()));
+            }
         }
         return;
     }

@@ -31,12 +31,18 @@ public:
                   epoch_rows placing = epoch_rows::at_their_index)
         : run_{options, filter, log_shape::rows}, placing_{placing} {}
 
+    /// Rows mostly repeat their columns in order, so the one that came next before is tried first.
     symbol column(std::string_view name) {
+        if (latest_column_ < columns_.size() &&
+            columns_[columns_[latest_column_].next].name == name) {
+            return latest_column_ = columns_[latest_column_].next;
+        }
         auto const id = run_.id_of(name);
         while (columns_.size() <= id) {
             columns_.push_back(meaning_of(run_.name_of(static_cast<symbol>(columns_.size()))));
         }
-        return id;
+        columns_[latest_column_].next = id;
+        return latest_column_ = id;
     }
 
     [[nodiscard]] std::string name_of(symbol column) const { return run_.name_of(column); }
@@ -142,6 +148,8 @@ private:
         bool is_progress = false;
         long_form_part part = long_form_part::none;
         label_kind labels = label_kind::never;
+        std::string name{};
+        symbol next = 0; ///< The column that was last asked for after this one.
     };
 
     static long_form_part part_named(std::string const& name) {
@@ -159,7 +167,7 @@ private:
     static column_meaning meaning_of(std::string_view name) {
         auto const counts = counter_named(name);
         return {counts, counts || is_progress_name(name), part_named(to_lower(name)),
-                counts ? label_kind::never : label_kind_of(name)};
+                counts ? label_kind::never : label_kind_of(name), std::string{name}};
     }
 
     [[nodiscard]] counter counter_of(log_cell const& cell) const {
@@ -314,6 +322,7 @@ private:
     run_collector run_;
     epoch_rows placing_;
     std::vector<column_meaning> columns_; // By symbol.
+    symbol latest_column_ = 0;
     continued_steps steps_;
     labelled_series labels_;
     row_labels row_labels_; // Of the row in hand; a member, so that rows do not allocate.
