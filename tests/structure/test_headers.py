@@ -184,11 +184,12 @@ def test_only_readers_know_the_spellings_of_producers():
 def test_a_folder_uses_the_detail_only_of_those_that_it_extends():
     extends = {
         "device": {"config"},
+        "trace": {"discover"},
         "analysis": {"trace"},
-        "job": {"trace", "analysis"},
+        "job": {"discover", "trace", "analysis"},
         "replay": {"trace", "analysis", "job"},
-        "metrics": {"logging", "trace", "job"},
-        "run": {"config", "trace", "analysis", "job", "replay", "metrics"},
+        "metrics": {"logging", "discover", "trace"},
+        "run": {"config", "discover", "trace", "analysis", "job", "replay", "metrics"},
         "report": {"config", "trace", "run"},
     }
     for header in FILES:
