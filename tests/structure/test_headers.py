@@ -12,7 +12,9 @@ LIBRARY = Path(__file__).parents[2] / "include/runlens"
 FILES = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.[hi]pp"))
 FILES = [file for file in FILES if file.parts[0] != "source"]
 PUBLIC = [file for file in FILES if file.suffix == ".hpp" and "detail" not in file.parts]
-LAYERS = "core io format config device logging discover trace analysis job replay metrics run report".split()
+LAYERS = """
+    core io format config device logging discover trace analysis job replay metrics run report
+""".split()
 MODES = {"plain": "-URUNLENS_SEPARATE_COMPILATION", "apart": "-DRUNLENS_SEPARATE_COMPILATION"}
 NEEDS_MORE = {
     "device/cuda.hpp",

@@ -26,7 +26,9 @@ struct file_clues {
 
     static std::string with_line_feeds(std::string_view head) {
         std::string lines{head};
-        std::ranges::replace(lines, '\r', '\n');
+        for (auto at = lines.find('\r'); at != std::string::npos; at = lines.find('\r', at)) {
+            lines[at] = '\n';
+        }
         return lines;
     }
 };

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -21,10 +22,15 @@ inline bool is_record(file_clues const& clues) {
     if (!clues.text.starts_with('{')) {
         return false;
     }
-    auto const mark = '"' + std::string{record_mark} + '"';
+    auto const has_mark = [mark = '"' + std::string{record_mark} + '"'](std::string_view text) {
+        // A plain search would stop at each of a trace's many quotes.
+        return std::search(text.begin(), text.end(),
+                           std::boyer_moore_horspool_searcher(mark.begin(), mark.end())) !=
+               text.end();
+    };
     bool const may_be_sorted =
         opens_with_key(clues, {"config", "description", "diagnostics", "dimensions", "files"});
-    while (!contains(clues.bytes.view(), mark)) {
+    while (!has_mark(clues.bytes.view())) {
         if (!may_be_sorted || clues.bytes.view().size() > limits{}.config_bytes ||
             !clues.bytes.extend()) {
             return false;
