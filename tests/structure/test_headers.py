@@ -12,7 +12,9 @@ LIBRARY = Path(__file__).parents[2] / "include/runlens"
 FILES = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.[hi]pp"))
 FILES = [file for file in FILES if file.parts[0] != "source"]
 PUBLIC = [file for file in FILES if file.suffix == ".hpp" and "detail" not in file.parts]
-LAYERS = "core io format config device logging trace analysis job replay metrics run report".split()
+LAYERS = """
+    core io format config device logging discover trace analysis job replay metrics run report
+""".split()
 MODES = {"plain": "-URUNLENS_SEPARATE_COMPILATION", "apart": "-DRUNLENS_SEPARATE_COMPILATION"}
 NEEDS_MORE = {
     "device/cuda.hpp",
@@ -124,7 +126,7 @@ def test_all_bodies_fit_in_one_file_and_ask_for_the_macro(faulty_orders):
 
 def test_declarations_need_no_library_but_boost():
     have_pipelines = {"trace/events.hpp", "trace/interval.hpp", "trace/short_name.hpp"}
-    heavy = re.compile(r"range/|fmt/|protozero/|re2/|toml|yaml|zlib|zstd|sqlite|csv|openssl")
+    heavy = re.compile(r"range/|fmt/|protozero/|re2/|toml|yaml|zlib|zstd|sqlite|openssl")
     for header in set(map(str, PUBLIC)) - have_pipelines - OPT_IN:
         names = [name for file in reached_from(Path(header), "apart") for name in includes_of(file)]
         assert not any(map(heavy.match, names)), header
@@ -184,11 +186,12 @@ def test_only_readers_know_the_spellings_of_producers():
 def test_a_folder_uses_the_detail_only_of_those_that_it_extends():
     extends = {
         "device": {"config"},
+        "trace": {"discover"},
         "analysis": {"trace"},
-        "job": {"trace", "analysis"},
+        "job": {"discover", "trace", "analysis"},
         "replay": {"trace", "analysis", "job"},
-        "metrics": {"logging", "trace", "job"},
-        "run": {"config", "trace", "analysis", "job", "replay", "metrics"},
+        "metrics": {"logging", "discover", "trace"},
+        "run": {"config", "discover", "trace", "analysis", "job", "replay", "metrics"},
         "report": {"config", "trace", "run"},
     }
     for header in FILES:

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/logged_number.hpp>
 #include <runlens/format/detail/cell_text.hpp>
-#include <runlens/metrics/readers/detail/logged_number.hpp>
 #include <runlens/metrics/readers/detail/row_collector.hpp>
 
 #include <boost/json/value.hpp>
@@ -20,10 +20,14 @@ inline std::string nested_name(std::string const& outer, std::string_view key) {
 
 /// Adds a cell for each value under `name`. Nested keys are joined by `/`.
 inline void add_cells(log_row& row, row_collector& log, boost::json::value const& value,
-                      std::string const& name = {}) {
+                      std::string_view name = {}) {
     if (value.is_object()) {
         for (auto const& member : value.get_object()) {
-            add_cells(row, log, member.value(), nested_name(name, member.key()));
+            if (name.empty()) { // Most keys are not nested, and need no copy.
+                add_cells(row, log, member.value(), member.key());
+            } else {
+                add_cells(row, log, member.value(), nested_name(std::string{name}, member.key()));
+            }
         }
         return;
     }
@@ -66,6 +70,7 @@ inline void drop_wandb_media(log_row& row, row_collector const& log) {
 inline log_row json_row(row_collector& log, boost::json::value const& value,
                         std::string const& name = {}) {
     log_row row;
+    row.reserve(value.is_object() ? value.get_object().size() : 1);
     add_cells(row, log, value, name);
     return row;
 }

@@ -3,12 +3,12 @@
 // Turns the rows of a trainer's log into points, whichever format they were written in.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/metrics/detail/counter_names.hpp>
+#include <runlens/core/detail/logged_number.hpp>
+#include <runlens/discover/detail/counter_names.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/readers/detail/continued_steps.hpp>
 #include <runlens/metrics/readers/detail/labelled_series.hpp>
 #include <runlens/metrics/readers/detail/log_row.hpp>
-#include <runlens/metrics/readers/detail/logged_number.hpp>
 #include <runlens/metrics/readers/detail/numbered_labels.hpp>
 
 #include <algorithm>
@@ -31,12 +31,18 @@ public:
                   epoch_rows placing = epoch_rows::at_their_index)
         : run_{options, filter, log_shape::rows}, placing_{placing} {}
 
+    /// Rows mostly repeat their columns in order, so the one that came next before is tried first.
     symbol column(std::string_view name) {
+        if (latest_column_ < columns_.size() &&
+            columns_[columns_[latest_column_].next].name == name) {
+            return latest_column_ = columns_[latest_column_].next;
+        }
         auto const id = run_.id_of(name);
         while (columns_.size() <= id) {
             columns_.push_back(meaning_of(run_.name_of(static_cast<symbol>(columns_.size()))));
         }
-        return id;
+        columns_[latest_column_].next = id;
+        return latest_column_ = id;
     }
 
     [[nodiscard]] std::string name_of(symbol column) const { return run_.name_of(column); }
@@ -65,16 +71,18 @@ public:
         ++row_count_;
         is_only_step_ = is_only_step_ && step == first_step_.value_or(step);
         first_step_ = first_step_.value_or(step);
-        for (auto const& cell : row) {
-            if (auto const label = label_of(cell)) {
-                labels_.survey(cell.column, columns_[cell.column].labels, *label);
-            }
+        find_labels(row);
+        for (auto const& [column, label] : row_labels_) {
+            labels_.survey(column, columns_[column].labels, label);
         }
         if (row_count_ <= rows_surveyed_ahead) {
             waiting_.emplace_back(step, std::move(row));
             return;
         }
-        place_waiting_rows();
+        if (!waiting_.empty()) {
+            place_waiting_rows();
+            find_labels(row);
+        }
         place(step, row);
     }
 
@@ -140,6 +148,8 @@ private:
         bool is_progress = false;
         long_form_part part = long_form_part::none;
         label_kind labels = label_kind::never;
+        std::string name{};
+        symbol next = 0; ///< The column that was last asked for after this one.
     };
 
     static long_form_part part_named(std::string const& name) {
@@ -157,7 +167,7 @@ private:
     static column_meaning meaning_of(std::string_view name) {
         auto const counts = counter_named(name);
         return {counts, counts || is_progress_name(name), part_named(to_lower(name)),
-                counts ? label_kind::never : label_kind_of(name)};
+                counts ? label_kind::never : label_kind_of(name), std::string{name}};
     }
 
     [[nodiscard]] counter counter_of(log_cell const& cell) const {
@@ -259,10 +269,21 @@ private:
             find_cycling_label();
         }
         for (auto& [step, row] : std::exchange(waiting_, {})) {
+            find_labels(row);
             place(step, row);
         }
     }
 
+    void find_labels(log_row const& row) {
+        row_labels_.clear();
+        for (auto const& cell : row) {
+            if (auto label = label_of(cell)) {
+                row_labels_.emplace_back(cell.column, std::move(*label));
+            }
+        }
+    }
+
+    /// `row_labels_` must be those of `row`.
     void place(std::int64_t step, log_row& row) {
         for (auto const& cell : row) {
             if (!cell.number && cell.text && !stands_for_nothing(*cell.text)) {
@@ -276,13 +297,7 @@ private:
     }
 
     void keep_labels_apart(std::int64_t step, log_row& row) {
-        row_labels labels;
-        for (auto const& cell : row) {
-            if (auto label = label_of(cell)) {
-                labels.emplace_back(cell.column, std::move(*label));
-            }
-        }
-        labels_.begin_row(std::move(labels), is_only_step_);
+        labels_.begin_row(row_labels_, is_only_step_);
         for (auto& cell : row) {
             if (counts(cell.column) || (cell.number && label_of(cell))) {
                 continue;
@@ -307,8 +322,10 @@ private:
     run_collector run_;
     epoch_rows placing_;
     std::vector<column_meaning> columns_; // By symbol.
+    symbol latest_column_ = 0;
     continued_steps steps_;
     labelled_series labels_;
+    row_labels row_labels_; // Of the row in hand; a member, so that rows do not allocate.
     std::vector<stepped_row> waiting_;
     std::optional<std::int64_t> first_step_;
     bool is_only_step_ = true;

@@ -3,7 +3,8 @@
 // One of rocprofv3's CSV files, read by the names of its columns.
 
 #include <runlens/core/detail/ascii.hpp>
-#include <runlens/trace/readers/detail/rocprof/csv_records.hpp>
+#include <runlens/discover/detail/rocprof_files.hpp>
+#include <runlens/io/detail/csv_records.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <algorithm>
@@ -15,13 +16,6 @@
 #include <vector>
 
 namespace runlens::detail {
-
-/// `Kernel_Name` and `Kernel name` both give `kernel_name`.
-inline std::string column_name_of(std::string_view text) {
-    auto name = to_lower(text);
-    std::ranges::replace(name, ' ', '_');
-    return name;
-}
 
 /// An integer, which a program that held it as a double may have written as `7.0` or `1.25E+2`.
 /// Nothing if digits may have been lost on the way.
@@ -46,34 +40,13 @@ inline std::optional<std::int64_t> exact_integer(std::string_view text) {
     return value < exact_in_a_double ? value : std::nullopt;
 }
 
-/// How many of `columns` the line names.
-inline std::size_t count_columns(std::string_view line, word_list columns) {
-    auto const lower = column_name_of(line);
-    return static_cast<std::size_t>(std::ranges::count_if(
-        columns, [&](std::string_view name) { return contains(lower, name); }));
-}
-
-/// The first line of `head` that names `least` of these columns; empty if none does. A spreadsheet
-/// may have put a title above it.
-inline std::string_view header_with(std::string_view head, word_list columns, std::size_t least) {
-    constexpr int most_lines = 40;
-    for (int count = 0; count < most_lines && !head.empty(); ++count) {
-        auto const line = head.substr(0, head.find_first_of("\r\n"));
-        if (count_columns(line, columns) >= least) {
-            return line;
-        }
-        head.remove_prefix(std::min(line.size() + 1, head.size()));
-    }
-    return {};
-}
-
 class csv_table {
 public:
     /// Two of `known_columns` tell the header from what may stand above it. Names are in small
     /// letters.
     csv_table(byte_source& bytes, std::string file, word_list known_columns, limits const& bounds)
-        : rows_{bytes, std::move(file), bounds} {
-        while (auto const line = rows_.peek_line()) {
+        : input_{bytes, window_bytes}, rows_{input_, std::move(file), bounds} {
+        while (auto const line = peek_line()) {
             bool const is_header = count_columns(*line, known_columns) >= 2;
             auto const first = line->find_first_of(",;\t|");
             rows_.use_separator(first == std::string_view::npos ? ',' : (*line)[first]);
@@ -100,9 +73,8 @@ public:
 
     /// Moves to the next row that has something in it, and is no repeated header.
     bool next() {
-        while (rows_.read(fields_)) {
-            if (!std::ranges::all_of(fields_, &std::string::empty) &&
-                !std::ranges::equal(fields_, names_, {}, column_name_of)) {
+        while (rows_.read_filled(fields_)) {
+            if (!std::ranges::equal(fields_, names_, {}, column_name_of)) {
                 return true;
             }
         }
@@ -137,6 +109,17 @@ public:
     }
 
 private:
+    static constexpr std::size_t window_bytes = std::size_t{256} << 10U;
+
+    /// The start of the next line, which is enough for a header; nothing after the last.
+    std::optional<std::string_view> peek_line() {
+        constexpr std::size_t longest_header = 4096;
+        auto const text = input_.peek(longest_header);
+        return text.empty() ? std::nullopt
+                            : std::optional{text.substr(0, text.find_first_of("\r\n"))};
+    }
+
+    read_window input_;
     csv_records rows_;
     std::vector<std::string> names_;
     std::vector<std::string> fields_;
