@@ -6,15 +6,19 @@
 #include "team.hpp"
 
 #include <runlens/core/version.hpp>
+#include <runlens/discover/path_content.hpp>
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <exception>
+#include <filesystem>
 #include <new>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <vector>
 
 #if defined(__GLIBC__)
 #include <malloc.h>
@@ -42,7 +46,41 @@ std::optional<cli::command> command_in(int argc, char** argv) {
     return std::nullopt;
 }
 
+/// The command that `runlens PATH` stands for. Nothing unless the first word is a path, and no
+/// command's name.
+std::optional<std::string> command_for_path(int argc, char** argv) {
+    using content = runlens::path_content;
+    std::string const word = argc > 1 ? argv[1] : "";
+    std::error_code absent;
+    if (command_in(argc, argv) || (word != "-" && !std::filesystem::exists(word, absent))) {
+        return std::nullopt;
+    }
+    if (word == "-" || std::filesystem::is_other(word, absent)) { // A pipe can be read only once.
+        return "trace";
+    }
+    bool const is_folder = std::filesystem::is_directory(word, absent);
+    switch (runlens::content_at(word)) {
+    case content::traces:
+        return "trace";
+    case content::logs:
+        return "metrics";
+    case content::config:
+        return is_folder ? "report" : "config";
+    case content::rank_table:
+        return is_folder ? "report" : "ranks";
+    default:
+        return "report";
+    }
+}
+
 int parse_and_run(int argc, char** argv) {
+    std::vector<char*> words{argv, argv + argc + 1};
+    auto implied = command_for_path(argc, argv);
+    if (implied) {
+        words.insert(words.begin() + 1, implied->data());
+        argv = words.data();
+        ++argc;
+    }
     auto const chosen = command_in(argc, argv).value_or(cli::command{});
     if (chosen.is_shared_under_mpi) {
         cli::hand_over_to_mpi(argv);
@@ -59,6 +97,7 @@ int parse_and_run(int argc, char** argv) {
     CLI::App app{"Tells what a training run was, what it scored, where its GPU time went and "
                  "what to change.",
                  "runlens"};
+    app.footer("With a path and no command, runlens chooses the command by what the path holds.");
     app.set_version_flag("--version", "runlens " + std::string{runlens::library_version});
     app.require_subcommand(0, 1);
     for (auto const& one : cli::all_commands()) {

@@ -139,7 +139,7 @@ loaded_job load_job(trace_arguments const& arguments) {
     runlens::detail::keep_ranks(job, options.ranks);
     loaded_job loaded{.facts = {.world_size = job.world_size, .diagnostics = job.diagnostics},
                       .analysis = options.analysis};
-    for (auto const& [rank, origin, file, source] : job.ranks) {
+    for (auto const& [rank, origin, file, source, capture] : job.ranks) {
         loaded.facts.ranks.push_back({rank, file, source->format, source->base_time});
         loaded.traces.push_back(source);
         std::ranges::copy(runlens::detail::notes_on_selection({*source, loaded.analysis}),

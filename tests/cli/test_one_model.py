@@ -251,3 +251,20 @@ def test_every_command_gives_the_same_ranks_steps_idle_time_and_phases(
             by_phase[event["phase"] or "unknown"] += int(event["duration_ns"])
         assert by_phase == {row["phase"]: row["total_ns"] for row in rank["phases"]}
         assert {"forward", "backward", "optimizer"} <= set(by_phase)
+
+
+def test_a_path_alone_gets_the_command_for_what_it_holds(runlens, tmp_path):
+    trace = steps_of([1000] * 4).save(tmp_path / "traces" / "a.json")
+    log, config = tmp_path / "metrics.csv", tmp_path / "config.yaml"
+    log.write_text("step,loss\n0,2.5\n1,2.0\n")
+    config.write_text("lr: 0.1\n")
+    for command, path in [
+        ("trace", trace),
+        ("trace", trace.parent),
+        ("metrics", log),
+        ("config", config),
+        ("report", tmp_path),
+    ]:
+        assert runlens(path).stdout == runlens(command, path).stdout != ""
+    assert json.loads(runlens(trace, "--format=json").stdout)["ranks"][0]["rank"] == 0
+    assert "absent" in runlens(tmp_path / "absent", status=2).stderr

@@ -32,6 +32,9 @@ public:
     /// Picks out the device events in scope. It is implicit, so that a trace can stand in for it.
     trace_context(trace const& source, analysis_options options = {});
 
+    /// Shares the trace's ownership, as its copies do.
+    trace_context(std::shared_ptr<trace const> source, analysis_options options);
+
     /// The copy has indices of its own, and so can go to another thread.
     trace_context(trace_context const& other);
     /// Takes over the indices that `other` has built.
@@ -60,7 +63,7 @@ public:
     [[nodiscard]] detail::shared_indices const& indices() const { return *indices_; }
 
 private:
-    std::shared_ptr<trace const> interpreted_;
+    std::shared_ptr<trace const> owned_;
     std::shared_ptr<detail::shared_indices> indices_;
 };
 

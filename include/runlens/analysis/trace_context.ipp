@@ -33,9 +33,9 @@ inline std::shared_ptr<trace const> interpreted_copy(trace const& source) {
 } // namespace detail
 
 RUNLENS_INLINE trace_context::trace_context(trace const& source, analysis_options options)
-    : interpreted_{detail::interpreted_copy(source)}, indices_{new detail::shared_indices{
-                                                          interpreted_ ? *interpreted_ : source,
-                                                          std::move(options)}} {
+    : owned_{detail::interpreted_copy(source)}, indices_{new detail::shared_indices{
+                                                    owned_ ? *owned_ : source,
+                                                    std::move(options)}} {
     auto const admits = [&](device_event const& work) {
         return indices_->scope.admits(source, work);
     };
@@ -47,9 +47,14 @@ RUNLENS_INLINE trace_context::trace_context(trace const& source, analysis_option
     }
 }
 
+RUNLENS_INLINE trace_context::trace_context(std::shared_ptr<trace const> source,
+                                            analysis_options options)
+    : trace_context{*source, std::move(options)} {
+    owned_ = owned_ ? owned_ : std::move(source);
+}
+
 RUNLENS_INLINE trace_context::trace_context(trace_context const& other)
-    : interpreted_{other.interpreted_}, indices_{std::make_shared<detail::shared_indices>(
-                                            *other.indices_)} {}
+    : owned_{other.owned_}, indices_{std::make_shared<detail::shared_indices>(*other.indices_)} {}
 
 RUNLENS_INLINE trace const& trace_context::source() const {
     return indices_->source;

@@ -65,11 +65,18 @@ public:
     /// Branch on this, and not on the wording of `what()`.
     [[nodiscard]] error_code code() const noexcept { return code_; }
     /// Its parts are empty where the failure has no place in an input.
-    [[nodiscard]] location const& where() const noexcept { return *where_; }
+    [[nodiscard]] location const& where() const noexcept { return parts_->where; }
+    /// The message without its place.
+    [[nodiscard]] std::string const& reason() const noexcept { return parts_->reason; }
 
 private:
+    struct parts {
+        location where;
+        std::string reason;
+    };
+
     error_code code_;
-    std::shared_ptr<location const> where_; // Shared, so that copying an error cannot throw.
+    std::shared_ptr<parts const> parts_; // Shared, so that copying an error cannot throw.
 };
 
 } // namespace runlens

@@ -48,6 +48,7 @@ RUNLENS_INLINE location redact_location(location where) {
 
 RUNLENS_INLINE error::error(error_code code, std::string const& message, location where)
     : std::runtime_error{detail::redact_message(located(where, message))}, code_{code},
-      where_{std::make_shared<location const>(detail::redact_location(std::move(where)))} {}
+      parts_{std::make_shared<parts const>(
+          parts{detail::redact_location(std::move(where)), detail::redact_message(message)})} {}
 
 } // namespace runlens

@@ -41,7 +41,7 @@ for_each_rank(std::vector<std::filesystem::path> const& paths,
     };
     auto job = map_traces(paths, remember, options);
     detail::keep_ranks(job, ranks);
-    for (auto const& [rank, origin, file, first] : job.ranks) {
+    for (auto const& [rank, origin, file, first, capture] : job.ranks) {
         visit(rank, first.kept
                         ? std::move(*first.kept)
                         : detail::process_of(read_traces(file, options.read, options.readers),

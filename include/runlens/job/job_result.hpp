@@ -18,8 +18,9 @@ template <class Result>
 struct rank_result {
     std::int64_t rank = 0;                      ///< Several traces may have the same one.
     rank_origin rank_from = rank_origin::order; ///< It says how far the number can be trusted.
-    std::string file{}; ///< Several ranks share the path if the file holds several processes.
-    Result result{};    ///< The caller's analysis returned this.
+    std::string file{};       ///< Several ranks share the path if the file holds several processes.
+    Result result{};          ///< The caller's analysis returned this.
+    std::int64_t capture = 0; ///< Which of several recordings of the same ranks, from 0.
 };
 
 /// It holds a result for each trace of a job.

@@ -42,9 +42,9 @@ job_result<Result> map_traces(std::vector<std::filesystem::path> const& paths,
     auto untyped = detail::map_untyped(paths, analyse_untyped, std::move(options));
     job_result<Result> job{.world_size = untyped.world_size,
                            .diagnostics = std::move(untyped.diagnostics)};
-    for (auto& [rank, origin, file, result] : untyped.ranks) {
-        job.ranks.push_back(
-            {rank, origin, std::move(file), std::move(*static_cast<Result*>(result.get()))});
+    for (auto& [rank, origin, file, result, capture] : untyped.ranks) {
+        job.ranks.push_back({rank, origin, std::move(file),
+                             std::move(*static_cast<Result*>(result.get())), capture});
     }
     return job;
 }

@@ -8,6 +8,7 @@
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/page/detail/as_page.hpp>
+#include <runlens/report/timeline/detail/build_timeline.hpp>
 
 #include <boost/json/value.hpp>
 
@@ -118,7 +119,9 @@ RUNLENS_INLINE std::string to_html(run_record const& run) {
 }
 
 RUNLENS_INLINE std::string to_html(explored_run const& run) {
-    return detail::run_page(run.record, run.timeline);
+    return run.timeline && run.record.profile
+               ? detail::run_page(run.record, build_timeline(*run.timeline, *run.record.profile))
+               : to_html(run.record);
 }
 
 RUNLENS_INLINE std::string to_html(run_diff const& result, run_record const& before,

@@ -10,16 +10,17 @@
 #include <runlens/run/record/detail/assemble_record.hpp>
 #include <runlens/run/record/detail/check_selection.hpp>
 #include <runlens/run/record/detail/run_reading.hpp>
-#include <runlens/run/record/detail/timeline/build_timeline.hpp>
-#include <runlens/run/record/detail/timeline/shown_ranks.hpp>
+#include <runlens/run/record/detail/shown_ranks.hpp>
 #include <runlens/run/record/run_record.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/read_trace.hpp>
 #include <runlens/trace/readers/all_readers.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <cstddef>
 #include <filesystem>
-#include <vector>
+#include <memory>
+#include <utility>
 
 namespace runlens {
 inline namespace RUNLENS_DETAIL_FEATURES {
@@ -27,22 +28,27 @@ inline namespace RUNLENS_DETAIL_FEATURES {
 RUNLENS_INLINE explored_run explore_run(std::filesystem::path const& path, record_options options) {
     auto const readers = options.job.readers;
     options.job.readers = all_readers(readers);
-    detail::timeline_sources sources;
+    auto const sources = std::make_shared<detail::timeline_sources>();
     explored_run run{detail::assemble_record(path, options, detail::built_log_decoders(),
-                                             parse_config, &sources)};
+                                             parse_config, sources.get())};
     detail::check_selection(run.record, options);
     if (options.job.read.strict) {
         throw_if_any(run.record.diagnostics);
     }
-    auto const ranks = detail::choose_ranks(sources.summary);
-    std::vector<trace> traces;
-    for (auto const& [rank, role] : ranks) {
-        traces.push_back(detail::process_of(read_traces(rank->file, options.job.read, readers),
-                                            rank->process, rank->file));
+    sources->shown = detail::choose_ranks(sources->summary);
+    auto kept = std::exchange(sources->traces, {});
+    for (auto const& [rank, role] : sources->shown) {
+        auto context =
+            std::move(kept.at(static_cast<std::size_t>(rank - sources->summary.ranks.data())));
+        if (!context) {
+            auto const source = std::make_shared<trace const>(detail::process_of(
+                read_traces(rank->file, options.job.read, readers), rank->process, rank->file));
+            context = std::make_shared<trace_context const>(source, options.analysis);
+        }
+        sources->traces.push_back(std::move(context));
     }
-    if (!ranks.empty()) {
-        run.timeline = detail::build_timeline(ranks, traces, options.analysis,
-                                              run.record.profile.value(), sources.path);
+    if (!sources->shown.empty()) {
+        run.timeline = sources;
     }
     return run;
 }

@@ -5,6 +5,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
+#include <runlens/discover/detail/file_failure.hpp>
 #include <runlens/discover/detail/identify.hpp>
 
 #include <filesystem>
@@ -47,14 +48,10 @@ struct run_folder {
         return found;
     }
 
-    /// Marks a file that cannot be used, and says why. `message` starts with its name.
-    void skip_unusable(run_file& file, std::string const& message) {
-        auto const first_line = message.substr(0, message.find('\n'));
-        auto const place = file.path.string() + ':';
-        file.skipped = trim(
-            std::string_view{first_line}.substr(first_line.starts_with(place) ? place.size() : 0));
+    void skip_unusable(run_file& file, file_failure const& failure) {
+        file.skipped = failure.reason;
         file.is_left_out = true;
-        diagnostics.push_back({"file_skipped", first_line + "; skipped"});
+        diagnostics.push_back({"file_skipped", failure.message + "; skipped"});
     }
 
     /// Calls `read`. Its failure is an error only for a file that the user named.
@@ -66,7 +63,7 @@ struct run_folder {
             if (is_one_file) {
                 throw;
             }
-            skip_unusable(file, failure.what());
+            skip_unusable(file, failure_of(failure));
         }
     }
 };

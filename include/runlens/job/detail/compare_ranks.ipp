@@ -9,7 +9,6 @@
 #include <runlens/job/collectives/detail/collective_waits.hpp>
 #include <runlens/job/collectives/detail/collective_wording.hpp>
 #include <runlens/job/collectives/detail/mixed_groups.hpp>
-#include <runlens/job/collectives/detail/split_captures.hpp>
 #include <runlens/job/collectives/detail/wait_ledger.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/stragglers/detail/straggler_judge.hpp>
@@ -21,6 +20,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -79,7 +79,6 @@ inline nanoseconds compare_capture(trace_summary& summary, capture_logs const& c
     straggler_judge const judge{capture, ledger, clocks, options};
     for (std::size_t member = 0; member < files.size(); ++member) {
         auto& rank = summary.ranks[files[member]];
-        rank.capture = number;
         rank.base_time_ns = capture.logs[member]->base_time;
         fill_in_waits(rank, ledger.accounts[member], clocks[member],
                       judge.charge_by_schedule(member));
@@ -111,7 +110,11 @@ RUNLENS_INLINE job_waiting compare_ranks(trace_summary& summary,
                                          std::vector<collective_log const*> const& logs,
                                          summary_options const& options) {
     job_waiting waiting{.ranks = std::ssize(logs)};
-    for (auto const& files : split_captures(summary.ranks, logs)) {
+    std::map<std::int64_t, std::vector<std::size_t>> by_capture;
+    for (std::size_t file = 0; file < logs.size(); ++file) {
+        by_capture[summary.ranks[file].capture].push_back(file);
+    }
+    for (auto const& [number, files] : by_capture) {
         capture_logs capture{.world_size = summary.world_size};
         for (auto const file : files) {
             capture.logs.push_back(logs[file]);

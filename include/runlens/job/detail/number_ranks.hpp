@@ -47,7 +47,7 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
                                                            "; skipped, so name it to read it"});
         }
         if (outcome.failure) {
-            job.diagnostics.push_back({"file_skipped", *outcome.failure + "; skipped"});
+            job.diagnostics.push_back({"file_skipped", outcome.failure->message + "; skipped"});
         }
         for (auto& [claim, result, noted] : outcome.traces) {
             job.diagnostics.insert(job.diagnostics.end(), noted.begin(), noted.end());
@@ -69,6 +69,7 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
     for (std::size_t i = 0; i < claims.size(); ++i) {
         job.ranks[i].rank = claims[i].rank;
         job.ranks[i].rank_from = claims[i].origin;
+        job.ranks[i].capture = claims[i].capture;
     }
     std::stable_sort(job.ranks.begin(), job.ranks.end(),
                      [](auto const& a, auto const& b) { return a.rank < b.rank; });

@@ -13,6 +13,7 @@
 #include <runlens/job/detail/chosen_files.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
 #include <runlens/job/detail/findings.hpp>
+#include <runlens/job/detail/held_traces.hpp>
 #include <runlens/job/detail/job_steps.hpp>
 #include <runlens/job/detail/number_ranks.hpp>
 #include <runlens/job/detail/rank_digest.hpp>
@@ -64,9 +65,12 @@ digested_files<Extra> digest_files(std::vector<candidate_file> const& files,
                                    Analyse const& analyse) {
     auto const threads = threads_for_each_of(files.size(), options.job);
     auto const digest = [&](trace& source) {
-        trace_context const context{source, options.analysis};
-        return trace_digest<Extra>{digest_rank(source, context, options, threads),
+        auto const owned = take_trace(source); // The analysis may keep a copy of its context.
+        trace_context const context{owned, options.analysis};
+        trace_digest<Extra> result{digest_rank(*owned, context, options, threads),
                                    analyse(context)};
+        source.diagnostics = owned->diagnostics;
+        return result;
     };
     return read_files(files, digest, options.job, decode);
 }
@@ -128,6 +132,7 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
         auto& rank = summary.ranks.emplace_back(std::move(row.result.rank.summary));
         rank.rank = row.rank;
         rank.rank_from = row.rank_from;
+        rank.capture = row.capture;
         logs.push_back(&row.result.rank.log);
         if (is_chosen(row.rank)) {
             result.extras.push_back(std::move(row.result.extra));

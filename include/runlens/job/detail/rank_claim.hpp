@@ -34,8 +34,9 @@ struct rank_claim {
     /// It has device work, launches some, or takes part in a collective.
     bool is_worker = false;
     bool has_several_processes = false;
-    std::vector<std::int64_t> steps{};  ///< The numbers that its profiler gave, in order.
-    std::optional<interval> recorded{}; ///< In Unix time. Only a trace with no rank needs it.
+    std::vector<std::int64_t> steps{}; ///< The numbers that its profiler gave, in order.
+    interval recorded{};               ///< In Unix time, if the trace's clock is.
+    std::int64_t capture = 0;          ///< Meaningless until assigned.
 };
 
 /// A stated rank already counts the stages and the tensor ranks, so only its replica is given.
@@ -78,10 +79,7 @@ inline bool has_several_processes(trace const& source) {
     return false;
 }
 
-/// Nothing for a clock that counts from a boot or from the profiler's start, since two of those
-/// cannot be compared.
-inline std::optional<interval> unix_span_of(trace const& source) {
-    constexpr nanoseconds year_2001 = 1'000'000'000'000'000'000;
+inline interval recorded_span_of(trace const& source) {
     interval span{std::numeric_limits<nanoseconds>::max(), std::numeric_limits<nanoseconds>::min()};
     for (event_row row = 0; row < event_count(source); ++row) {
         if (source.events.kind[row] != event_kind::discarded) {
@@ -90,8 +88,9 @@ inline std::optional<interval> unix_span_of(trace const& source) {
         }
     }
     auto const base = source.base_time.value_or(0);
-    span = {saturating_add(base, span.start), saturating_add(base, span.end)};
-    return span.start > year_2001 && span.start <= span.end ? std::optional{span} : std::nullopt;
+    return span.start > span.end
+               ? interval{}
+               : interval{saturating_add(base, span.start), saturating_add(base, span.end)};
 }
 
 inline rank_claim claim_of(trace const& source, std::filesystem::path const& path) {
@@ -110,9 +109,7 @@ inline rank_claim claim_of(trace const& source, std::filesystem::path const& pat
         claim.place = place_in_path(path);
     }
     std::ranges::sort(claim.steps);
-    if (claim.origin == rank_origin::order) {
-        claim.recorded = unix_span_of(source);
-    }
+    claim.recorded = recorded_span_of(source);
     return claim;
 }
 

@@ -11,8 +11,9 @@
 
 namespace runlens::detail {
 
-/// The one place that gives traces their ranks, by the definition in docs/definitions.md. Gives the
-/// size of the world, if some trace states it. With `expects_all`, missing ranks are reported.
+/// The one place that gives traces their ranks and captures, by the definition in
+/// docs/definitions.md. Gives the size of the world, if some trace states it. With `expects_all`,
+/// missing ranks are reported.
 std::optional<std::int64_t> settle_ranks(std::vector<rank_claim>& claims, bool expects_all,
                                          std::vector<diagnostic>& diagnostics);
 

@@ -3,6 +3,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/rank_gaps.hpp>
+#include <runlens/job/detail/assign_captures.hpp>
 #include <runlens/job/detail/named_places.hpp>
 #include <runlens/job/detail/rank_roster.hpp>
 #include <runlens/job/rank.hpp>
@@ -43,12 +44,14 @@ inline bool have_other_steps(rank_claim const& a, rank_claim const& b) {
     });
 }
 
-/// Hosts' clocks differ a little, and no job starts again within a second.
+/// Hosts' clocks differ a little, and no job starts again within a second. Two clocks that count
+/// from a boot, or from the profiler's start, cannot be compared.
 inline bool are_of_other_times(rank_claim const& a, rank_claim const& b) {
     constexpr nanoseconds clock_error = 1'000'000'000;
-    return a.recorded && b.recorded &&
-           std::max(a.recorded->start, b.recorded->start) >
-               saturating_add(std::min(a.recorded->end, b.recorded->end), clock_error);
+    constexpr nanoseconds year_2001 = 1'000'000'000'000'000'000;
+    return std::min(a.recorded.start, b.recorded.start) > year_2001 &&
+           std::max(a.recorded.start, b.recorded.start) >
+               saturating_add(std::min(a.recorded.end, b.recorded.end), clock_error);
 }
 
 /// The traces with no rank, in path order, in groups that can each be one recording of one job.
@@ -160,6 +163,7 @@ RUNLENS_INLINE std::optional<std::int64_t> settle_ranks(std::vector<rank_claim>&
                                                         std::vector<diagnostic>& diagnostics) {
     number_by_places(claims, diagnostics);
     assign_free_ranks(claims, diagnostics);
+    assign_captures(claims);
     report_repeated_ranks(claims, diagnostics);
     report_merged_traces(claims, diagnostics);
     if (expects_all) {

@@ -7,6 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/worker_pool.hpp>
+#include <runlens/discover/detail/file_failure.hpp>
 #include <runlens/discover/detail/twins.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/decoder.hpp>
@@ -38,7 +39,7 @@ struct trace_outcome {
 template <class Result>
 struct file_outcome {
     std::vector<trace_outcome<Result>> traces{}; ///< One for each process in the file.
-    std::optional<std::string> failure{};        ///< Why a file that was not named is skipped.
+    std::optional<file_failure> failure{};       ///< Why a file that was not named is skipped.
     std::optional<std::string> set_aside{};      ///< Why a sound trace is no rank of the job.
     std::string file{};
     bool was_named = false;
@@ -90,7 +91,7 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
             if (file.was_named || failure.code() == error_code::strict) {
                 throw;
             }
-            outcome.failure = failure.what();
+            outcome.failure = failure_of(failure);
         }
         for (auto& source : traces) {
             auto claim = claim_of(source, file.path);

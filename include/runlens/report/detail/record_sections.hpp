@@ -68,7 +68,7 @@ inline void add_time_sections(presentation& shown, run_profile const& profile,
         return;
     }
     auto const cells_of = [&, parts = *mean.parts](shown_part const& part) {
-        auto const share = ratio(parts.*part.time_ns, mean.time);
+        auto const share = ratio(parts.*part.time, mean.time_ns);
         return cells{percent_cell(share),
                      duration_cell(parts.*part.time),
                      {part.name},

@@ -5,16 +5,20 @@
 
 #include <runlens/run/record/run_record.hpp>
 
-#include <boost/json/value.hpp>
+#include <memory>
 
 namespace runlens {
+namespace detail {
+
+struct timeline_sources;
+
+} // namespace detail
 
 /// A record, with the detail that its page can show and that is too large to store.
 struct explored_run {
     run_record record{}; ///< It is what `record_run` gives for the same path.
-    /// Null if the run has no trace files. It is for `to_html`, and its form is no part of the
-    /// interface.
-    boost::json::value timeline{};
+    /// The traces of the few ranks that the page shows. Null if the run has no trace files.
+    std::shared_ptr<detail::timeline_sources const> timeline{};
 };
 
 } // namespace runlens

@@ -169,6 +169,7 @@ struct run_profile {
     std::int64_t lost_device_events = 0;
     /// It says what reading left out of the traces, if anything. A gate on them then cannot pass.
     std::optional<std::string> left_out{};
+    bool has_cut_file = false;                ///< A trace ends early.
     std::vector<std::string> minor_caveats{}; ///< Those of `caveats` that change no answer.
 };
 

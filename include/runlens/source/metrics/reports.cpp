@@ -4,5 +4,6 @@
 #include <runlens/report/html.ipp>
 #include <runlens/report/record_text.ipp>
 #include <runlens/report/text/metrics_tables.ipp>
+#include <runlens/report/timeline/detail/build_timeline.ipp>
 #include <runlens/run/compare/gate.ipp>
 #include <runlens/run/diff_runs.ipp>

@@ -2,7 +2,6 @@
 
 // The figures of two runs' traces, as a gate sees them.
 
-#include <runlens/job/detail/finding_wording.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/gate_wording.hpp>
 #include <runlens/run/compare/detail/gated_figure.hpp>
@@ -56,10 +55,6 @@ inline gated_figure figure_between(step_series const& all_before, step_series co
     return figure;
 }
 
-inline bool has_cut_file(run_profile const& profile) {
-    return std::ranges::find(profile.caveats, cut_file_caveat) != profile.caveats.end();
-}
-
 /// A stub at the end of each capture is usual, and more than that is a loss.
 inline bool has_lost_steps(run_profile const& profile) {
     return std::ranges::adjacent_find(profile.steps, [](auto const& step, auto const& next) {
@@ -93,13 +88,13 @@ inline bool has_lost_device_events(compared_traces const& traces) {
 /// Events that are missing make a run look better than it was. In the second run that forbids a
 /// pass; in the first it would trip the gate wrongly, and forbids any verdict.
 inline gated_figure with_what_traces_lack(gated_figure figure, compared_traces const& traces) {
-    if (has_cut_file(traces.before)) {
+    if (traces.before.has_cut_file) {
         return obstructed(gate_words::baseline_is_cut);
     }
     if (!traces.before.parts && traces.after.parts) {
         return obstructed(gate_words::needs_device_events);
     }
-    if (has_cut_file(traces.after) ||
+    if (traces.after.has_cut_file ||
         (has_lost_steps(traces.after) && !has_lost_steps(traces.before))) {
         figure.doubt = gate_words::lost_its_end;
     } else if (traces.before.parts && !traces.after.parts) {

@@ -69,6 +69,12 @@ inline void migrate(run_record& record) {
     } else if (record.profile && record.schema == 2) {
         migrate_from_schema_2(*record.profile);
     }
+    if (record.profile && record.schema < 3) { // Only a caveat said so.
+        record.profile->has_cut_file =
+            std::ranges::any_of(record.profile->caveats, [](auto const& text) {
+                return text.starts_with("A file is cut short");
+            });
+    }
     record.schema = record_schema;
 }
 

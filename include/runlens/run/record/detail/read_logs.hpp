@@ -30,7 +30,7 @@ struct loaded_log {
     std::vector<metric_run> runs{};
     bool is_result = false;
     std::vector<diagnostic> diagnostics{};
-    std::vector<std::pair<run_file*, std::string>> failures{};
+    std::vector<std::pair<run_file*, file_failure>> failures{};
 };
 
 /// Some logs must be seen before it is known which to use. This keeps them, so that none is read
@@ -63,7 +63,7 @@ private:
                 if (run_->folder.is_one_file) {
                     throw;
                 }
-                log.failures.emplace_back(file, failure.what());
+                log.failures.emplace_back(file, failure_of(failure));
             }
         }
         log.is_result = reader.has_only_results();
@@ -78,8 +78,8 @@ private:
 /// `origin` is where the files are, from the run's folder.
 inline void add_log(run_reading& run, metric_joiner& metrics, std::filesystem::path const& origin,
                     loaded_log log) {
-    for (auto const& [file, message] : log.failures) {
-        run.folder.skip_unusable(*file, message);
+    for (auto const& [file, failure] : log.failures) {
+        run.folder.skip_unusable(*file, failure);
     }
     run.note(log.diagnostics);
     auto const unread =

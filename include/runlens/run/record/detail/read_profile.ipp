@@ -56,23 +56,35 @@ struct recorded_trace {
     file_profile profile;
     metric_run figures; ///< Only an XPlane profile has any.
     replay_digest replay;
+    std::shared_ptr<trace_context const> kept{};
 };
 
-inline recorded_trace record_trace(trace_context const& context, bool advises) {
+inline recorded_trace record_trace(trace_context const& context, bool advises, bool keeps) {
     bool const has_figures = context.source().format == xplane_format;
     return {profile_file(context), has_figures ? profile_run(context.source(), {}) : metric_run{},
-            advises ? digest_for_replay(context) : replay_digest{}};
+            advises ? digest_for_replay(context) : replay_digest{},
+            keeps ? std::make_shared<trace_context const>(context) : nullptr};
 }
 
-inline bool is_small_enough_to_replay(run_reading& run) {
-    constexpr std::size_t most_files = 64;
-    constexpr std::uint64_t most_bytes = std::uint64_t{64} << 20U;
+inline bool has_traces_within(run_reading& run, std::size_t most_files, std::uint64_t most_bytes) {
     auto const files = run.folder.holding(file_content::trace);
     std::uint64_t bytes = 0;
     for (auto const* const file : files) {
         bytes += candidate_at(file->path, false).bytes;
     }
     return files.size() <= most_files || bytes <= most_bytes;
+}
+
+inline bool is_small_enough_to_replay(run_reading& run) {
+    constexpr std::size_t most_files = 64;
+    return has_traces_within(run, most_files, std::uint64_t{most_files} << 20U);
+}
+
+/// Which ranks a timeline shows is known only once all are compared. A larger job does not fit in
+/// memory, so its few shown ranks are read again.
+inline bool keeps_traces(run_reading& run) {
+    constexpr std::uint64_t most_bytes = std::uint64_t{32} << 20U;
+    return run.timeline != nullptr && has_traces_within(run, 2, most_bytes);
 }
 
 /// Nothing if some trace has no work to replay, or the replay declines.
@@ -109,9 +121,11 @@ digest_run_traces(run_reading& run, summary_options const& options, bool advises
     for (auto const* const file : found) {
         candidates.push_back(candidate_at(file->path, run.folder.is_one_file, file->identity));
     }
+    bool const keeps = keeps_traces(run);
     auto files =
-        digest_files(candidates, options, run.decoders.decode,
-                     [&](trace_context const& context) { return record_trace(context, advises); });
+        digest_files(candidates, options, run.decoders.decode, [&](trace_context const& context) {
+            return record_trace(context, advises, keeps);
+        });
     set_aside_non_ranks(files);
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (auto const failure = std::exchange(files[i].failure, std::nullopt)) {
@@ -130,7 +144,7 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     options.job.read.strict = false;      // It is not yet known which diagnostics stay.
     options.analysis.short_names = false; // A record holds both names.
     bool const advises = run.options.advises && is_small_enough_to_replay(run);
-    options.job.read.keep_shapes = options.job.read.keep_shapes && advises;
+    options.job.read.keep_shapes = options.job.read.keep_shapes && (advises || keeps_traces(run));
     if (advises) {
         options.views.insert(trace_view::efficiency);
     }
@@ -155,6 +169,9 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     std::vector<file_profile> profiles;
     for (auto& extra : job.extras) {
         profiles.push_back(std::move(extra.profile));
+        if (run.timeline != nullptr) {
+            run.timeline->traces.push_back(std::move(extra.kept));
+        }
     }
     run.record.profile = profile_builder{job.summary, profiles}.build();
     run.record.profile->left_out = left_out;
@@ -168,6 +185,8 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
                                    options.analysis.rules.communication,
                                    options.analysis.kernel_wait_limit,
                                    options.job.read.clip_overruns, describe_selection(options)};
+    run.record.profile->has_cut_file =
+        std::ranges::count(caveats_of(job.summary), caveat_kind::cut_file, &caveat::kind) > 0;
     run.record.profile->minor_caveats = find_caveats(job.summary, true);
     return std::move(job.summary);
 }

@@ -7,10 +7,9 @@
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/io/detail/natural_order.hpp>
 #include <runlens/io/detail/read_all.hpp>
-#include <runlens/job/export/trace_mark.hpp>
-#include <runlens/job/trace_summary.hpp>
 #include <runlens/metrics/readers/detail/log_decoders.hpp>
 #include <runlens/run/record/detail/record_wording.hpp>
+#include <runlens/run/record/detail/timeline_sources.hpp>
 #include <runlens/run/record/record_options.hpp>
 #include <runlens/run/record/run_record.hpp>
 
@@ -26,12 +25,6 @@ namespace runlens::detail {
 /// The caller's `parse_config`, which differs from build to build.
 using config_parser = config (*)(std::string_view, file_format, load_options const&,
                                  std::string const&);
-
-/// What reading a run finds out besides its record, and a timeline needs.
-struct timeline_sources {
-    trace_summary summary{};
-    std::vector<trace_mark> path{}; ///< Empty if the job was not replayed.
-};
 
 struct run_reading {
     record_options const& options;

@@ -4,7 +4,7 @@
 
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
-#include <runlens/run/record/detail/timeline/slice_labels.hpp>
+#include <runlens/report/timeline/detail/slice_labels.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/time_interval.hpp>
 

@@ -11,9 +11,9 @@
 #include <runlens/job/finding.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/advice/advice.hpp>
-#include <runlens/run/record/detail/timeline/build_timeline.hpp>
-#include <runlens/run/record/detail/timeline/moments.hpp>
-#include <runlens/run/record/detail/timeline/rank_picture.hpp>
+#include <runlens/report/timeline/detail/build_timeline.hpp>
+#include <runlens/report/timeline/detail/moments.hpp>
+#include <runlens/report/timeline/detail/rank_picture.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/interval.hpp>
@@ -119,15 +119,13 @@ inline interval with_context(interval span) {
     return {saturating_add(span.start, -margin), saturating_add(span.end, margin)};
 }
 
-RUNLENS_INLINE boost::json::object build_timeline(std::vector<shown_rank> const& ranks,
-                                                  std::vector<trace> const& traces,
-                                                  analysis_options const& options,
-                                                  run_profile const& profile,
-                                                  std::vector<trace_mark> const& path) {
+RUNLENS_INLINE boost::json::object build_timeline(timeline_sources const& sources,
+                                                  run_profile const& profile) {
     constexpr std::size_t most_bytes = 2'400'000;
-    std::vector<trace_context> contexts;
-    for (auto const& source : traces) {
-        contexts.emplace_back(source, options);
+    auto const& ranks = sources.shown;
+    std::vector<trace_context> contexts; // Copies, since threads may share the sources.
+    for (auto const& context : sources.traces) {
+        contexts.push_back(*context);
     }
     auto const clock = set_page_clock(ranks, contexts);
     boost::json::object timeline{{"span_ns", clock.span}, {"is_aligned", clock.is_aligned}};
@@ -148,7 +146,7 @@ RUNLENS_INLINE boost::json::object build_timeline(std::vector<shown_rank> const&
     boost::json::array pictures;
     for (std::size_t i = 0; i < ranks.size(); ++i) {
         auto const rank = ranks[i].summary->rank;
-        auto picture = rank_painter{contexts[i], rank, path, clock.shifts[i]}.paint(
+        auto picture = rank_painter{contexts[i], rank, sources.path, clock.shifts[i]}.paint(
             most_bytes / ranks.size(), clock.span, windows);
         picture["rank"] = rank;
         picture["role"] = to_value(ranks[i].role);
