@@ -109,7 +109,8 @@ inline operator_efficiency row_of(call_group const& group, device_peaks const& p
     if (!call.shapes.empty()) {
         row.shapes = call.shapes;
     }
-    if (call.category == kernel_category::matmul && row.flops && row.shapes) {
+    if (call.category == kernel_category::matmul && row.flops && row.shapes &&
+        operator_named(product_operators, call.name) != nullptr) {
         row.aligned = call.cost.is_aligned;
     }
     if (row.flops && group.time > 0) {

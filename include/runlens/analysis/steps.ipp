@@ -177,7 +177,7 @@ RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
                            .idle_ns = own.idle_ns,
                            .time_ns = length(range.time),
                            .cut_short = range.cut_short});
-        if (auto const* const batch = shared.source.internal.batches.find(range.row)) {
+        if (auto const& batch = range.batch) {
             step.phase = batch->phase;
             step.batch_size = batch->requests;
             step.tokens = batch->tokens;

@@ -34,7 +34,8 @@ inline constexpr std::array peak_fields{
 
 } // namespace detail
 
-/// Nothing is known of a model that the table lacks, of a variant of one, or of a MIG slice.
+/// Nothing is known of a model that the table lacks, of a variant of one, of a MIG slice, or of a
+/// device whose count of multiprocessors is not its model's.
 device_peaks peaks_of(device_info const& device);
 
 } // namespace runlens

@@ -35,6 +35,10 @@ enum class event_role : std::uint8_t {
     named_forward,   ///< Only its name says that the range is the forward pass.
     named_optimizer, ///< Only its name says that the range is the optimizer's.
     user_code,       ///< A Python frame of the user's own, and not of a library.
+
+    batch_part,   ///< It belongs to the batch before it, as sampling and drafting do.
+    peer_copy,    ///< A copy from one device to another.
+    staging_call, ///< A copy's call that waits for its stream, and may return before the transfer.
 };
 
 /// It holds the roles of one event.
@@ -56,6 +60,9 @@ public:
     /// Makes this set the union of the two.
     constexpr void add(role_set more) { bits_ |= more.bits_; }
 
+    /// Changes nothing if the set lacks the role.
+    constexpr void remove(event_role role) { bits_ &= ~bit_of(role); }
+
     /// Looks only at this set, and not at the ranges around its event.
     [[nodiscard]] constexpr bool has(event_role role) const { return (bits_ & bit_of(role)) != 0; }
 
@@ -66,7 +73,7 @@ public:
 
 private:
     using bits = std::uint32_t;
-    static_assert(static_cast<int>(event_role::user_code) < 32, "the last role needs a bit");
+    static_assert(static_cast<int>(event_role::staging_call) < 32, "the last role needs a bit");
 
     static constexpr bits bit_of(event_role role) { return bits{1} << static_cast<unsigned>(role); }
 

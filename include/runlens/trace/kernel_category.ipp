@@ -21,26 +21,29 @@ inline constexpr auto words_in_kernel_names = std::to_array<category_words>({
     {kernel_category::optimizer,
      "adam multi_tensor_apply sgd lamb_ optimizer applymomentum foreach "},
     {kernel_category::attention,
-     "attention attn flash fmha sdpa batchdecode batchprefill _mha mla_ mergestates "},
+     "flash fmha sdpa batchdecode batchprefill _mha mla_ mergestates sage_fwd sageattn "
+     "gemm_softmax_gemm "},
+    {kernel_category::normalization, "attn_softmax attention_softmax masked_softmax "},
+    {kernel_category::attention, "attention attn "},
     {kernel_category::convolution,
      "convol conv1d conv2d conv3d conv_ convfwd convbwd miopensp3 fprop dgrad wgrad "
      "winograd igemm_ scudnn implicit_gemm im2col d2col col2im fft2d flip_filter cgemm "},
     {kernel_category::matmul,
      "gemm gemv matmul cijk_ nvjet cublas cutlass::kernel splitk _mm_ bmm_ addmm fused_moe "
-     "wvsplit marlin triton_tem "},
+     "wvsplit marlin machete triton_tem "},
     {kernel_category::normalization,
      "layer_norm layernorm rms_norm rmsnorm batch_norm batchnorm bn_fw bn_bw group_norm "
      "groupnorm gammabeta rowwisemoments softmax bntraining "},
-    {kernel_category::elementwise, "rotary rope triton_poi "},
+    {kernel_category::elementwise, "rotary rope "},
     {kernel_category::indexing,
      "index indices _cache gather scatter embedding catarray concat transpose permute recat "
      "nchwtonhwc nhwctonchw swapdimension transdata formatting slice upsample routing "},
     {kernel_category::reduction,
-     "reduc pool loss cross_entropy sort topk scan cumsum argmax lpnorm triton_red triton_per "},
+     "reduc pool loss cross_entropy sort topk scan cumsum argmax lpnorm "},
     {kernel_category::elementwise,
      "elementwise pointwise fill dropout gelu relu silu swiglu act_and_mul quant cast "
      "optensor subtensorop scaletensor eigenmeta fusion copy tensormove _mul _add _div "
-     "_sub slike "},
+     "_sub slike cvt_ "},
 });
 
 /// These are sought in the name without its namespace.
@@ -51,6 +54,7 @@ inline constexpr auto words_in_operator_names = std::to_array<category_words>({
      "convolution conv1d conv2d conv3d conv_transpose conv_depthwise "},
     {kernel_category::normalization,
      "layer_norm rms_norm batch_norm group_norm instance_norm softmax "},
+    {kernel_category::matmul, "gemm matmul "},
     {kernel_category::indexing, "embedding index gather scatter "},
     {kernel_category::reduction, "pool _loss cross_entropy "},
 });
@@ -79,8 +83,24 @@ std::optional<kernel_category> first_category_with(std::span<category_words cons
     return std::nullopt;
 }
 
+/// Inductor names a kernel `triton_KIND_fused_` and the operators around it. Only a template
+/// (`tem`) holds a product: the other kinds do what comes before or after one.
+inline std::optional<kernel_category> category_of_inductor_kernel(std::string_view name) {
+    bool const reduces = starts_with_any_of(name, {"triton_red", "triton_per", "triton_spl"});
+    if (!reduces && !starts_with_any_of(name, {"triton_poi", "triton_for"})) {
+        return std::nullopt;
+    }
+    if (contains_any_of(name, {"layer_norm", "rms_norm", "batch_norm", "group_norm", "softmax"})) {
+        return kernel_category::normalization;
+    }
+    return reduces ? kernel_category::reduction : kernel_category::elementwise;
+}
+
 RUNLENS_INLINE kernel_category category_of_kernel_name(std::string_view any_case) {
     auto const name = to_lower(any_case);
+    if (auto const fused = category_of_inductor_kernel(name)) {
+        return *fused;
+    }
     for (auto const text : {std::string_view{name}.substr(0, name.find('<')), {name}}) {
         auto const is_in_text = [&](std::string_view word) { return contains(text, word); };
         if (auto const category = first_category_with(words_in_kernel_names, is_in_text)) {
@@ -97,9 +117,11 @@ RUNLENS_INLINE bool is_composite_operator(std::string_view name) {
 
 RUNLENS_INLINE std::optional<kernel_category> category_of_operator_name(std::string_view any_case) {
     auto const name = to_lower(any_case.substr(any_case.rfind(':') + 1));
-    if (name.starts_with("triton_") || contains_any_of(name, {"rotary", "cache"})) {
-        return std::nullopt; // These name what was fused or looked up, and their kernels tell
-                             // better.
+    if (name.starts_with("triton_")) { // Inductor's operator has its kernel's full name.
+        return category_of_kernel_name(name);
+    }
+    if (contains_any_of(name, {"rotary", "cache"})) {
+        return std::nullopt; // These name what was looked up, and their kernels tell better.
     }
     auto const by_whole_name = first_category_with(
         whole_operator_names, [&](std::string_view word) { return name == word; });

@@ -17,12 +17,26 @@ inline bool is_deep_ep_transfer(std::string_view name) {
                                   "dpsk::ep::intranode"});
 }
 
+/// The all-reduces that servers bring along, such as TensorRT-LLM's `twoShotAllReduceKernel` and
+/// FlashInfer's `allreduce_fusion_kernel`. Inductor lists `all_reduce` in kernels that merely feed
+/// one.
+inline bool is_custom_all_reduce(std::string_view name) {
+    if (!contains_any_of(name, {"reduce", "Reduce"}) || name.starts_with("triton_")) {
+        return false;
+    }
+    auto letters = to_lower(name.substr(0, name.find('<')));
+    std::erase(letters, '_');
+    return contains(letters, "allreduce") &&
+           contains_any_of(letters,
+                           {"oneshot", "twoshot", "fusion", "fused", "lamport", "multimem"});
+}
+
 inline bool is_communication(std::string_view name, kernel_rules const& rules) {
     return starts_with_any_of(name, {"nccl", "rccl", "hccl", "hcom_"}) ||
            contains_any_of(name,
                            {"ncclKernel", "ncclDev", "allreduce_fusion", "multimem_all_reduce",
                             "one_shot_all_reduce", "two_shot_all_reduce", "cross_device_reduce"}) ||
-           is_deep_ep_transfer(name) ||
+           is_deep_ep_transfer(name) || is_custom_all_reduce(name) ||
            std::any_of(rules.communication.begin(), rules.communication.end(),
                        [&](auto const& part) { return !part.empty() && contains(name, part); });
 }

@@ -18,7 +18,7 @@ enum class number_format : std::uint8_t {
     tf32, ///< It is stored as `fp32`, and multiplied with a 10-bit mantissa.
     fp16, ///< It is IEEE half precision.
     bf16, ///< It has 16 bits, with the exponent of `fp32`.
-    fp8,  ///< It covers E4M3 and E5M2, and 4-bit floats that only a kernel's name shows.
+    fp8,  ///< It covers E4M3 and E5M2.
     int8, ///< It is a signed integer of 8 bits.
     fp4   ///< Two are packed in an element. No peak is known for it.
 };

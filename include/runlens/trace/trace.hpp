@@ -148,6 +148,7 @@ struct minor_tables {
     std::vector<event_link> forward_to_backward{};
     /// From an operator to its device event, where another thread makes the launch.
     std::vector<event_link> operator_to_work{};
+    std::vector<event_link> call_to_work{}; ///< They stand in where correlation ids do not match.
     /// For names that would keep alike calls apart, the name that they share.
     boost::unordered_flat_map<symbol, symbol> common_names{};
     /// For each name with the role `module`, the name of the module itself.

@@ -30,8 +30,11 @@ inline std::vector<device_events_view> split_by_device(device_events_view events
 /// Classifies each distinct name once.
 class kernel_types {
 public:
-    kernel_types(trace const& source, kernel_rules const& rules)
-        : trace_{&source}, by_name_(source.symbols.size()) {
+    /// `collective_copies` are in order.
+    kernel_types(trace const& source, kernel_rules const& rules,
+                 std::vector<event_row> collective_copies)
+        : trace_{&source},
+          by_name_(source.symbols.size()), collective_copies_{std::move(collective_copies)} {
         for (auto const& work : source.device_events) {
             auto& type = by_name_[source.events.name[work.row]];
             if (!type) {
@@ -47,12 +50,16 @@ public:
         }
         auto const type = by_name_[trace_->events.name[row]].value_or(kernel_type::computation);
         bool const is_copy = trace_->events.kind[row] == event_kind::copy;
+        if (is_copy && std::ranges::binary_search(collective_copies_, row)) {
+            return kernel_type::communication;
+        }
         return is_copy && type == kernel_type::computation ? kernel_type::memory : type;
     }
 
 private:
     trace const* trace_;
     std::vector<std::optional<kernel_type>> by_name_;
+    std::vector<event_row> collective_copies_;
 };
 
 /// A stretch in which a device runs nothing.

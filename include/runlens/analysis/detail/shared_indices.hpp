@@ -56,7 +56,6 @@ struct lazy_columns {
 struct shared_indices {
     trace const& source;
     analysis_options options;
-    kernel_types type_of{source, options.rules};
     std::vector<bool> launches_work = launches_with_work(source); ///< By row.
     std::vector<event_row> lost_launches = unserved_launches(source);
     step_index steps{source, options.step_marker, lost_launches};
@@ -64,12 +63,16 @@ struct shared_indices {
     device_events_view events{source.device_events}; ///< Those in scope, by device and start.
     std::shared_ptr<std::vector<device_event>> selection{}; ///< Holds them, if they are not all.
     mutable lazy_columns columns{};
+    kernel_types type_of{source, options.rules, collective_copies()};
 
     [[nodiscard]] host_timeline const& host() const {
         return columns.host ? *columns.host : columns.host.emplace(source, steps);
     }
 
     [[nodiscard]] call_tree const& tree() const;
+
+    /// The peer copies that a collective launched in place of a kernel, in order.
+    [[nodiscard]] std::vector<event_row> collective_copies() const;
 
     /// Null if no step launched the event.
     [[nodiscard]] step_range const* step_of(device_event const& work) const {

@@ -33,6 +33,18 @@ RUNLENS_INLINE call_tree const& shared_indices::tree() const {
     return columns.tree ? *columns.tree : columns.tree.emplace(grow_call_tree(source, host()));
 }
 
+RUNLENS_INLINE std::vector<event_row> shared_indices::collective_copies() const {
+    std::vector<event_row> rows;
+    for (auto const& work : source.device_events) {
+        if (has_role(source, work.row, event_role::peer_copy) &&
+            host().roles(work.launch).in_collective) {
+            rows.push_back(work.row);
+        }
+    }
+    std::ranges::sort(rows);
+    return rows;
+}
+
 /// Whether an operator that no range places can be taken for forward. It cannot in a trace that has
 /// no framework's operators, nor in one that trains and yet has no range of the backward pass.
 inline bool implies_forward(shared_indices const& shared) {
@@ -77,39 +89,50 @@ kernel_category category_by_name(trace const& source, symbol name,
     return category ? *category : category.emplace(judge(source.symbols[name]));
 }
 
-/// Only the operator that itself made the launch tells, and not of each kernel of a graph.
-inline kernel_category category_by_operator(shared_indices const& shared, event_row launch) {
-    auto const caller = launch == no_event ? no_event : shared.host().parent(launch);
-    auto const roles = shared.host().roles(caller);
-    if (roles.in_optimizer && roles.told_phase == training_phase::optimizer) {
-        return kernel_category::optimizer;
-    }
-    if (!roles.is_operator || has_role(shared.source, launch, event_role::graph_launch)) {
-        return kernel_category::other;
-    }
-    return category_by_name(shared.source, shared.source.events.name[caller],
+inline kernel_category category_by_operator(shared_indices const& shared, event_row row) {
+    return category_by_name(shared.source, shared.source.events.name[row],
                             shared.columns.operator_categories, [](std::string_view name) {
                                 return category_of_operator_name(name).value_or(
                                     kernel_category::other);
                             });
 }
 
-/// Communication and copies go by their type. For the rest, the operator decides if its name tells;
-/// else what the compiler calls the event; else its own name.
+/// The first of these that tells: the event's type; an optimizer's range; the built-in operator
+/// that made the launch; what the compiler calls the event; its own name; and the custom operators
+/// just around the launch, which may hold work of any kind. No operator tells of each kernel of a
+/// graph.
 RUNLENS_INLINE kernel_category shared_indices::category_of(device_event const& work) const {
+    constexpr int most_levels = 3;
     if (auto const type = type_of(work.row); type != kernel_type::computation) {
         return type == kernel_type::memory ? kernel_category::memory
                                            : kernel_category::communication;
     }
-    auto const by_name = [&](symbol name) {
-        return category_by_name(source, name, columns.kernel_categories, category_of_kernel_name);
-    };
-    auto category = category_by_operator(*this, work.launch);
-    if (auto const* const stated = source.internal.stated_categories.find(work.row);
-        stated != nullptr && category == kernel_category::other) {
-        category = by_name(*stated);
+    auto caller = work.launch == no_event ? no_event : host().parent(work.launch);
+    if (auto const roles = host().roles(caller);
+        roles.in_optimizer && roles.told_phase == training_phase::optimizer) {
+        return kernel_category::optimizer;
     }
-    return category == kernel_category::other ? by_name(source.events.name[work.row]) : category;
+    caller = has_role(source, work.launch, event_role::graph_launch) ? no_event : caller;
+    auto const is_built_in = [&] {
+        return has_role(source, caller, event_role::built_in_operator);
+    };
+    auto category = is_built_in() ? category_by_operator(*this, caller) : kernel_category::other;
+    auto const ask_name = [&](symbol name) {
+        if (category == kernel_category::other) {
+            category =
+                category_by_name(source, name, columns.kernel_categories, category_of_kernel_name);
+        }
+    };
+    if (auto const* const stated = source.internal.stated_categories.find(work.row)) {
+        ask_name(*stated);
+    }
+    ask_name(source.events.name[work.row]);
+    for (int level = 0; category == kernel_category::other && level < most_levels &&
+                        host().roles(caller).is_operator && !is_built_in();
+         ++level, caller = host().parent(caller)) {
+        category = category_by_operator(*this, caller);
+    }
+    return category;
 }
 
 RUNLENS_INLINE std::string_view shared_indices::operator_name_of(device_event const& work) const {

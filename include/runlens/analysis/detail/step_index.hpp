@@ -58,6 +58,9 @@ public:
     step_index(trace const& source, std::string_view marker,
                std::vector<event_row> const& lost_launches);
 
+    /// A server's batches, whatever other steps the trace marks.
+    step_index(trace const& source, std::vector<event_row> const& lost_launches);
+
     /// Nothing if there are no steps.
     [[nodiscard]] std::optional<step_source> source() const { return source_; }
 
@@ -89,6 +92,14 @@ public:
     [[nodiscard]] step_range const* step_of(trace const& source, device_event const& work) const;
 
 private:
+    void index_steps(trace const& source, std::vector<step_range> const& found,
+                     std::vector<event_row> const& lost_launches);
+
+    /// Each reaches to the end of its last part.
+    static std::vector<step_range> batches_of(trace const& source);
+
+    void note_batches(trace const& source);
+
     /// Sets `source_`.
     std::vector<step_range> find_steps(trace const& source, std::string_view marker);
 

@@ -21,8 +21,20 @@ RUNLENS_INLINE std::vector<event_row> host_events_with(trace const& source, even
 
 RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view marker,
                                       std::vector<event_row> const& lost_launches) {
+    index_steps(source, find_steps(source, marker), lost_launches);
+}
+
+RUNLENS_INLINE step_index::step_index(trace const& source,
+                                      std::vector<event_row> const& lost_launches)
+    : source_{step_source::batches} {
+    index_steps(source, batches_of(source), lost_launches);
+}
+
+RUNLENS_INLINE void step_index::index_steps(trace const& source,
+                                            std::vector<step_range> const& found,
+                                            std::vector<event_row> const& lost_launches) {
     std::map<std::int64_t, step_range> by_number;
-    for (auto const& step : find_steps(source, marker)) {
+    for (auto const& step : found) {
         auto& kept = by_number.try_emplace(step.number, step).first->second;
         if (length(step.span) > length(kept.span)) { // Of two with one number, the longer wins.
             kept = step;
@@ -40,7 +52,45 @@ RUNLENS_INLINE step_index::step_index(trace const& source, std::string_view mark
         places_by_track_.clear();
     }
     if (!by_start_.empty()) {
+        note_batches(source);
         time_steps(source, lost_launches);
+    }
+}
+
+RUNLENS_INLINE std::vector<step_range> step_index::batches_of(trace const& source) {
+    if (std::ranges::none_of(source.roles,
+                             [](role_set roles) { return roles.has(event_role::batch); })) {
+        return {};
+    }
+    auto batches = numbered(source, host_events_with(source, event_role::batch));
+    for (auto const row : host_events_with(source, event_role::batch_part)) {
+        auto const part = interval_at(source, row);
+        auto const next = std::ranges::upper_bound(
+            batches, part.start, {}, [](step_range const& batch) { return batch.span.start; });
+        if (next != batches.begin()) {
+            auto& end = std::prev(next)->span.end;
+            end = std::max(end,
+                           next == batches.end() ? part.end : std::min(part.end, next->span.start));
+        }
+    }
+    return batches;
+}
+
+inline batch_details together(batch_details const& one, batch_details const& other) {
+    return {.phase = one.phase == other.phase ? one.phase : serving_phase::mixed,
+            .tokens = one.tokens && other.tokens ? std::optional{*one.tokens + *other.tokens}
+                                                 : std::nullopt};
+}
+
+RUNLENS_INLINE void step_index::note_batches(trace const& source) {
+    for (auto const& batch : batches_of(source)) {
+        if (auto const* const found = step_at(batch.span.start)) {
+            auto const* const stated = source.internal.batches.find(batch.row);
+            auto const details = stated == nullptr ? batch_details{} : *stated;
+            auto& step = by_start_[place_of(*found)];
+            step.batch = step.batch ? together(*step.batch, details) : details;
+            ++step.batches;
+        }
     }
 }
 
@@ -98,7 +148,7 @@ RUNLENS_INLINE std::vector<step_range> step_index::find_steps(trace const& sourc
         return steps;
     }
     if (take(step_source::profiler, numbered(source, host_events_with(source, event_role::step))) ||
-        take(step_source::batches, numbered(source, host_events_with(source, event_role::batch)))) {
+        take(step_source::batches, batches_of(source))) {
         return steps;
     }
     auto const launched = launched_in_order(source);

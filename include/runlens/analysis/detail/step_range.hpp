@@ -3,7 +3,9 @@
 #include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace runlens::detail {
 
@@ -14,6 +16,8 @@ struct step_range {
     std::uint32_t track;
     event_row row = no_event; ///< A step that was found from what repeats is no range of the trace.
     interval time{};          ///< Its length is the step time. Those of a trace never overlap.
+    std::size_t batches = 0;  ///< How many of a server's start in it.
+    std::optional<batch_details> batch{}; ///< What they have together, if there are any.
     bool cut_short = false;
     bool follows_directly = false; ///< Its time starts where that of the step before ends.
 };

@@ -78,15 +78,14 @@ RUNLENS_INLINE void step_index::time_steps(trace const& source,
     for (std::size_t i = 0; i < by_start_.size(); ++i) {
         auto& step = by_start_[i];
         // A server may wait for requests, and a profiler may skip steps.
-        step.follows_directly = i > 0 && !has_role(source, step.row, event_role::batch) &&
-                                step.number == saturating_add(by_start_[i - 1].number, 1);
+        step.follows_directly =
+            i > 0 && !step.batch && step.number == saturating_add(by_start_[i - 1].number, 1);
         step.time.start =
             step.follows_directly ? previous_end : std::max(step.time.start, previous_end);
         step.time.end = previous_end = std::max(step.time.end, step.time.start);
         sizes[i].time = length(step.time);
     }
-    auto const cut =
-        find_cut_steps(sizes, has_role(source, by_start_.back().row, event_role::batch));
+    auto const cut = find_cut_steps(sizes, by_start_.back().batch.has_value());
     for (std::size_t i = 0; i < by_start_.size(); ++i) {
         by_start_[i].cut_short = cut[i];
     }

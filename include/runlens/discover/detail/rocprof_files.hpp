@@ -18,7 +18,8 @@ namespace runlens::detail {
 
 inline constexpr std::string_view rocprof_main_part = "kernel_trace";
 inline constexpr auto rocprof_other_parts = std::to_array<std::string_view>(
-    {"agent_info", "memory_copy_trace", "hip_api_trace", "marker_api_trace", "rccl_api_trace"});
+    {"agent_info", "memory_copy_trace", "hip_api_trace", "marker_api_trace", "rccl_api_trace",
+     "regions_trace"}); // `rocpd convert` puts all calls and markers in the last.
 
 /// The file of another part of the same recording, if `file` is named as `own_part` and that is
 /// there.

@@ -27,12 +27,14 @@ inline std::vector<twin_place> places_among_twins(std::filesystem::path const& p
         std::string_view suffix;
         int order;
     };
-    // JAX and rocprofv3 write one recording in several forms. The first has the most in it.
+    // JAX, rocprofv3 and Nsight write one recording in several forms. The first has the most in it.
     constexpr auto forms = std::to_array<saved_form>({{".xplane.pb", 0},
                                                       {".trace.json", 1},
                                                       {"_results.db", 0},
                                                       {"_results.json", 1},
-                                                      {"_kernel_trace.csv", 2}});
+                                                      {"_kernel_trace.csv", 2},
+                                                      {".sqlite", 0},
+                                                      {".nsys-rep", 1}});
     auto const name = path.filename().string();
     std::vector<twin_place> places;
     for (auto const& [suffix, order] : forms) {
@@ -50,6 +52,12 @@ inline std::vector<twin_place> places_among_twins(std::filesystem::path const& p
     bool const evaluates =
         contains_any_of(to_lower(name), {"validation_step.", "test_step.", "predict_step."});
     places.push_back({"stages", evaluates ? 3 : 0, "is not of training"});
+    // SGLang and vLLM may profile their start as well.
+    bool const is_start_up =
+        contains_any_of(to_lower(name), {"warmup", "warm_up", "warm-up", "graph_capture"}) ||
+        is_any_of(path.parent_path().filename().string(),
+                  {"graph_capture_profile", "capture_traces", "warmup"});
+    places.push_back({"starts", is_start_up ? 3 : 0, "is of a warm-up or of a graph's capture"});
     return places;
 }
 

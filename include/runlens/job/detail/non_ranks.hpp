@@ -12,7 +12,9 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace runlens::detail {
@@ -53,6 +55,29 @@ void set_aside_twins(std::vector<file_outcome<Result>>& files) {
     }
 }
 
+/// A rank that serves batches in one trace was only starting in another that has none.
+template <class Result>
+void set_aside_start_ups(std::vector<file_outcome<Result>>& files) {
+    auto const seat_of = [](rank_claim const& claim) {
+        return std::tuple{claim.rank, claim.place.replica, claim.place.stage, claim.place.tensor};
+    };
+    std::set<decltype(seat_of({}))> serving;
+    for (auto const& file : files) {
+        for (auto const& one : file.traces) {
+            if (one.claim.serves) {
+                serving.insert(seat_of(one.claim));
+            }
+        }
+    }
+    for (auto& file : files) {
+        if (!file.was_named && file.traces.size() == 1 && !file.traces.front().claim.serves &&
+            serving.contains(seat_of(file.traces.front().claim))) {
+            file = {.set_aside = "has none of the server's batches, like a warm-up",
+                    .file = file.file};
+        }
+    }
+}
+
 /// A file that the user named always stays. Twins go first, so that no trace gives way to one that
 /// is itself set aside.
 template <class Result>
@@ -70,6 +95,7 @@ void set_aside_non_ranks(std::vector<file_outcome<Result>>& files) {
             }
         }
     }
+    set_aside_start_ups(files);
 }
 
 } // namespace runlens::detail

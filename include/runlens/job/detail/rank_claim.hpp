@@ -34,6 +34,7 @@ struct rank_claim {
     /// It has device work, launches some, or takes part in a collective.
     bool is_worker = false;
     bool has_several_processes = false;
+    bool serves = false;               ///< It has a server's batches.
     std::vector<std::int64_t> steps{}; ///< The numbers that its profiler gave, in order.
     interval recorded{};               ///< In Unix time, if the trace's clock is.
     std::int64_t capture = 0;          ///< Meaningless until assigned.
@@ -98,6 +99,7 @@ inline rank_claim claim_of(trace const& source, std::filesystem::path const& pat
                      .world_size = source.world_size,
                      .is_worker = is_worker(source),
                      .has_several_processes = has_several_processes(source),
+                     .serves = !source.internal.batches.rows.empty(),
                      .steps = source.internal.step_numbers.values};
     if (source.rank) {
         claim.rank = *source.rank;

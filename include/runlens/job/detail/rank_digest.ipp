@@ -51,6 +51,27 @@ inline std::vector<device_info> hardware_in_use(trace const& source,
     return hardware;
 }
 
+/// The batches are the steps, unless the profiler's steps hold several each.
+inline std::vector<phase_summary> summarize_batches(shared_indices const& shared,
+                                                    std::vector<step_breakdown> const& steps) {
+    if (std::ranges::none_of(shared.steps.ranges(),
+                             [](auto const& step) { return step.batches > 1; })) {
+        return summarize_serving(steps);
+    }
+    step_index const index{shared.source, shared.lost_launches};
+    std::vector<step_breakdown> batches;
+    for (auto const& range : index.ranges()) {
+        if (range.batch && shared.scope.admits(range.span.start)) {
+            batches.push_back({.time_ns = length(range.time),
+                               .cut_short = range.cut_short,
+                               .phase = range.batch->phase,
+                               .batch_size = range.batch->requests,
+                               .tokens = range.batch->tokens});
+        }
+    }
+    return summarize_serving(batches);
+}
+
 RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
                                            summary_options const& options, std::size_t threads,
                                            std::function<void()> alongside) {
@@ -91,7 +112,7 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
                       [&] { summary.profiler_overhead_ns = estimate_profiler_overhead(shared); },
                       [&] { summary.step_candidates = find_step_candidates(shared); }},
                      threads);
-    summary.serving = summarize_serving(summary.steps);
+    summary.serving = summarize_batches(shared, summary.steps);
     summary.hardware = hardware_in_use(source, summary.devices);
     summary.kernel_types = group_kernels(summary.kernels, kernel_grouping::type);
     auto views = options.views;

@@ -4,11 +4,13 @@
 
 #include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/readers/detail/spellings/blocking_copies.hpp>
 #include <runlens/trace/time_interval.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -60,6 +62,40 @@ inline void link_launches(trace& source) {
     }
 }
 
+/// A device event with no launch takes the host range in which an arrow to it begins.
+inline void link_by_arrows(trace& source, std::vector<event_link> const& arrows) {
+    using place = std::pair<std::uint32_t, nanoseconds>; // A track, and a time on it.
+    auto const place_of = [&](event_row row) {
+        return place{source.events.track[row], source.events.start[row]};
+    };
+    auto const lacks_launch = [](device_event const& work) { return work.launch == no_event; };
+    if (arrows.empty() || std::ranges::none_of(source.device_events, lacks_launch)) {
+        return;
+    }
+    std::map<place, place> tails;
+    for (auto const& [from, to] : arrows) {
+        tails[{to.track, to.time}] = {from.track, from.time};
+    }
+    std::vector<event_row> ranges;
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (auto const kind = source.events.kind[row];
+            kind == event_kind::runtime_call || kind == event_kind::host_operator) {
+            ranges.push_back(row);
+        }
+    }
+    std::ranges::stable_sort(ranges, {}, place_of);
+    for (auto& work : source.device_events) {
+        auto const tail = lacks_launch(work) ? tails.find(place_of(work.row)) : tails.end();
+        auto const next = tail == tails.end()
+                              ? ranges.begin()
+                              : std::ranges::upper_bound(ranges, tail->second, {}, place_of);
+        if (next != ranges.begin() && source.events.track[*std::prev(next)] == tail->second.first &&
+            interval_at(source, *std::prev(next)).end >= tail->second.second) {
+            work.launch = *std::prev(next);
+        }
+    }
+}
+
 /// Kernels on one stream may overlap a little (dependent launch, graphs). One that outlasts the
 /// next by far has, on some drivers, a wrong end time.
 inline void check_overruns(trace& source, bool clip, trace_log& log) {
@@ -88,6 +124,9 @@ inline void index_device_events(trace& source, bool clip_overruns, trace_log& lo
         return events.kind[work.row] == event_kind::discarded;
     });
     link_launches(source);
+    link_by_arrows(source, source.internal.call_to_work);
+    link_by_arrows(source, source.internal.operator_to_work);
+    mark_blocking_copies(source);
     sort_runs(source.device_events, [&](device_event const& a, device_event const& b) {
         return std::tie(a.device, events.start[a.row], a.row) <
                std::tie(b.device, events.start[b.row], b.row);

@@ -10,6 +10,7 @@
 #include <runlens/trace/readers/detail/xplane/xplane_reader.hpp>
 
 #if defined(RUNLENS_WITH_SQLITE)
+#include <runlens/trace/readers/detail/nsight/nsight_report.hpp>
 #include <runlens/trace/readers/detail/sqlite_reader.hpp>
 #endif
 
@@ -21,10 +22,11 @@ inline namespace RUNLENS_DETAIL_FEATURES {
 RUNLENS_INLINE std::vector<trace_reader> all_readers(std::vector<trace_reader> own) {
 #if defined(RUNLENS_WITH_SQLITE)
     own.push_back(detail::sqlite_reader());
+    own.push_back(detail::nsight_report_reader());
 #else
-    own.push_back(detail::database_refuser());
+    own.push_back(detail::database_refuser("sqlite"));
+    own.push_back(detail::database_refuser("nsys-rep"));
 #endif
-    own.push_back(detail::nsight_report_refuser());
     own.push_back(detail::xplane_reader());
     own.push_back(detail::rocprof_json_reader());
     own.push_back(detail::chrome_reader());

@@ -72,6 +72,11 @@ private:
             auto const done = std::clamp((*index_)[own.back()].span.end, handed_over, span.end);
             thread_of(call).waits.push_back(
                 {{handed_over, done}, edge_kind::synchronization, call, {own.back()}});
+        } else if (waits_for_stream(call, first)) {
+            handed_over = std::clamp((*index_)[first.previous].span.end, span.start, span.end);
+            thread_of(call).waits.push_back(
+                {{span.start, handed_over}, edge_kind::synchronization, call, {first.previous}});
+            handed_over = span.end;
         } else if (auto const freed = plan_full_queue(call)) {
             handed_over = std::max(handed_over, *freed);
         }
@@ -93,14 +98,27 @@ private:
                work.span.start - (*index_)[last].span.end <= options_->kernel_wait_limit;
     }
 
-    /// Copies of pageable memory block, and so does every launch under `CUDA_LAUNCH_BLOCKING`.
+    /// A staging call that does not synchronise by its name waits only if the driver sees fit, so
+    /// it must have outlasted its stream's work.
+    [[nodiscard]] bool waits_for_stream(event_row call, queued_work const& copy) const {
+        if (!has_role(*source_, call, event_role::staging_call) || copy.previous == no_work) {
+            return false;
+        }
+        auto const span = interval_at(*source_, call);
+        auto const drained = (*index_)[copy.previous].span.end;
+        return drained - span.end <= options_->kernel_wait_limit &&
+               (has_role(*source_, call, event_role::synchronizing_call) ||
+                (is_long(span) && drained > span.start));
+    }
+
+    /// Some copies block by their roles, and every launch does under `CUDA_LAUNCH_BLOCKING`.
     [[nodiscard]] bool waits_for_own_work(event_row call, queued_work const& last) const {
         auto const span = interval_at(*source_, call);
         if (last.span.start >= span.end) {
             return false;
         }
         return has_role(*source_, call, event_role::synchronizing_call) ||
-               is_pageable(name_at(*source_, last.event.row)) == true ||
+               has_role(*source_, call, event_role::staging_call) ||
                (is_long(span) && last.span.end <= span.end &&
                 span.end - last.span.end <= options_->kernel_wait_limit &&
                 last.span.end - span.start > options_->kernel_wait_limit &&

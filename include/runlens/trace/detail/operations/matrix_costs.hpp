@@ -15,22 +15,68 @@
 
 namespace runlens::detail {
 
-/// `left` is the place of the first matrix, and the second follows it.
-inline operation_cost cost_of_product(operator_call const& call, std::size_t left) {
+struct product_operator {
+    std::string_view name;
+    std::size_t left = 0; ///< The place of the first matrix. The second follows.
+    std::optional<std::size_t> result_type{};   ///< The place of `out_dtype`.
+    std::optional<std::int64_t> result_bytes{}; ///< Of an element, unless that says otherwise.
+    bool is_grouped = false;
+};
+
+/// The places are those of PyTorch's `native_functions.yaml`.
+inline constexpr auto product_operators = std::to_array<product_operator>({
+    {"aten::mm", 0, 2},
+    {"aten::bmm", 0, 2},
+    {"aten::addmm", 1},
+    {"aten::baddbmm", 1},
+    {"aten::_addmm_activation", 1},
+    {"aten::_int_mm", 0, {}, 4},
+    {"aten::_scaled_mm", 0, 6, 2},
+    {"aten::_scaled_mm_v2", 0, 9, 2},
+    {"aten::_grouped_mm", 0, 4, {}, true},
+    {"aten::_scaled_grouped_mm", 0, 7, 2, true},
+    {"aten::_scaled_grouped_mm_v2", 0, {}, 2, true},
+});
+
+/// A recorded `out_dtype` is a number of `c10::ScalarType`.
+inline tally width_of_result(operator_call const& call, product_operator const& form) {
+    enum scalar_type { float16 = 5, float32 = 6, bfloat16 = 15, first_fp8 = 23, last_fp8 = 26 };
+    auto const stated = form.result_type ? call.values(*form.result_type) : tensor_sizes{};
+    auto const type = stated.size() == 1 ? stated.front() : -1;
+    if (type == float16 || type == bfloat16 || type == float32) {
+        return type == float32 ? 4 : 2;
+    }
+    if (type >= first_fp8 && type <= last_fp8) {
+        return 1;
+    }
+    return form.result_bytes ? tally{form.result_bytes} : call.element_size(form.left);
+}
+
+/// In a grouped product, offsets divide a matrix of two dimensions among the other's groups, or
+/// divide K if both have two. They are taken to cover all of it.
+inline operation_cost cost_of_product(operator_call const& call, product_operator const& form) {
+    auto const left = form.left;
     auto const a = call.sizes(left);
     auto const b = call.sizes(left + 1);
     operation_cost cost{.format = format_of_type(call.type(left))};
-    if (a.size() < 2 || a.size() > 3 || a.size() != b.size() || a.back() != b[b.size() - 2] ||
-        (a.size() == 3 && a.front() != b.front())) {
+    if (a.size() < 2 || a.size() > 3 || b.size() < 2 || b.size() > 3 ||
+        a.back() != b[b.size() - 2] ||
+        (a.size() != b.size() ? !form.is_grouped : a.size() == 3 && a.front() != b.front())) {
         return cost;
     }
-    auto const results = elements_in(a.first(a.size() - 1)) * b.back();
+    auto const results =
+        tally{a.size() + b.size() == 6 ? a.front() : 1} * a[a.size() - 2] * b.back();
     std::int64_t const values_in_element = cost.format == number_format::fp4 ? 2 : 1;
     cost.flops = results * a.back() * values_in_element * 2;
-    cost.bytes = call.bytes(left) + call.bytes(left + 1) + results * call.element_size(left);
+    bool const divides_k = form.is_grouped && a.size() + b.size() == 4;
+    auto const offsets = call.sizes(call.name == "aten::_grouped_mm" ? 2 : 4);
+    cost.bytes = call.bytes(left) + call.bytes(left + 1) +
+                 results * width_of_result(call, form) * (divides_k ? elements_in(offsets) : 1);
 
-    // Only the dimension that is contiguous in memory matters. Without strides it is taken to be K.
-    std::int64_t const multiple = call.element_size(left).value() == 1 ? 16 : 8;
+    // cuBLAS asks for 16 bytes along the dimension that is contiguous in memory. Without strides
+    // that is taken to be K.
+    constexpr std::int64_t aligned_bytes = 16;
+    auto const multiple = aligned_bytes / call.element_size(left).value().value_or(2);
     auto const contiguous = [&](std::size_t input) {
         auto const sizes = call.sizes(input);
         auto const strides = call.strides(input);
@@ -128,38 +174,49 @@ struct attention_operator {
     std::size_t causal;  ///< The place of the input that says so.
     /// The place of a sliding window's reach to the left, which that to the right follows.
     std::optional<std::size_t> window{};
+    bool ends_at_last_key = false; ///< Else its causal mask is aligned to the first.
 };
 
 inline constexpr auto attention_operators = std::to_array<attention_operator>({
-    {"aten::_scaled_dot_product_flash_attention", false, true, 4},
-    {"aten::_scaled_dot_product_flash_attention_backward", true, true, 11},
+    {"aten::_scaled_dot_product_flash_attention", false, true, 4, {}, true},
+    {"aten::_scaled_dot_product_flash_attention_backward", true, true, 11, {}, true},
     {"aten::_scaled_dot_product_flash_attention_for_cpu", false, true, 4},
     {"aten::_scaled_dot_product_flash_attention_for_cpu_backward", true, true, 7},
     {"aten::_scaled_dot_product_efficient_attention", false, true, 6},
     {"aten::_scaled_dot_product_efficient_attention_backward", true, true, 11},
     {"aten::_scaled_dot_product_cudnn_attention", false, true, 6},
     {"aten::_scaled_dot_product_cudnn_attention_backward", true, true, 14},
-    {"aten::_flash_attention_forward", false, false, 8, 11},
-    {"aten::_flash_attention_backward", true, false, 11, 15},
+    {"aten::_flash_attention_forward", false, false, 8, 11, true},
+    {"aten::_flash_attention_backward", true, false, 11, 15, true},
     {"aten::_efficient_attention_forward", false, false, 9},
     {"aten::_efficient_attention_backward", true, false, 14},
 });
 
-/// The share of the scores that masks leave, where queries and keys are as many. Each side of the
-/// diagonal holds half of them, and a sliding window keeps a band of each.
+/// The share of the scores that masks leave: a band around the diagonal, which a causal mask ends
+/// there and a sliding window narrows.
 inline double unmasked_share(operator_call const& call, attention_operator const& form,
-                             std::int64_t length) {
-    auto const side = [&](std::optional<std::size_t> input) {
-        auto const reach = input ? call.values(*input) : decltype(call.values(0)){};
-        bool const is_bounded = reach.size() == 1 && reach.front() >= 0 && reach.front() < length;
-        auto const band =
-            is_bounded ? static_cast<double>(reach.front()) / static_cast<double>(length) : 1;
-        return band - band * band / 2;
+                             double queries, double keys) {
+    constexpr std::int64_t mask_from_last_key = 2; // Of the efficient kernel's `custom_mask_type`.
+    auto const reach = [&](std::optional<std::size_t> input) {
+        auto const stated = input ? call.values(*input) : tensor_sizes{};
+        return stated.size() == 1 && stated.front() >= 0 ? static_cast<double>(stated.front())
+                                                         : queries + keys;
     };
-    auto const causal = call.values(form.causal);
-    bool const is_causal = causal.size() == 1 && causal.front() != 0;
-    auto const right = form.window ? std::optional{*form.window + 1} : std::nullopt;
-    return side(form.window) + (is_causal ? 0 : side(right));
+    auto const area_to = [&](double edge) {
+        auto const inside = std::clamp(edge, 0.0, keys);
+        return inside * inside / 2 + keys * std::max(edge - keys, 0.0);
+    };
+    // How many scores have a key before the query's own place plus `shift`.
+    auto const scores_before = [&](double shift) {
+        return area_to(queries + shift) - area_to(shift);
+    };
+    auto const stated = call.values(form.causal);
+    auto const mask = stated.size() == 1 ? stated.front() : 0;
+    auto const diagonal = form.ends_at_last_key || mask == mask_from_last_key ? keys - queries : 0;
+    auto const right =
+        mask != 0 ? 0 : reach(form.window ? std::optional{*form.window + 1} : std::nullopt);
+    return (scores_before(diagonal + right) - scores_before(diagonal - reach(form.window))) /
+           (queries * keys);
 }
 
 /// Unknown for sequences of several lengths, whose lengths are not recorded. The backward pass
@@ -183,8 +240,9 @@ inline operation_cost cost_of_attention(operator_call const& call, attention_ope
     cost.bytes = (call.bytes(first) + call.bytes(first + 1) + call.bytes(first + 2) +
                   rows * value[3] * call.element_size(first)) *
                  (form.is_backward ? 2 : 1);
-    if (query[length] == key[length]) {
-        cost.useful_share = unmasked_share(call, form, query[length]);
+    if (query[length] > 0 && key[length] > 0) {
+        cost.useful_share = unmasked_share(call, form, static_cast<double>(query[length]),
+                                           static_cast<double>(key[length]));
     }
     return cost;
 }

@@ -90,6 +90,29 @@ inline tally bytes_of_lists(operator_call const& call, std::optional<number_form
     return format ? elements * bytes_of_format(*format) : tally{};
 }
 
+/// A look-up moves only the rows that its indices name, and not its whole table. `name` has no
+/// namespace.
+inline tally bytes_of_look_up(operator_call const& call, std::string_view name) {
+    auto const table = call.sizes(0);
+    if (table.empty()) {
+        return {};
+    }
+    auto const row = elements_in(table.subspan(1)) * call.element_size(0);
+    if (name == "index_select" && call.values(1).size() == 1 && call.values(1).front() == 0) {
+        return call.bytes(2) + elements_in(call.sizes(2)) * row * 2;
+    }
+    if (name == "gather") {
+        return call.bytes(2) + elements_in(call.sizes(2)) * call.element_size(0) * 2;
+    }
+    if (name == "embedding") {
+        return call.bytes(1) + elements_in(call.sizes(1)) * row * 2;
+    }
+    if (is_any_of(name, {"_embedding_bag", "_embedding_bag_forward_only"})) {
+        return call.bytes(1) + (elements_in(call.sizes(1)) + elements_in(call.sizes(2))) * row;
+    }
+    return name == "embedding_dense_backward" ? call.bytes(0) * 2 + call.bytes(1) : tally{};
+}
+
 /// Fused kernels and the operators of inference servers are handed their outputs as arguments.
 /// Those that look things up in a table touch only a part of it.
 inline bool takes_all_its_tensors(std::string_view name) {
@@ -124,6 +147,8 @@ inline operation_cost cost_in_memory(operator_call const& call, kernel_category 
         }
     } else if (streams && !starts_with_any_of(name, {"_fused_", "_amp_", "_local_scalar"})) {
         cost.bytes = bytes_of_elementwise(call, places, name);
+    } else if (category == kernel_category::indexing) {
+        cost.bytes = bytes_of_look_up(call, name);
     } else if (normalizes) {
         cost.bytes = bytes_of_inputs(call, places) + call.bytes(places.front());
     } else if (reduces && !name.starts_with("nll_loss")) {

@@ -4,8 +4,10 @@
 
 #include <runlens/trace/detail/operations/matrix_costs.hpp>
 #include <runlens/trace/detail/operations/memory_costs.hpp>
+#include <runlens/trace/detail/operations/recurrent_costs.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,10 +17,11 @@
 
 namespace runlens::detail {
 
-inline attention_operator const* attention_named(std::string_view name) {
-    auto const* const form =
-        std::ranges::find(attention_operators, name, &attention_operator::name);
-    return form == attention_operators.end() ? nullptr : form;
+/// The row of a table of operators; null if it has none of that name.
+template <class Row, std::size_t Size>
+Row const* operator_named(std::array<Row, Size> const& table, std::string_view name) {
+    auto const* const row = std::ranges::find(table, name, &Row::name);
+    return row == table.end() ? nullptr : row;
 }
 
 /// Before PyTorch 1.11 each backward pass of a convolution was an operator inside one of these.
@@ -35,9 +38,8 @@ inline bool is_backward_pass(std::string_view name) {
 /// Nothing for an operator whose operations are not counted. Those that are may hold one another,
 /// and then only the outermost counts.
 inline std::optional<kernel_category> counted_category(std::string_view name) {
-    if (is_any_of(name,
-                  {"aten::mm", "aten::bmm", "aten::addmm", "aten::baddbmm", "aten::_scaled_mm",
-                   "aten::_scaled_mm_v2", "aten::_int_mm", "aten::_addmm_activation"})) {
+    if (operator_named(product_operators, name) != nullptr ||
+        operator_named(recurrent_operators, name) != nullptr) {
         return kernel_category::matmul;
     }
     if (is_any_of(name,
@@ -45,8 +47,9 @@ inline std::optional<kernel_category> counted_category(std::string_view name) {
         is_backward_pass(name)) {
         return kernel_category::convolution;
     }
-    return attention_named(name) != nullptr ? std::optional{kernel_category::attention}
-                                            : std::nullopt;
+    return operator_named(attention_operators, name) != nullptr
+               ? std::optional{kernel_category::attention}
+               : std::nullopt;
 }
 
 class operator_costs {
@@ -71,7 +74,7 @@ public:
     /// `row` must have a `counted_category`. `outer` is the range around it.
     [[nodiscard]] operation_cost counted(event_row row, event_row outer) const {
         auto const call = call_at(row);
-        if (auto const* const form = attention_named(call.name)) {
+        if (auto const* const form = operator_named(attention_operators, call.name)) {
             return cost_of_attention(call, *form);
         }
         if (is_backward_pass(call.name)) {
@@ -83,10 +86,13 @@ public:
         if (call.name == "aten::convolution_backward") {
             return cost_of_convolution_backward(call);
         }
-        if (call.name.ends_with("convolution")) {
-            return cost_of_forward(call);
+        if (auto const* const form = operator_named(product_operators, call.name)) {
+            return cost_of_product(call, *form);
         }
-        return cost_of_product(call, contains(call.name, "add") ? 1 : 0);
+        if (auto const* const form = operator_named(recurrent_operators, call.name)) {
+            return cost_of_recurrence(call, *form);
+        }
+        return cost_of_forward(call);
     }
 
 private:

@@ -24,6 +24,11 @@ inline ascend_process ascend_process_named(std::string_view name) {
     return name == "CANN" ? ascend_process::runtime : ascend_process::none;
 }
 
+/// Whether flows of this category may be all that ties a task to its launch.
+inline bool may_tie_launch(std::string_view category) {
+    return category == "HostToDevice" || category == "async_npu";
+}
+
 inline bool is_ascend(trace const& source) {
     return std::any_of(source.tracks.begin(), source.tracks.end(), [&](track const& lane) {
         return ascend_process_named(source.symbols[lane.process_name]) == ascend_process::hardware;

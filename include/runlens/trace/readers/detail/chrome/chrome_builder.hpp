@@ -164,7 +164,7 @@ private:
         count_record(*draft_);
 
         bool const is_flow = phase == 's' || phase == 'f';
-        if (is_flow && !options_->keep_links) {
+        if (is_flow && !options_->keep_links && !may_tie_launch(trace_->symbols[shape.category])) {
             return;
         }
         if (!shape.lane) {

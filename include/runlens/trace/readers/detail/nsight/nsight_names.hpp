@@ -48,6 +48,11 @@ inline std::string nsight_copy_name(std::optional<std::int64_t> direction,
         {"Pageable", "Pinned", "Device", "Array", "Managed", "Device", "Managed"});
     std::string name = "Memcpy ";
     name.append(word_for_code(directions, direction));
+    constexpr std::int64_t first_migration =
+        11; // Of unified memory, which has no kinds of its own.
+    if (direction >= first_migration && direction < std::ssize(directions)) {
+        return name + " (Managed -> Managed)";
+    }
     if (from && to) {
         name.append(" (")
             .append(word_for_code(memories, from))
@@ -57,10 +62,17 @@ inline std::string nsight_copy_name(std::optional<std::int64_t> direction,
     return name;
 }
 
-inline std::string_view nsight_sync_name(std::optional<std::int64_t> type) {
-    static constexpr auto names = std::to_array<std::string_view>(
-        {"Unknown", "Event Sync", "Stream Wait Event", "Stream Sync", "Context Sync"});
-    return word_for_code(names, type);
+/// The codes of `syncType` differ by version, and some leave it 0. What a row names does not.
+inline std::string_view nsight_sync_name(bool names_stream, bool names_event) {
+    if (names_event) {
+        return names_stream ? "Stream Wait Event" : "Event Sync";
+    }
+    return names_stream ? "Stream Sync" : "Context Sync";
+}
+
+inline bool is_nsight_id(std::optional<std::int64_t> id) {
+    constexpr std::int64_t none = 0xFFFF'FFFF;
+    return id >= 0 && id != none;
 }
 
 struct nvtx_label {

@@ -183,7 +183,6 @@ private:
 
     /// A stream's wait names an event, whose latest record before it names the awaited stream.
     void read_synchronization() {
-        constexpr std::int64_t stream_wait_type = 2;
         using event_key = std::tuple<process_trace const*, std::int64_t,
                                      std::int64_t>; // Its id, and the record's.
         std::map<event_key, std::int64_t> recorded_on;
@@ -195,22 +194,26 @@ private:
                         });
         source_->select(
             "CUPTI_ACTIVITY_KIND_SYNCHRONIZATION", {},
-            {"start", "end", "globalPid", "deviceId", "streamId", "correlationId", "syncType",
-             "eventId"},
+            {"start", "end", "globalPid", "deviceId", "streamId", "correlationId", "eventId"},
             [&](database_row row) {
                 auto* const process = known_process(row.number(2));
                 auto const span = span_of(row);
                 if (process == nullptr || !span) {
                     return;
                 }
-                device_work_record const wait{
-                    nsight_sync_name(row.number(6)), event_kind::device_sync,   *span,
-                    row.number(3).value_or(0),       row.number(4).value_or(0), row.number(5)};
+                bool const names_stream = is_nsight_id(row.number(4));
+                bool const names_event = is_nsight_id(row.number(6));
+                device_work_record const wait{nsight_sync_name(names_stream, names_event),
+                                              event_kind::device_sync,
+                                              *span,
+                                              row.number(3).value_or(0),
+                                              row.number(4).value_or(0),
+                                              row.number(5)};
                 auto const added = process->add_work(wait);
-                auto const event = row.number(7).value_or(-1);
+                auto const event = row.number(6).value_or(-1);
                 auto const later =
                     recorded_on.lower_bound({process, event, wait.correlation.value_or(0)});
-                if (row.number(6) != stream_wait_type || later == recorded_on.begin()) {
+                if (!names_stream || !names_event || later == recorded_on.begin()) {
                     return;
                 }
                 if (auto const& [key, stream] = *std::prev(later);

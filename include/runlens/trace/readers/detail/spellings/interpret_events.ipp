@@ -72,23 +72,24 @@ inline void mark_jax_steps(trace& source) {
 }
 
 /// Whether there were any.
-inline bool mark_batches(trace& source, bool (*names_batch)(std::string_view),
-                         batch_details (*details_in)(std::string_view)) {
+inline bool mark_batches(trace& source,
+                         std::optional<batch_details> (*batch_named)(std::string_view)) {
     std::vector<bool> is_batch(source.symbols.size());
+    bool has_names = false;
     for (symbol id = 0; id < is_batch.size(); ++id) {
-        is_batch[id] = names_batch(source.symbols[id]);
+        is_batch[id] = batch_named(source.symbols[id]).has_value();
+        has_names = has_names || is_batch[id];
     }
-    bool found = false;
-    for (event_row row = 0; row < event_count(source); ++row) {
+    for (event_row row = 0; has_names && row < event_count(source); ++row) {
         auto const kind = source.events.kind[row];
         if (is_batch[source.events.name[row]] &&
             (is_host_range(kind) || kind == event_kind::other)) {
             source.roles[row].add(event_role::batch);
-            source.internal.batches.append(row, details_in(name_at(source, row)));
-            found = true;
+            source.internal.batches.append(
+                row, batch_named(name_at(source, row)).value_or(batch_details{}));
         }
     }
-    return found;
+    return !source.internal.batches.rows.empty();
 }
 
 /// Calls `visit(row)`, in order, for each event that has one of these arguments.
@@ -181,7 +182,8 @@ inline void fill_tables(trace& source) {
             return integer_argument(owner, row, "Sequence number");
         });
     minor.forward_to_backward = links_named(source, "fwdbwd");
-    minor.operator_to_work = links_named(source, "async_npu"); // Ascend's.
+    minor.operator_to_work = links_named(source, "async_npu"); // Ascend's, as are the next.
+    minor.call_to_work = links_named(source, "HostToDevice");
 }
 
 RUNLENS_INLINE void interpret_events(trace& source) {
@@ -192,11 +194,10 @@ RUNLENS_INLINE void interpret_events(trace& source) {
     if (source.internal.step_numbers.rows.empty()) {
         mark_jax_steps(source);
     }
-    // Some builds of SGLang put a range named like vLLM's around their own, which also takes in the
-    // wait for the batch before.
-    if (source.internal.step_numbers.rows.empty() &&
-        !mark_batches(source, names_sglang_batch, sglang_batch)) {
-        mark_batches(source, names_vllm_batch, vllm_batch);
+    for (auto* const spelling : batch_spellings) {
+        if (mark_batches(source, spelling)) {
+            break;
+        }
     }
     fill_tables(source);
 }

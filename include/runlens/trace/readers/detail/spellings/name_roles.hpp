@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/trace/detail/kernel_label.hpp>
+#include <runlens/trace/readers/detail/spellings/batch_names.hpp>
 #include <runlens/trace/readers/detail/spellings/python_frames.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -31,15 +32,6 @@ inline role_set roles_that_hold(std::initializer_list<std::pair<event_role, bool
 inline std::optional<std::int64_t> pytorch_step_number(std::string_view name) {
     constexpr std::string_view prefix = "ProfilerStep#";
     return name.starts_with(prefix) ? parse_integer(name.substr(prefix.size())) : std::nullopt;
-}
-
-inline bool names_sglang_batch(std::string_view name) {
-    return name.starts_with("step[") && contains(name, " bs=");
-}
-
-inline bool names_vllm_batch(std::string_view name) {
-    return name.starts_with("execute_") && contains(name, "context_") &&
-           contains(name, "_generation_");
 }
 
 inline bool names_data_loader(std::string_view name) {
@@ -87,7 +79,7 @@ inline role_set roles_of_host_range(std::string_view name) {
          {event_role::optimizer, name.starts_with("Optimizer.")},
          {event_role::backward, names_backward_node(name)},
          {event_role::built_in_operator, name.starts_with("aten::")},
-         {event_role::collective_call, starts_with_any_of(name, {"nccl:", "c10d::"})},
+         {event_role::collective_call, starts_with_any_of(name, {"nccl:", "c10d::", "symm_mem::"})},
          {event_role::host_collective, name.starts_with("gloo:")}});
 }
 
@@ -113,7 +105,8 @@ inline role_set roles_of_annotation(std::string_view any_case) {
 /// All but `batch`, which depends on what else the trace holds.
 inline role_set roles_by_name(event_kind kind, std::string_view name) {
     if (is_device_work(kind)) {
-        return roles_that_hold({{event_role::named_backward, names_backward_kernel(name)}});
+        return roles_that_hold({{event_role::named_backward, names_backward_kernel(name)},
+                                {event_role::peer_copy, name.starts_with("Memcpy PtoP")}});
     }
     if (!is_host_range(kind) && kind != event_kind::other) {
         return {};
@@ -124,6 +117,7 @@ inline role_set roles_by_name(event_kind kind, std::string_view name) {
     }
     if (kind == event_kind::annotation) {
         roles.add(roles_of_annotation(name));
+        roles.add(roles_that_hold({{event_role::batch_part, names_batch_part(name)}}));
     }
     if (kind == event_kind::python_frame) {
         roles.add(roles_that_hold({{event_role::module, name.starts_with(module_prefix)},
