@@ -58,16 +58,22 @@ std::optional<std::string> command_for_path(int argc, char** argv) {
     if (word == "-" || std::filesystem::is_other(word, absent)) { // A pipe can be read only once.
         return "trace";
     }
-    bool const is_folder = std::filesystem::is_directory(word, absent);
+    if (std::any_of(argv, argv + argc,
+                    [](std::string_view flag) { return flag.starts_with("--html"); })) {
+        return "report";
+    }
+    // Only `report` takes a folder of settings, or a compressed file of them.
+    bool const is_plain_file = !std::filesystem::is_directory(word, absent) &&
+                               !word.ends_with(".gz") && !word.ends_with(".zst");
     switch (runlens::content_at(word)) {
     case content::traces:
         return "trace";
     case content::logs:
         return "metrics";
     case content::config:
-        return is_folder ? "report" : "config";
+        return is_plain_file ? "config" : "report";
     case content::rank_table:
-        return is_folder ? "report" : "ranks";
+        return is_plain_file ? "ranks" : "report";
     default:
         return "report";
     }

@@ -268,3 +268,23 @@ def test_a_path_alone_gets_the_command_for_what_it_holds(runlens, tmp_path):
         assert runlens(path).stdout == runlens(command, path).stdout != ""
     assert json.loads(runlens(trace, "--format=json").stdout)["ranks"][0]["rank"] == 0
     assert "absent" in runlens(tmp_path / "absent", status=2).stderr
+
+
+def test_ranks_of_unlike_pace_get_one_step_time_and_idle_share(runlens, run_json, tmp_path):
+    for rank, time in enumerate([10_000, 30_000]):
+        steps_of([time] * 5).save(tmp_path / f"rank{rank}.json")
+    printed = " ".join(runlens("trace", tmp_path).stdout.split())
+    assert "5 steps of 30.0 ms" in printed
+    assert "33.4% is idle" in printed
+    parts = run_json("report", tmp_path)["profile"]["steps"][2]["parts"]
+    assert parts["idle_ns"] == pytest.approx(10e6, rel=0.01)
+    assert run_json("predict", tmp_path)["before"] == pytest.approx(parts, abs=5000)
+
+
+@pytest.mark.parametrize("flags", [[], ["--steps=0-3"]])
+def test_a_records_advice_is_of_the_steps_that_advise_takes(run_json, tmp_path, flags):
+    path = steps_of([50_000] + [1000] * 5).save(tmp_path / "a.json")
+    advised, profile = run_json("advise", path, *flags), run_json("report", path, *flags)["profile"]
+    assert profile["advice_step_ns"] == advised["step_ns"]
+    assert profile["advice_caveats"] == advised["caveats"]
+    assert (advised["step_ns"] < 2e6) == (flags == [])

@@ -19,9 +19,10 @@ command_files files_of(report_arguments const& arguments) {
 }
 
 void run_report(report_arguments const& arguments) {
-    auto const explored =
-        read_run(arguments.path, arguments.reading, arguments.common,
-                 arguments.html.empty() ? run_detail::advice : run_detail::timeline);
+    bool const prints_page = arguments.common.format == output_format::html;
+    auto const explored = read_run(arguments.path, arguments.reading, arguments.common,
+                                   arguments.html.empty() && !prints_page ? run_detail::advice
+                                                                          : run_detail::timeline);
     auto const& run = explored.record;
     warn(run.diagnostics, arguments.common);
     if (!arguments.output.empty()) {
@@ -30,7 +31,12 @@ void run_report(report_arguments const& arguments) {
     if (!arguments.html.empty()) {
         runlens::write_file(arguments.html, to_html(explored));
     }
-    if (!takes_standard_output(files_of(arguments))) {
+    if (takes_standard_output(files_of(arguments))) {
+        return;
+    }
+    if (prints_page) {
+        print_result(to_html(explored));
+    } else {
         print_as(arguments.common.format,
                  {[&] { return present(run, arguments.common.verbose); },
                   [&] { return record_json(run); }, [&] { return record_table(run); }});
@@ -47,7 +53,7 @@ void define_report(CLI::App& command, invocation& /*call*/) {
         ->type_name("FILE");
     command.add_option("--output", arguments->output, "Also save the record, as JSON")
         ->type_name("FILE");
-    add_common(command, arguments->common, output_format::markdown);
+    add_common(command, arguments->common, output_format::html);
     add_reading(command, arguments->reading);
     add_peaks(command, arguments->reading);
     command.footer("Example: runlens report out --html report.html --output record.json");

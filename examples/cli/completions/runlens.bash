@@ -7,7 +7,7 @@ _runlens() {
     [[ $COMP_CWORD -ne 1 ]] || flag=first
     case ${COMP_WORDS[1]}:$flag in
     *:first) words='report diff trace predict advise config layout ranks metrics describe --help --version' ;;
-    report:--format) words='text json csv markdown' ;;
+    report:--format) words='text json csv markdown html' ;;
     report:*) [[ $2 != -* ]] || words='--help --html --output --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     diff:--aggregate) words='last average median' ;;
     diff:--format) words='text json csv markdown html' ;;

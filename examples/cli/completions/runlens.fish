@@ -4,7 +4,7 @@ complete -c runlens -n __fish_use_subcommand -f -a report -d 'Join all that a ru
 complete -c runlens -n '__fish_seen_subcommand_from report' -l help -d 'Print this help message and exit'
 complete -c runlens -n '__fish_seen_subcommand_from report' -l html -r -d 'Also write a page to look at'
 complete -c runlens -n '__fish_seen_subcommand_from report' -l output -r -d 'Also save the record, as JSON'
-complete -c runlens -n '__fish_seen_subcommand_from report' -l format -x -a 'text json csv markdown' -d 'text (the default), json, csv or markdown'
+complete -c runlens -n '__fish_seen_subcommand_from report' -l format -x -a 'text json csv markdown html' -d 'text (the default), json, csv, markdown or html'
 complete -c runlens -n '__fish_seen_subcommand_from report' -l strict -d 'Make the first diagnostic an error'
 complete -c runlens -n '__fish_seen_subcommand_from report' -l verbose -d 'Also give the notes that change no answer'
 complete -c runlens -n '__fish_seen_subcommand_from report' -l limit -x -d 'Change a limit on input size'

@@ -2,8 +2,8 @@
 
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/detail/event_cells.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/no_range.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -23,21 +23,21 @@
 namespace runlens {
 namespace detail {
 
-inline bool belongs_to(shared_indices const& shared, event_row row, code_grouping grouping) {
+inline bool belongs_to(interpreted_trace const& facts, event_row row, code_grouping grouping) {
     if (grouping == code_grouping::by_module) {
-        return has_role(shared.source, row, event_role::module);
+        return has_role(facts.source, row, event_role::module);
     }
-    return grouping == code_grouping::by_annotation ? shared.is_annotation(row)
-                                                    : shared.host().roles(row).is_operator;
+    return grouping == code_grouping::by_annotation ? facts.is_annotation(row)
+                                                    : facts.host().roles(row).is_operator;
 }
 
 class code_tally {
 public:
-    code_tally(shared_indices const& shared, call_tree const& tree, code_grouping grouping)
-        : shared_{&shared}, tree_{&tree}, grouping_{grouping}, own_(tree.parent.size()),
+    code_tally(interpreted_trace const& facts, call_tree const& tree, code_grouping grouping)
+        : facts_{&facts}, tree_{&tree}, grouping_{grouping}, own_(tree.parent.size()),
           backward_(tree.parent.size()) {
-        for (auto const& work : shared.events) {
-            own_[work.row] = shared.counted_time(work.row);
+        for (auto const& work : facts.events) {
+            own_[work.row] = facts.counted_time(work.row);
             if (auto const forward = tree.forward[work.row]; forward != no_event) {
                 backward_[forward] = saturating_add(backward_[forward], own_[work.row]);
             }
@@ -55,17 +55,17 @@ public:
                 --groups[path.back()]->open;
             }
             groups[row] = path.empty() ? &none : groups[path.back()];
-            if (belongs_to(*shared_, row, grouping_)) {
+            if (belongs_to(*facts_, row, grouping_)) {
                 groups[row] = &groups_[key_of(row)];
                 add_call(*groups[row], row, inclusive[row], backward[row]);
             }
             ++groups[row]->open;
             path.push_back(row);
         }
-        for (auto const& work : shared_->events) {
+        for (auto const& work : facts_->events) {
             bool const has_none = groups[work.row] == &none;
             auto& figures = has_none && is_by_operator()
-                                ? groups_[{shared_->operator_name_of(work), {}}].figures
+                                ? groups_[{facts_->operator_name_of(work), {}}].figures
                                 : groups[work.row]->figures;
             ++figures.device_events;
             figures.own_ns = saturating_add(figures.own_ns, own_[work.row]);
@@ -88,7 +88,7 @@ private:
     }
 
     void add_call(group& entry, event_row row, nanoseconds inclusive, nanoseconds backward) const {
-        if (inclusive > 0 || shared_->in_scope(row)) {
+        if (inclusive > 0 || facts_->in_scope(row)) {
             ++entry.figures.calls;
         }
         if (entry.open == 0) { // A range inside another of its name is already counted.
@@ -98,9 +98,9 @@ private:
     }
 
     [[nodiscard]] key key_of(event_row row) const {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         return {grouping_ == code_grouping::by_module ? module_name_at(source, row)
-                                                      : shared_->common_name(row),
+                                                      : facts_->common_name(row),
                 grouping_ == code_grouping::by_operator_and_shape ? shapes_text_at(source, row)
                                                                   : std::nullopt};
     }
@@ -119,7 +119,7 @@ private:
                              is_by_operator() ? &code_time::own_ns : &code_time::inclusive_ns);
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     call_tree const* tree_;
     code_grouping grouping_;
     std::vector<nanoseconds> own_;
@@ -131,27 +131,27 @@ private:
 
 RUNLENS_INLINE std::vector<code_time>
 device_time_by(code_grouping grouping, trace_context const& context, call_tree const& tree) {
-    return detail::code_tally{context.indices(), tree, grouping}.tally();
+    return detail::code_tally{context.interpreted(), tree, grouping}.tally();
 }
 
 RUNLENS_INLINE std::vector<kernel_origin> kernel_origins(trace_context const& context,
                                                          call_tree const& tree) {
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
     auto const is_operator = [&](event_row row) { return tree.operators[row] == row; };
     auto const& inner = tree.operators;
     auto const outer = detail::enclosing(tree, detail::nesting::outermost, is_operator);
     auto const name = [&](event_row row) { return row == no_event ? 0 : source.events.name[row]; };
 
     std::map<std::tuple<symbol, symbol, std::string_view>, kernel_origin> origins;
-    for (auto const& work : shared.events) {
-        auto const label = shared.kernel_label(work.row);
+    for (auto const& work : facts.events) {
+        auto const label = facts.kernel_label(work.row);
         auto& origin = origins[{name(outer[work.row]), name(inner[work.row]), label}];
         if (origin.count++ == 0) {
             origin = {0, 1, detail::name_if_any(source, outer[work.row]),
                       detail::name_if_any(source, inner[work.row]), std::string{label}};
         }
-        origin.total_ns = detail::saturating_add(origin.total_ns, shared.counted_time(work.row));
+        origin.total_ns = detail::saturating_add(origin.total_ns, facts.counted_time(work.row));
     }
     return detail::ranked_values(std::move(origins), &kernel_origin::total_ns);
 }

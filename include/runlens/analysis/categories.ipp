@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/categories.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/trace.hpp>
 
@@ -33,10 +33,10 @@ RUNLENS_INLINE std::vector<category_time> category_tally::rows() const {
 } // namespace detail
 
 RUNLENS_INLINE std::vector<category_time> device_time_by_category(trace_context const& context) {
-    auto const& shared = context.indices();
+    auto const& facts = context.interpreted();
     detail::category_tally tally;
-    for (auto const& work : shared.events) {
-        tally.add({shared.category_of(work), 1, shared.counted_time(work.row)});
+    for (auto const& work : facts.events) {
+        tally.add({facts.category_of(work), 1, facts.counted_time(work.row)});
     }
     return tally.rows();
 }

@@ -2,7 +2,7 @@
 
 #include <runlens/analysis/copies.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/event_details.hpp>
@@ -32,21 +32,21 @@ RUNLENS_INLINE std::optional<std::int64_t> copied_bytes(trace const& source,
 } // namespace detail
 
 RUNLENS_INLINE std::vector<copy_statistics> copy_table(trace_context const& context) {
-    auto const& shared = context.indices();
+    auto const& facts = context.interpreted();
     using key = std::pair<std::string, std::optional<bool>>;
     std::map<key, copy_statistics> rows;
     std::map<key, nanoseconds> sized_time;
-    for (auto const& work : shared.events) {
-        if (shared.type_of(work.row) != kernel_type::memory) {
+    for (auto const& work : facts.events) {
+        if (facts.type_of(work.row) != kernel_type::memory) {
             continue;
         }
-        auto const name = name_at(shared.source, work.row);
-        auto const duration = shared.source.events.duration[work.row];
+        auto const name = name_at(facts.source, work.row);
+        auto const duration = facts.source.events.duration[work.row];
         key const kind{copy_kind(name), detail::is_pageable(name)};
         auto& row = rows.try_emplace(kind, copy_statistics{kind.first, kind.second}).first->second;
         ++row.count;
-        row.total_ns = detail::saturating_add(row.total_ns, shared.counted_time(work.row));
-        if (auto const bytes = detail::copied_bytes(shared.source, work)) {
+        row.total_ns = detail::saturating_add(row.total_ns, facts.counted_time(work.row));
+        if (auto const bytes = detail::copied_bytes(facts.source, work)) {
             row.bytes = detail::saturating_add(row.bytes.value_or(0), *bytes);
             sized_time[kind] = detail::saturating_add(sized_time[kind], duration);
             row.gigabytes_per_second = detail::ratio(*row.bytes, sized_time[kind]);
@@ -56,8 +56,8 @@ RUNLENS_INLINE std::vector<copy_statistics> copy_table(trace_context const& cont
 }
 
 RUNLENS_INLINE std::vector<memory_peak> peak_memory(trace_context const& context) {
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
     auto const& changes = source.internal.memory_changes;
     auto by_time = changes.rows;
     std::stable_sort(by_time.begin(), by_time.end(), [&](auto a, auto b) {
@@ -69,7 +69,7 @@ RUNLENS_INLINE std::vector<memory_peak> peak_memory(trace_context const& context
     for (auto const row : by_time) {
         auto const& [device, bytes, allocated, reserved] = *changes.find(row);
         growth[device] = detail::saturating_add(growth[device], bytes);
-        if (shared.in_scope(row)) {
+        if (facts.in_scope(row)) {
             auto& peak = peaks[device];
             peak = {device, std::max(peak.allocated_bytes, allocated.value_or(growth[device])),
                     std::max(peak.reserved_bytes, reserved), !allocated};

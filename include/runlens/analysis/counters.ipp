@@ -1,8 +1,8 @@
 #pragma once
 
 #include <runlens/analysis/counters.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/scope_filter.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/core/detail/ascii.hpp>
@@ -69,8 +69,8 @@ inline void add_counters(trace const& source, event_row row, std::map<std::strin
 
 RUNLENS_INLINE std::vector<counter_totals>
 hardware_counters(counter_grouping grouping, trace_context const& context, call_tree const& tree) {
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
     std::vector<event_row> ranges;
     for (event_row row = 0; row < event_count(source); ++row) {
         if (source.events.kind[row] == event_kind::counter_range) {
@@ -89,13 +89,13 @@ hardware_counters(counter_grouping grouping, trace_context const& context, call_
         totals;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         bool const paired = launches.size() == ranges.size();
-        if (!shared.scope.admits(source.events.start[paired ? launches[i] : ranges[i]])) {
+        if (!facts.scope.admits(source.events.start[paired ? launches[i] : ranges[i]])) {
             continue;
         }
         auto const owner =
             detail::name_if_any(source, paired ? tree.operators[launches[i]] : no_event);
         auto const kernel = grouping == counter_grouping::by_kernel
-                                ? std::optional{std::string{shared.kernel_label(ranges[i])}}
+                                ? std::optional{std::string{facts.kernel_label(ranges[i])}}
                                 : std::nullopt;
         auto& row =
             totals.try_emplace({owner, kernel}, counter_totals{0, owner, kernel}).first->second;

@@ -3,8 +3,8 @@
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/detail/costed_calls.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/peaks_in_use.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/efficiency.hpp>
 #include <runlens/core/detail/ranking.hpp>
@@ -39,12 +39,12 @@ struct call_group {
     double useful_flops_in_steps = 0;
 };
 
-inline std::vector<call_group> group_calls(shared_indices const& shared, call_tree const& tree) {
+inline std::vector<call_group> group_calls(interpreted_trace const& facts, call_tree const& tree) {
     std::map<std::tuple<std::string_view, std::string_view, kernel_category,
                         std::optional<number_format>, bool, bool, bool>,
              call_group>
         groups;
-    call_coster{shared, tree}.for_each_call([&](costed_call const& call) {
+    call_coster{facts, tree}.for_each_call([&](costed_call const& call) {
         auto const& cost = call.cost;
         auto& group = groups
                           .try_emplace({call.name, call.shapes, call.category, cost.format,
@@ -144,27 +144,27 @@ inline operation_counts count_operations(std::vector<call_group> const& groups) 
 }
 
 /// The time of the whole steps in scope, summed over devices; 0 if no work lies in one.
-inline double time_in_whole_steps(shared_indices const& shared,
+inline double time_in_whole_steps(interpreted_trace const& facts,
                                   std::vector<call_group> const& groups) {
     if (std::ranges::none_of(groups,
                              [](auto const& group) { return group.useful_flops_in_steps > 0; })) {
         return 0;
     }
     double time = 0;
-    for (auto const& step : shared.steps.ranges()) {
-        time += step.cut_short || !shared.scope.admits(step.span.start)
+    for (auto const& step : facts.steps.ranges()) {
+        time += step.cut_short || !facts.scope.admits(step.span.start)
                     ? 0
                     : static_cast<double>(length(step.time));
     }
     return time *
-           static_cast<double>(std::max<std::size_t>(split_by_device(shared.events).size(), 1));
+           static_cast<double>(std::max<std::size_t>(split_by_device(facts.events).size(), 1));
 }
 
 inline step_utilization measure_utilization(trace_context const& context,
                                             std::vector<call_group> const& groups,
                                             device_peaks const& peaks) {
     constexpr double least_counted_share = 0.9;
-    auto time = time_in_whole_steps(context.indices(), groups);
+    auto time = time_in_whole_steps(context.interpreted(), groups);
     bool const by_steps = time > 0;
     for (auto const& device : by_steps ? std::vector<device_breakdown>{} : break_down(context)) {
         time += static_cast<double>(device.span_ns);
@@ -205,8 +205,8 @@ inline step_utilization measure_utilization(trace_context const& context,
 
 RUNLENS_INLINE efficiency_report measure_efficiency(trace_context const& context,
                                                     call_tree const& tree) {
-    auto const groups = detail::group_calls(context.indices(), tree);
-    auto const peaks = detail::peaks_in_use(context.indices());
+    auto const groups = detail::group_calls(context.interpreted(), tree);
+    auto const peaks = detail::peaks_in_use(context.interpreted());
     efficiency_report report{.flops = detail::count_operations(groups),
                              .utilization = detail::measure_utilization(context, groups, peaks)};
     for (auto const& group : groups) {

@@ -3,7 +3,7 @@
 #include <runlens/analysis/attribution.hpp>
 #include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/analysis/event_rows.hpp>
@@ -36,18 +36,18 @@ RUNLENS_INLINE void
 for_each_device_event(trace_context const& context, call_tree const& tree,
                       std::function<void(device_event_row const&)> const& visit) {
     using namespace detail;
-    auto const& shared = context.indices();
+    auto const& facts = context.interpreted();
     auto const& source = context.source();
     auto const& operators = tree.operators;
     auto const annotations = enclosing(tree, nesting::innermost, [&](event_row row) {
-        return shared.is_annotation(row) && !shared.host().roles(row).is_step;
+        return facts.is_annotation(row) && !facts.host().roles(row).is_step;
     });
     for (auto const& work : context.device_events()) {
-        auto const place = shared.place_of(work.row);
+        auto const place = facts.place_of(work.row);
         device_event_row row{.event = work.row,
-                             .name = shared.kernel_label(work.row),
+                             .name = facts.kernel_label(work.row),
                              .type = context.type_of(work),
-                             .category = shared.category_of(work),
+                             .category = facts.category_of(work),
                              .device = work.device,
                              .stream = work.stream,
                              .start_ns = source.events.start[work.row],
@@ -60,7 +60,7 @@ for_each_device_event(trace_context const& context, call_tree const& tree,
                              .operator_event = event_if_any(operators[work.row]),
                              .shapes = shapes_text_at(source, operators[work.row]),
                              .annotation = name_view_if_any(source, annotations[work.row]),
-                             .phase = shared.phase_in(tree.parent[work.row]),
+                             .phase = facts.phase_in(tree.parent[work.row]),
                              .module = place.module,
                              .file = place.file,
                              .line = place.line};
@@ -78,18 +78,18 @@ for_each_device_event(trace_context const& context, call_tree const& tree,
 RUNLENS_INLINE void for_each_host_event(trace_context const& context, call_tree const& tree,
                                         std::function<void(host_event_row const&)> const& visit) {
     using namespace detail;
-    auto const& shared = context.indices();
+    auto const& facts = context.interpreted();
     auto const& source = context.source();
     std::vector<nanoseconds> launched(event_count(source));
     for (auto const& work : context.device_events()) {
-        launched[work.row] = shared.counted_time(work.row);
+        launched[work.row] = facts.counted_time(work.row);
     }
     launched = subtree_totals(tree, std::move(launched));
     for (auto const row :
-         host_events_where(source, [&](event_row range) { return shared.in_scope(range); })) {
+         host_events_where(source, [&](event_row range) { return facts.in_scope(range); })) {
         auto const& thread = source.tracks[source.events.track[row]];
-        auto const* const step = shared.steps.step_at(source.events.start[row]);
-        auto const place = shared.place_of(row);
+        auto const* const step = facts.steps.step_at(source.events.start[row]);
+        auto const place = facts.place_of(row);
         visit(host_event_row{.event = row,
                              .name = name_at(source, row),
                              .kind = source.events.kind[row],
@@ -99,10 +99,10 @@ RUNLENS_INLINE void for_each_host_event(trace_context const& context, call_tree 
                              .duration_ns = source.events.duration[row],
                              .step = step == nullptr ? std::nullopt : std::optional{step->number},
                              .correlation = correlation_at(source, row),
-                             .parent_event = event_if_any(shared.host().parent(row)),
+                             .parent_event = event_if_any(facts.host().parent(row)),
                              .shapes = shapes_text_at(source, row),
                              .device_ns = launched[row],
-                             .phase = shared.phase_in(row),
+                             .phase = facts.phase_in(row),
                              .module = place.module,
                              .file = place.file,
                              .line = place.line});

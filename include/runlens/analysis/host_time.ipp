@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/detail/host_ranges.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/with_shares.hpp>
 #include <runlens/analysis/host_time.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -14,7 +14,7 @@
 namespace runlens {
 RUNLENS_INLINE std::vector<host_range_time> host_time_by_range(trace_context const& context) {
     std::map<std::string_view, host_range_time> rows;
-    for (auto const& range : detail::count_host_ranges(context.indices())) {
+    for (auto const& range : detail::count_host_ranges(context.interpreted())) {
         auto& row = rows[range.name];
         if (row.calls++ == 0) {
             row.name = range.name;
@@ -27,7 +27,7 @@ RUNLENS_INLINE std::vector<host_range_time> host_time_by_range(trace_context con
 
 RUNLENS_INLINE std::vector<host_phase_time> host_time_by_phase(trace_context const& context) {
     std::map<training_phase, host_phase_time> rows;
-    for (auto const& range : detail::count_host_ranges(context.indices())) {
+    for (auto const& range : detail::count_host_ranges(context.interpreted())) {
         auto& row = rows[range.phase];
         row = {range.phase, detail::saturating_add(row.total_ns, range.own)};
     }

@@ -2,7 +2,7 @@
 
 #include <runlens/analysis/detail/device_work.hpp>
 #include <runlens/analysis/detail/duration_tally.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/kernels.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/trace/detail/kernel_label.hpp>
@@ -75,19 +75,19 @@ inline std::string label_of(kernel_statistics const& row, kernel_grouping groupi
 } // namespace detail
 
 RUNLENS_INLINE std::vector<kernel_statistics> kernel_table(trace_context const& context) {
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
     std::vector<detail::kernel_tally> tallies;
     boost::unordered_flat_map<symbol, std::size_t> index;
-    for (auto const& work : shared.events) {
+    for (auto const& work : facts.events) {
         auto const [entry, is_new] =
             index.try_emplace(source.events.name[work.row], tallies.size());
         if (is_new) {
             tallies.push_back({std::string{name_at(source, work.row)}});
         }
         auto& tally = tallies[entry->second];
-        tally.type = shared.type_of(work.row);
-        add(tally.durations, shared.counted_time(work.row));
+        tally.type = facts.type_of(work.row);
+        add(tally.durations, facts.counted_time(work.row));
     }
     return detail::ranked(std::move(tallies));
 }

@@ -3,7 +3,7 @@
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/launches.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -30,13 +30,13 @@ struct launch_work {
     std::int64_t events;
 };
 
-inline std::vector<launch_work> group_by_launch(shared_indices const& shared,
+inline std::vector<launch_work> group_by_launch(interpreted_trace const& facts,
                                                 device_events_view events) {
     std::vector<launch_work> launches;
     for (auto const& work : events) {
         if (work.launch != no_event) {
-            launches.push_back({work.launch, shared.source.events.start[work.row],
-                                shared.counted_time(work.row), 1});
+            launches.push_back({work.launch, facts.source.events.start[work.row],
+                                facts.counted_time(work.row), 1});
         }
     }
     std::sort(launches.begin(), launches.end(),
@@ -83,10 +83,10 @@ inline queue_verdict verdict_on(queue_statistics const& queue, device_breakdown 
 } // namespace detail
 
 RUNLENS_INLINE std::vector<launch_statistics> launch_table(trace_context const& context) {
-    auto const& source = context.indices().source;
+    auto const& source = context.interpreted().source;
     std::map<std::string_view, launch_statistics> by_name;
     for (auto const& launch :
-         detail::group_by_launch(context.indices(), context.indices().events)) {
+         detail::group_by_launch(context.interpreted(), context.interpreted().events)) {
         auto const call = interval_at(source, launch.call);
         auto& row = by_name[name_at(source, launch.call)];
         if (row.calls++ == 0) {
@@ -106,11 +106,11 @@ RUNLENS_INLINE std::vector<launch_statistics> launch_table(trace_context const& 
 
 RUNLENS_INLINE std::map<std::int64_t, std::vector<queue_sample>>
 queue_depths(trace_context const& context) {
-    auto const& source = context.indices().source;
+    auto const& source = context.interpreted().source;
     std::map<std::int64_t, std::vector<queue_sample>> depths;
-    for (auto const events : detail::split_by_device(context.indices().events)) {
+    for (auto const events : detail::split_by_device(context.interpreted().events)) {
         std::vector<queue_sample> changes;
-        for (auto const& launch : detail::group_by_launch(context.indices(), events)) {
+        for (auto const& launch : detail::group_by_launch(context.interpreted(), events)) {
             auto const called = source.events.start[launch.call];
             changes.insert(changes.end(),
                            {{called, +1}, {std::max(called, launch.first_start), -1}});
@@ -141,7 +141,7 @@ RUNLENS_INLINE std::vector<queue_statistics> queue_table(trace_context const& co
                 row.mean_depth.value_or(0) +
                 static_cast<double>(samples[i].depth) * detail::ratio(time, whole).value_or(0);
             empty += samples[i].depth == 0 ? time : 0;
-            full += samples[i].depth >= context.indices().options.full_queue_depth ? time : 0;
+            full += samples[i].depth >= context.interpreted().options.full_queue_depth ? time : 0;
         }
         row.empty_share = detail::ratio(empty, whole);
         row.full_share = detail::ratio(full, whole);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <runlens/analysis/analysis_options.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/core/detail/ascii.hpp>
@@ -19,9 +19,9 @@ namespace runlens {
 
 RUNLENS_INLINE std::vector<kernel_sequence> frequent_sequences(trace_context const& context,
                                                                call_tree const& tree) {
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
-    auto const& wanted = shared.options.sequence_operator;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
+    auto const& wanted = facts.options.sequence_operator;
     auto const is_operator = [&](event_row row) { return tree.operators[row] == row; };
     auto const is_wanted = [&](event_row row) {
         return is_host_range(source.events.kind[row]) &&
@@ -31,7 +31,7 @@ RUNLENS_INLINE std::vector<kernel_sequence> frequent_sequences(trace_context con
                             ? detail::enclosing(tree, detail::nesting::outermost, is_operator)
                             : detail::enclosing(tree, detail::nesting::innermost, is_wanted);
     std::map<event_row, std::vector<event_row>> by_call;
-    for (auto const& work : shared.events) {
+    for (auto const& work : facts.events) {
         if (owners[work.row] != no_event) {
             by_call[owners[work.row]].push_back(work.row);
         }
@@ -46,13 +46,13 @@ RUNLENS_INLINE std::vector<kernel_sequence> frequent_sequences(trace_context con
         nanoseconds device_time = 0;
         for (auto const row : rows) {
             key.push_back(source.events.name[row]);
-            device_time = detail::saturating_add(device_time, shared.counted_time(row));
+            device_time = detail::saturating_add(device_time, facts.counted_time(row));
         }
         auto& sequence = sequences[key];
         if (sequence.count++ == 0) {
             sequence.name = name_at(source, call);
             for (auto const row : rows) {
-                sequence.kernels.emplace_back(shared.kernel_label(row));
+                sequence.kernels.emplace_back(facts.kernel_label(row));
             }
         }
         sequence.device_ns = detail::saturating_add(sequence.device_ns, device_time);

@@ -2,7 +2,7 @@
 
 #include <runlens/analysis/detail/busy_parts.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/detail/time_covered.hpp>
 #include <runlens/analysis/steps.hpp>
@@ -82,13 +82,13 @@ inline void measure_variation(step_summary& summary) {
 using event_runs = std::vector<device_events_view>;
 
 /// The events in no step are under null.
-inline std::map<step_range const*, event_runs> events_by_step(shared_indices const& shared) {
+inline std::map<step_range const*, event_runs> events_by_step(interpreted_trace const& facts) {
     std::map<step_range const*, event_runs> by_step;
-    for (auto first = shared.events.begin(); first != shared.events.end();) {
-        auto const* const step = shared.step_of(*first);
+    for (auto first = facts.events.begin(); first != facts.events.end();) {
+        auto const* const step = facts.step_of(*first);
         auto const last =
-            std::find_if(first + 1, shared.events.end(),
-                         [&](device_event const& work) { return shared.step_of(work) != step; });
+            std::find_if(first + 1, facts.events.end(),
+                         [&](device_event const& work) { return facts.step_of(work) != step; });
         by_step[step].emplace_back(first, last);
         first = last;
     }
@@ -96,7 +96,7 @@ inline std::map<step_range const*, event_runs> events_by_step(shared_indices con
 }
 
 /// How many events there are, and the time that they cover, summed over devices.
-inline std::pair<std::int64_t, nanoseconds> launched_work_of(shared_indices const& shared,
+inline std::pair<std::int64_t, nanoseconds> launched_work_of(interpreted_trace const& facts,
                                                              event_runs const& runs) {
     std::vector<device_event> joined;
     for (auto const run : runs.size() > 1 ? runs : event_runs{}) {
@@ -105,20 +105,19 @@ inline std::pair<std::int64_t, nanoseconds> launched_work_of(shared_indices cons
     auto const events = runs.size() == 1 ? runs.front() : joined;
     nanoseconds busy = 0;
     for (auto const on_device : split_by_device(events)) {
-        busy =
-            saturating_add(busy, time_covered(shared, on_device, [](event_row) { return true; }));
+        busy = saturating_add(busy, time_covered(facts, on_device, [](event_row) { return true; }));
     }
     return {std::ssize(events), busy};
 }
 
 /// The time in each step that those of `events` cover which pass. They are of one device.
 template <class Test>
-std::vector<nanoseconds> covered_in_steps(shared_indices const& shared, device_events_view events,
+std::vector<nanoseconds> covered_in_steps(interpreted_trace const& facts, device_events_view events,
                                           Test is_wanted) {
-    auto const& ranges = shared.steps.ranges();
+    auto const& ranges = facts.steps.ranges();
     std::vector<nanoseconds> covered(ranges.size());
     std::size_t first = 0;
-    for_each_covered_part(shared, events, is_wanted, [&](interval part) {
+    for_each_covered_part(facts, events, is_wanted, [&](interval part) {
         while (first < ranges.size() && ranges[first].time.end <= part.start) {
             ++first;
         }
@@ -131,20 +130,20 @@ std::vector<nanoseconds> covered_in_steps(shared_indices const& shared, device_e
 }
 
 /// What the devices did in each step's time, whichever step launched it. They follow the ranges.
-inline std::vector<time_parts> parts_of_steps(shared_indices const& shared) {
-    auto const& ranges = shared.steps.ranges();
+inline std::vector<time_parts> parts_of_steps(interpreted_trace const& facts) {
+    auto const& ranges = facts.steps.ranges();
     std::vector<time_parts> sums(ranges.size());
-    for (auto const events : split_by_device(shared.events)) {
-        auto const all = std::ranges::equal_range(shared.source.device_events,
-                                                  events.front().device, {}, &device_event::device);
-        auto const any = covered_in_steps(shared, all, [](event_row) { return true; });
+    for (auto const events : split_by_device(facts.events)) {
+        auto const all = std::ranges::equal_range(facts.source.device_events, events.front().device,
+                                                  {}, &device_event::device);
+        auto const any = covered_in_steps(facts, all, [](event_row) { return true; });
         auto const covers = covers_by_type([&](auto is_wanted) {
-            return covered_in_steps(shared, events,
-                                    [&](event_row row) { return is_wanted(shared.type_of(row)); });
+            return covered_in_steps(facts, events,
+                                    [&](event_row row) { return is_wanted(facts.type_of(row)); });
         });
         for (std::size_t i = 0; i < ranges.size(); ++i) {
             auto parts = parts_of({covers[0][i], covers[1][i], covers[2][i]});
-            parts.idle_ns = length(shared.scope.clip(ranges[i].time)) - any[i];
+            parts.idle_ns = length(facts.scope.clip(ranges[i].time)) - any[i];
             sums[i] = sum_of(sums[i], parts);
         }
     }
@@ -154,20 +153,20 @@ inline std::vector<time_parts> parts_of_steps(shared_indices const& shared) {
 } // namespace detail
 
 RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
-    auto const& shared = context.indices();
-    auto events = detail::events_by_step(shared);
-    auto const parts = detail::parts_of_steps(shared);
+    auto const& facts = context.interpreted();
+    auto events = detail::events_by_step(facts);
+    auto const parts = detail::parts_of_steps(facts);
     step_summary summary;
     std::tie(summary.events_outside_steps, summary.busy_outside_steps_ns) =
-        launched_work_of(shared, events[nullptr]);
-    summary.source = shared.steps.source();
+        launched_work_of(facts, events[nullptr]);
+    summary.source = facts.steps.source();
     detail::step_range const* previous = nullptr;
-    for (auto const& range : shared.steps.ranges()) {
-        if (!events.contains(&range) && !shared.scope.admits(range.span.start)) {
+    for (auto const& range : facts.steps.ranges()) {
+        if (!events.contains(&range) && !facts.scope.admits(range.span.start)) {
             previous = nullptr;
             continue;
         }
-        auto const& own = parts[shared.steps.place_of(range)];
+        auto const& own = parts[facts.steps.place_of(range)];
         auto& step = summary.steps.emplace_back(
             step_breakdown{.step = range.number,
                            .host_ns = length(range.span),
@@ -182,7 +181,7 @@ RUNLENS_INLINE step_summary summarize_steps(trace_context const& context) {
             step.batch_size = batch->requests;
             step.tokens = batch->tokens;
         }
-        std::tie(step.device_events, step.busy_ns) = launched_work_of(shared, events[&range]);
+        std::tie(step.device_events, step.busy_ns) = launched_work_of(facts, events[&range]);
         summary.between_steps_ns +=
             previous == nullptr ? 0
                                 : std::max<nanoseconds>(range.span.start - previous->time.end, 0);

@@ -8,7 +8,7 @@
 namespace runlens {
 
 RUNLENS_INLINE std::vector<time_sink> find_time_sinks(trace_context const& context) {
-    return detail::sink_finder{context.indices()}.find().sinks;
+    return detail::sink_finder{context.interpreted()}.find().sinks;
 }
 
 } // namespace runlens

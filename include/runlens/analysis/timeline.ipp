@@ -1,6 +1,6 @@
 #pragma once
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/timeline_lanes.hpp>
 #include <runlens/analysis/timeline.hpp>
 #include <runlens/core/detail/fmt.hpp>
@@ -31,14 +31,14 @@ constexpr slice_kind slice_kind_of(kernel_type type) {
 }
 
 /// Without steps, a sketch is of all device events; without those, of all the host's.
-inline interval span_without_steps(shared_indices const& shared) {
+inline interval span_without_steps(interpreted_trace const& facts) {
     std::optional<interval> span;
-    for (auto const& work : shared.events) {
-        widen(span, interval_at(shared.source, work.row));
+    for (auto const& work : facts.events) {
+        widen(span, interval_at(facts.source, work.row));
     }
-    for (event_row row = 0; shared.events.empty() && row < event_count(shared.source); ++row) {
-        if (is_host_range(shared.source.events.kind[row])) {
-            widen(span, interval_at(shared.source, row));
+    for (event_row row = 0; facts.events.empty() && row < event_count(facts.source); ++row) {
+        if (is_host_range(facts.source.events.kind[row])) {
+            widen(span, interval_at(facts.source, row));
         }
     }
     return span.value_or(interval{});
@@ -47,13 +47,13 @@ inline interval span_without_steps(shared_indices const& shared) {
 /// A sketch has one lane for all levels of a thread. A range that would take up half of the picture
 /// gives way to what it holds.
 inline std::vector<event_lane> with_flat_threads(std::vector<event_lane> lanes,
-                                                 shared_indices const& shared, interval span) {
+                                                 interpreted_trace const& facts, interval span) {
     auto const is_shown = [&](lane_slice const& slice) {
         auto const row = static_cast<event_row>(slice.subject);
-        auto const activity = shared.activity_in(row).kind;
+        auto const activity = facts.activity_in(row).kind;
         return activity != idle_cause::untraced_code &&
                (activity == idle_cause::data_loader || length(slice.span) <= length(span) / 2 ||
-                shared.source.events.kind[row] == event_kind::runtime_call);
+                facts.source.events.kind[row] == event_kind::runtime_call);
     };
     std::vector<event_lane> flat;
     for (auto& lane : lanes) {
@@ -85,7 +85,7 @@ inline std::vector<lane_slice> uncovered_parts(std::vector<lane_slice> slices, i
     return parts;
 }
 
-inline timeline_lane sketch_lane(event_lane const& lane, shared_indices const& shared,
+inline timeline_lane sketch_lane(event_lane const& lane, interpreted_trace const& facts,
                                  interval span) {
     constexpr nanoseconds columns = 400;
     constexpr std::size_t longest_name = 80;
@@ -95,10 +95,10 @@ inline timeline_lane sketch_lane(event_lane const& lane, shared_indices const& s
             timeline_slice{run.span.start - span.start, length(run.span), run.busy, run.events});
         if (lane.kind == lane_kind::host) {
             slice.name =
-                fit(name_at(shared.source, static_cast<event_row>(run.subject)), longest_name);
+                fit(name_at(facts.source, static_cast<event_row>(run.subject)), longest_name);
         } else {
-            slice.kind = slice_kind_of(shared.type_of(shared.events[run.subject].row));
-            slice.name = fit(shared.short_name_at(shared.events[run.subject].row), longest_name);
+            slice.kind = slice_kind_of(facts.type_of(facts.events[run.subject].row));
+            slice.name = fit(facts.short_name_at(facts.events[run.subject].row), longest_name);
         }
     };
     for_each_joined(uncovered_parts(lane.slices, span), {.grain = length(span) / columns}, add);
@@ -110,16 +110,16 @@ inline timeline_lane sketch_lane(event_lane const& lane, shared_indices const& s
 RUNLENS_INLINE timeline_sketch sketch_timeline(trace_context const& context) {
     constexpr std::size_t most_threads = 3;
     constexpr std::size_t most_streams = 12;
-    auto const& shared = context.indices();
-    auto const* const step = shared.steps.typical();
-    auto const span = step != nullptr ? step->time : span_without_steps(shared);
-    auto all = lanes_of(shared, {span, most_threads, most_streams});
+    auto const& facts = context.interpreted();
+    auto const* const step = facts.steps.typical();
+    auto const span = step != nullptr ? step->time : span_without_steps(facts);
+    auto all = lanes_of(facts, {span, most_threads, most_streams});
     timeline_sketch sketch{
         .step = step != nullptr ? std::optional{step->number} : std::nullopt,
         .span_ns = length(span),
         .lanes_left_out = static_cast<std::int64_t>(all.threads_left_out + all.streams_left_out)};
-    for (auto const& lane : with_flat_threads(std::move(all.lanes), shared, span)) {
-        if (auto drawn = sketch_lane(lane, shared, span); !drawn.slices.empty()) {
+    for (auto const& lane : with_flat_threads(std::move(all.lanes), facts, span)) {
+        if (auto drawn = sketch_lane(lane, facts, span); !drawn.slices.empty()) {
             sketch.lanes.push_back(std::move(drawn));
         }
     }

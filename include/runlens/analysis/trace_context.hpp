@@ -17,15 +17,15 @@
 namespace runlens {
 namespace detail {
 
-struct shared_indices;
+struct interpreted_trace;
 
 } // namespace detail
 
 /// A trace with the options of an analysis. Every analysis takes one, and a plain `trace` converts
-/// to it. Make one yourself to set options, to share its indices among several analyses, or to
+/// to it. Make one yourself to set options, to share what it works out among several analyses, or to
 /// write an analysis that honours the options. The trace must outlive it.
 ///
-/// A context builds its indices as they are needed, so it must not be used by two threads at once.
+/// A context works out what events mean as that is needed, so it must not be used by two threads at once.
 /// Give each thread its own; they may share the trace.
 class trace_context {
 public:
@@ -35,9 +35,9 @@ public:
     /// Shares the trace's ownership, as its copies do.
     trace_context(std::shared_ptr<trace const> source, analysis_options options);
 
-    /// The copy has indices of its own, and so can go to another thread.
+    /// The copy goes on by itself, and so can go to another thread.
     trace_context(trace_context const& other);
-    /// Takes over the indices that `other` has built.
+    /// Takes over what `other` has worked out.
     trace_context(trace_context&& other) noexcept = default;
 
     /// Gives the whole trace, whatever the scope.
@@ -60,11 +60,11 @@ public:
 
     /// For runlens' own analyses, and no part of the interface.
     /// @private
-    [[nodiscard]] detail::shared_indices const& indices() const { return *indices_; }
+    [[nodiscard]] detail::interpreted_trace const& interpreted() const { return *interpreted_; }
 
 private:
     std::shared_ptr<trace const> owned_;
-    std::shared_ptr<detail::shared_indices> indices_;
+    std::shared_ptr<detail::interpreted_trace> interpreted_;
 };
 
 /// Of the whole trace, whatever the scope.

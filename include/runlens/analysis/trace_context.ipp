@@ -1,8 +1,8 @@
 #pragma once
 
 #include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/scope_filter.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/trace/readers/detail/spellings/interpret_events.hpp>
@@ -33,17 +33,16 @@ inline std::shared_ptr<trace const> interpreted_copy(trace const& source) {
 } // namespace detail
 
 RUNLENS_INLINE trace_context::trace_context(trace const& source, analysis_options options)
-    : owned_{detail::interpreted_copy(source)}, indices_{new detail::shared_indices{
-                                                    owned_ ? *owned_ : source,
-                                                    std::move(options)}} {
+    : owned_{detail::interpreted_copy(source)},
+      interpreted_{new detail::interpreted_trace{owned_ ? *owned_ : source, std::move(options)}} {
     auto const admits = [&](device_event const& work) {
-        return indices_->scope.admits(source, work);
+        return interpreted_->scope.admits(source, work);
     };
     if (!std::all_of(source.device_events.begin(), source.device_events.end(), admits)) {
-        indices_->selection = std::make_shared<std::vector<device_event>>();
+        interpreted_->selection = std::make_shared<std::vector<device_event>>();
         std::copy_if(source.device_events.begin(), source.device_events.end(),
-                     std::back_inserter(*indices_->selection), admits);
-        indices_->events = *indices_->selection;
+                     std::back_inserter(*interpreted_->selection), admits);
+        interpreted_->events = *interpreted_->selection;
     }
 }
 
@@ -54,35 +53,36 @@ RUNLENS_INLINE trace_context::trace_context(std::shared_ptr<trace const> source,
 }
 
 RUNLENS_INLINE trace_context::trace_context(trace_context const& other)
-    : owned_{other.owned_}, indices_{std::make_shared<detail::shared_indices>(*other.indices_)} {}
+    : owned_{other.owned_}, interpreted_{
+                                std::make_shared<detail::interpreted_trace>(*other.interpreted_)} {}
 
 RUNLENS_INLINE trace const& trace_context::source() const {
-    return indices_->source;
+    return interpreted_->source;
 }
 
 RUNLENS_INLINE analysis_options const& trace_context::options() const {
-    return indices_->options;
+    return interpreted_->options;
 }
 
 RUNLENS_INLINE std::span<device_event const> trace_context::device_events() const {
-    return indices_->events;
+    return interpreted_->events;
 }
 
 RUNLENS_INLINE interval trace_context::span_of(device_event const& work) const {
-    return indices_->counted_span(work.row);
+    return interpreted_->counted_span(work.row);
 }
 
 RUNLENS_INLINE kernel_type trace_context::type_of(device_event const& work) const {
-    return indices_->type_of(work.row);
+    return interpreted_->type_of(work.row);
 }
 
 RUNLENS_INLINE std::optional<std::int64_t> trace_context::step_of(device_event const& work) const {
-    auto const* const step = indices_->steps.step_of(source(), work);
+    auto const* const step = interpreted_->steps.step_of(source(), work);
     return step == nullptr ? std::nullopt : std::optional{step->number};
 }
 
 RUNLENS_INLINE call_tree build_call_tree(trace_context const& context) {
-    return context.indices().tree();
+    return context.interpreted().tree();
 }
 
 } // namespace runlens

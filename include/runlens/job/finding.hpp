@@ -15,9 +15,9 @@ namespace runlens {
 struct finding {
     sink_kind kind = sink_kind::data_loader; ///< It says what the time was lost to.
     nanoseconds time_ns = 0;                 ///< Summed over all devices of all ranks.
-    double share = 0;                        ///< Of their `rank_summary::judged_ns`.
-    trace_view view = trace_view::idle;      ///< This view has the details.
-    std::string text{};                      ///< One sentence.
+    double share = 0; ///< Of the job's whole steps, or else of the devices' spans.
+    trace_view view = trace_view::idle; ///< This view has the details.
+    std::string text{};                 ///< One sentence.
     /// The host range or call with the most of the time; empty if none is to blame.
     std::string subject{};
 };

@@ -2,6 +2,7 @@
 
 #include <runlens/format/escape.hpp>
 #include <runlens/job/caveat.hpp>
+#include <runlens/job/detail/job_steps.hpp>
 #include <runlens/report/detail/device_sections.hpp>
 #include <runlens/report/detail/efficiency_sections.hpp>
 #include <runlens/report/detail/job_wording.hpp>
@@ -60,8 +61,11 @@ inline std::string candidates_line(std::vector<std::string> const& candidates) {
                      joined(names) + '.';
 }
 
-/// The parts of the time that findings are of.
+/// The parts of the mean step; or else of the time that findings are of.
 inline time_parts judged_parts(trace_summary const& summary) {
+    if (auto const of_steps = mean_step(whole_ones(summary.steps)).parts) {
+        return *of_steps;
+    }
     time_parts parts;
     for (auto const& rank : summary.ranks) {
         parts.compute_ns = saturating_add(parts.compute_ns, rank.judged_ns);
@@ -80,18 +84,23 @@ inline time_parts judged_parts(trace_summary const& summary) {
 }
 
 inline std::string steps_sentences(trace_summary const& summary, rank_summary const& rank) {
-    auto const cut = std::ranges::count_if(rank.steps, &step_breakdown::cut_short);
-    auto const outliers = std::ranges::count_if(rank.steps, &step_breakdown::outlier);
-    auto const whole = std::ssize(rank.steps) - cut;
-    auto const median = rank.median_step_ns.value_or(0);
-    auto line = counted(whole, "step");
-    line += summary.ranks.size() > 1 ? fmt::format(" on rank {}", rank.rank) : "";
-    line += ", median " + format_duration(median);
-    line += outliers > 0 ? ", " + counted(outliers, "outlier") : "";
-    line += cut > 0 ? fmt::format(", and {} more that the profiler cut short", cut) : "";
-    if (rank.events_outside_steps > 0) {
-        line += "; " + counted(rank.events_outside_steps, "device event") + " in no step";
+    auto const whole = whole_ones(summary.steps);
+    auto const cut = std::ssize(summary.steps) - std::ssize(whole);
+    std::set<step_key> outliers;
+    std::int64_t outside = 0;
+    for (auto const& one : summary.ranks) {
+        outside += one.events_outside_steps;
+        for (auto const& step : one.steps) {
+            if (step.outlier) {
+                outliers.emplace(one.capture, step.step);
+            }
+        }
     }
+    auto line =
+        counted(std::ssize(whole), "step") + " of " + format_duration(mean_step(whole).time_ns);
+    line += outliers.empty() ? "" : ", " + counted(std::ssize(outliers), "outlier");
+    line += cut > 0 ? fmt::format(", and {} more that the profiler cut short", cut) : "";
+    line += outside > 0 ? "; " + counted(outside, "device event") + " in no step" : "";
     auto const parts = judged_parts(summary);
     auto const share = [&](nanoseconds part) { return format_percent(ratio(part, sum_of(parts))); };
     return sentences({line + '.', how_steps_were_found(rank.steps_from),
@@ -101,11 +110,11 @@ inline std::string steps_sentences(trace_summary const& summary, rank_summary co
                                         share(parts.compute_ns), share(parts.idle_ns))});
 }
 
-/// Those of the first rank that has some.
+/// The first rank that has steps says how they were found, and gives a server's phases.
 inline void add_steps(section& part, trace_summary const& summary) {
     auto const rank = std::ranges::find_if(
         summary.ranks, [](auto const& row) { return row.median_step_ns.has_value(); });
-    if (rank != summary.ranks.end()) {
+    if (rank != summary.ranks.end() && !whole_ones(summary.steps).empty()) {
         add_paragraph(part, steps_sentences(summary, *rank));
         add_serving(part, rank->serving);
     } else if (!summary.ranks.empty()) {

@@ -21,7 +21,7 @@ inline constexpr auto words_in_kernel_names = std::to_array<category_words>({
     {kernel_category::optimizer,
      "adam multi_tensor_apply sgd lamb_ optimizer applymomentum foreach "},
     {kernel_category::attention,
-     "flash fmha sdpa batchdecode batchprefill _mha mla_ mergestates sage_fwd sageattn "
+     "flash fmha sdpa batchdecode batchprefill _mha mla_ mergestates sage_fwd sageattn gated_delta "
      "gemm_softmax_gemm "},
     {kernel_category::normalization, "attn_softmax attention_softmax masked_softmax "},
     {kernel_category::attention, "attention attn "},
@@ -33,17 +33,17 @@ inline constexpr auto words_in_kernel_names = std::to_array<category_words>({
      "wvsplit marlin machete triton_tem "},
     {kernel_category::normalization,
      "layer_norm layernorm rms_norm rmsnorm batch_norm batchnorm bn_fw bn_bw group_norm "
-     "groupnorm gammabeta rowwisemoments softmax bntraining "},
+     "groupnorm gammabeta rowwisemoments softmax bntraining l2_norm "},
     {kernel_category::elementwise, "rotary rope "},
     {kernel_category::indexing,
      "index indices _cache gather scatter embedding catarray concat transpose permute recat "
-     "nchwtonhwc nhwctonchw swapdimension transdata formatting slice upsample routing "},
+     "nchwtonhwc nhwctonchw swapdimension transdata formatting slice upsample routing get_rows "},
     {kernel_category::reduction,
      "reduc pool loss cross_entropy sort topk scan cumsum argmax lpnorm "},
     {kernel_category::elementwise,
      "elementwise pointwise fill dropout gelu relu silu swiglu act_and_mul quant cast "
      "optensor subtensorop scaletensor eigenmeta fusion copy tensormove _mul _add _div "
-     "_sub slike cvt_ "},
+     "_sub slike cvt_ unary scale_f "},
 });
 
 /// These are sought in the name without its namespace.

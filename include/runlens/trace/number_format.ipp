@@ -46,14 +46,16 @@ RUNLENS_INLINE std::optional<number_format> format_in_kernel_name(std::string_vi
             return format;
         }
     }
-    if (contains_any_of(name, {"e4m3", "e5m2", "fp8", "_f8"})) {
+    // `Fp8KVCacheDataType` is the type of a setting, whichever value that has.
+    if (contains_any_of(name, {"e4m3", "e5m2", "_f8"}) ||
+        (contains(name, "fp8") && !contains(name, "fp8kvcachedatatype)0"))) {
         return number_format::fp8;
     }
     // Triton's `bf16xmxfp4` unpacks its weights, and multiplies in the wider format.
     if (contains_any_of(name, {"fp4", "e2m1", "f4gemm"}) && !contains(name, "16xmxfp4")) {
         return number_format::fp4;
     }
-    if (contains_any_of(name, {"bf16", "bfloat16", "_bbs_", "_bb_"})) {
+    if (contains_any_of(name, {"bf16", "bfloat16", "df16b", "_bbs_", "_bb_"})) {
         return number_format::bf16;
     }
     if (contains_any_of(name, {"f16", "fp16", "half", "hgemm", "_h884", "_h1688", "_h16816",

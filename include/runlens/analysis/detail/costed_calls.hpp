@@ -2,7 +2,7 @@
 
 // Divides a trace's computation among the operator calls that it belongs to, each with its cost.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/subtree_totals.hpp>
 #include <runlens/trace/detail/operations/operator_costs.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -33,11 +33,11 @@ struct costed_call {
 
 class call_coster {
 public:
-    call_coster(shared_indices const& shared, call_tree const& tree)
-        : shared_{&shared}, tree_{&tree}, costs_{shared.source},
-          counted_(shared.source.symbols.size()) {
+    call_coster(interpreted_trace const& facts, call_tree const& tree)
+        : facts_{&facts}, tree_{&tree}, costs_{facts.source},
+          counted_(facts.source.symbols.size()) {
         for (symbol name = 0; name < counted_.size(); ++name) {
-            counted_[name] = counted_category(shared.source.symbols[name]);
+            counted_[name] = counted_category(facts.source.symbols[name]);
         }
     }
 
@@ -45,9 +45,9 @@ public:
     template <class Visit>
     void for_each_call(Visit visit) {
         auto const counted = counted_operators();
-        if (shared_->source.device_events.empty()) {
+        if (facts_->source.device_events.empty()) {
             for (auto const row : tree_->preorder) {
-                if (counted[row] == row && shared_->in_scope(row)) {
+                if (counted[row] == row && facts_->in_scope(row)) {
                     visit(host_call(row));
                 }
             }
@@ -55,13 +55,13 @@ public:
         }
         std::vector<launched_work> calls;
         boost::unordered_flat_map<event_row, std::size_t> place_of;
-        for (auto const& work : shared_->events) {
-            auto const category = shared_->category_of(work);
+        for (auto const& work : facts_->events) {
+            auto const category = facts_->category_of(work);
             if (category == kernel_category::communication) {
                 continue;
             }
             auto const owner = owner_of(work, tree_->operators[work.row], counted[work.row]);
-            launched_work const one{owner, work, category, shared_->counted_time(work.row)};
+            launched_work const one{owner, work, category, facts_->counted_time(work.row)};
             if (owner == work.row) {
                 visit(device_call(one));
             } else if (auto const [entry, is_new] = place_of.try_emplace(owner, calls.size());
@@ -85,13 +85,13 @@ private:
     };
 
     [[nodiscard]] std::optional<kernel_category> counted_as(event_row row) const {
-        return counted_[shared_->source.events.name[row]];
+        return counted_[facts_->source.events.name[row]];
     }
 
     /// For each row, the outermost counted operator around it. Of two alike that nest it is the
     /// inner, which has this rank's shapes where the outer has a whole DTensor's.
     [[nodiscard]] std::vector<event_row> counted_operators() const {
-        auto const& names = shared_->source.events.name;
+        auto const& names = facts_->source.events.name;
         std::vector<event_row> found(tree_->parent.size(), no_event);
         std::vector<event_row> given_way;
         for (auto const row : tree_->preorder) {
@@ -115,22 +115,22 @@ private:
     [[nodiscard]] event_row owner_of(device_event const& work, event_row innermost,
                                      event_row counted) {
         if (innermost == no_event ||
-            shared_->source.internal.stated_costs.find(work.row) != nullptr) {
+            facts_->source.internal.stated_costs.find(work.row) != nullptr) {
             return work.row;
         }
-        if (counted != no_event && is_matrix_work(shared_->category_of(work))) {
+        if (counted != no_event && is_matrix_work(facts_->category_of(work))) {
             return counted;
         }
         if (counted_as(innermost)) {
             return counted;
         }
-        return is_composite_operator(name_at(shared_->source, innermost)) ? work.row : innermost;
+        return is_composite_operator(name_at(facts_->source, innermost)) ? work.row : innermost;
     }
 
     void add_to(launched_work& call, launched_work const& more) const {
         auto const weight = [&](launched_work const& one) {
             return std::pair{one.category != kernel_category::memory,
-                             shared_->source.events.duration[one.longest.row]};
+                             facts_->source.events.duration[one.longest.row]};
         };
         auto const time = saturating_add(call.time, more.time);
         call = weight(more) > weight(call) ? more : call;
@@ -139,30 +139,30 @@ private:
 
     [[nodiscard]] std::string_view shapes_at(event_row row) const {
         auto const call = costs_.call_at(row);
-        return call.shapes == nullptr ? "" : shared_->source.symbols[call.shapes->text];
+        return call.shapes == nullptr ? "" : facts_->source.symbols[call.shapes->text];
     }
 
     [[nodiscard]] costed_call host_call(event_row row) const {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         return {row,
                 name_at(source, row),
                 shapes_at(row),
                 counted_as(row).value_or(kernel_category::other),
                 true,
-                is_whole(shared_->steps.step_at(source.events.start[row])),
+                is_whole(facts_->steps.step_at(source.events.start[row])),
                 source.events.duration[row],
                 costs_.counted(row, tree_->parent[row])};
     }
 
     costed_call device_call(launched_work const& work) {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const kernel_format = format_of_kernel(work.longest.row);
         costed_call call{.row = work.owner,
                          .category = work.category,
-                         .is_in_whole_step = is_whole(shared_->step_of(work.longest)),
+                         .is_in_whole_step = is_whole(facts_->step_of(work.longest)),
                          .time = work.time};
         if (work.owner == work.longest.row) {
-            call.name = shared_->short_name_at(work.owner);
+            call.name = facts_->short_name_at(work.owner);
             if (auto const* const stated = source.internal.stated_costs.find(work.owner)) {
                 call.cost = {stated->flops, stated->bytes};
                 call.is_counted = is_matrix_work(work.category);
@@ -187,14 +187,14 @@ private:
     }
 
     std::optional<number_format> format_of_kernel(event_row row) {
-        auto const [entry, is_new] = formats_.try_emplace(shared_->source.events.name[row]);
+        auto const [entry, is_new] = formats_.try_emplace(facts_->source.events.name[row]);
         if (is_new) {
-            entry->second = format_in_kernel_name(name_at(shared_->source, row));
+            entry->second = format_in_kernel_name(name_at(facts_->source, row));
         }
         return entry->second;
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     call_tree const* tree_;
     operator_costs costs_;
     std::vector<std::optional<kernel_category>> counted_; // By name.

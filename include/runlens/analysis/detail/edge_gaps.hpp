@@ -3,7 +3,7 @@
 // A profiler that starts or stops while the device is at work may catch a stray event or two, a
 // long way from the rest. The gap says nothing about the job.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -19,8 +19,8 @@ namespace runlens::detail {
 
 class edge_gap_finder {
 public:
-    explicit edge_gap_finder(shared_indices const& shared) : shared_{&shared} {
-        for (auto const events : split_by_device(shared.events)) {
+    explicit edge_gap_finder(interpreted_trace const& facts) : facts_{&facts} {
+        for (auto const events : split_by_device(facts.events)) {
             devices_[events.front().device] = events;
         }
     }
@@ -36,25 +36,25 @@ public:
             return std::nullopt;
         }
         auto const events = devices_.at(gap.next.device);
-        auto const span = shared_->counted_span(events.back().row).end -
-                          shared_->counted_span(events.front().row).start;
+        auto const span = facts_->counted_span(events.back().row).end -
+                          facts_->counted_span(events.front().row).start;
         auto const after =
             std::partition_point(events.begin(), events.end(), [&](auto const& work) {
-                return shared_->source.events.start[work.row] < gap.span.end;
+                return facts_->source.events.start[work.row] < gap.span.end;
             });
         bool const leads = ratio(after - events.begin(), std::ssize(events)) <= most_stray_events;
         bool const trails = ratio(events.end() - after, std::ssize(events)) <= most_stray_events;
         if (ratio(queued, span) < least_share_of_span || !(leads || trails)) {
             return std::nullopt;
         }
-        auto const milliseconds = [origin = first_event_start(shared_->source)](nanoseconds time) {
+        auto const milliseconds = [origin = first_event_start(facts_->source)](nanoseconds time) {
             return fmt::format("{:.3f}", static_cast<double>(time - origin) / 1e6);
         };
         return leads ? milliseconds(gap.span.end) + ':' : ':' + milliseconds(gap.span.start);
     }
 
 private:
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     std::map<std::int64_t, device_events_view> devices_;
 };
 

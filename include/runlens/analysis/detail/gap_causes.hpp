@@ -3,7 +3,7 @@
 // Divides one idle gap among its causes.
 
 #include <runlens/analysis/detail/device_work.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/idle_cause.hpp>
 #include <runlens/trace/event_details.hpp>
 #include <runlens/trace/idle_class.hpp>
@@ -29,7 +29,7 @@ struct gap_share {
 
 class gap_explainer {
 public:
-    explicit gap_explainer(shared_indices const& shared);
+    explicit gap_explainer(interpreted_trace const& facts);
 
     /// The shares add up to the gap, and are valid until the next call.
     std::vector<gap_share> const& explain(idle_gap const& gap);
@@ -39,7 +39,7 @@ public:
 
 private:
     [[nodiscard]] std::uint32_t lane_of(idle_gap const& gap) const {
-        return shared_->source.events.track[gap.next.launch];
+        return facts_->source.events.track[gap.next.launch];
     }
 
     [[nodiscard]] bool synchronizes(event_row row) const;
@@ -51,7 +51,7 @@ private:
     /// Whether its thread asked for a wait between the stream's previous launch and this one.
     bool follows_stream_wait(idle_gap const& gap);
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     bool has_one_device_; // With several, a blocked host may be waiting for another.
     // When each device's streams were given work, and when each thread asked for a stream wait.
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<nanoseconds>> launch_times_;

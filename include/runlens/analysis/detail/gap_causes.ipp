@@ -17,9 +17,9 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE gap_explainer::gap_explainer(shared_indices const& shared)
-    : shared_{&shared}, has_one_device_{split_by_device(shared.source.device_events).size() == 1} {
-    auto const& source = shared.source;
+RUNLENS_INLINE gap_explainer::gap_explainer(interpreted_trace const& facts)
+    : facts_{&facts}, has_one_device_{split_by_device(facts.source.device_events).size() == 1} {
+    auto const& source = facts.source;
     for (auto const& work : source.device_events) {
         if (work.launch != no_event) {
             launch_times_[{work.device, work.stream}].push_back(source.events.start[work.launch]);
@@ -35,12 +35,12 @@ RUNLENS_INLINE gap_explainer::gap_explainer(shared_indices const& shared)
 
 RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap const& gap) {
     shares_.clear();
-    auto const split = shared_->classes_of(gap);
+    auto const split = facts_->classes_of(gap);
     if (split.host_wait_ns > 0) {
-        shared_->host().for_each_part(lane_of(gap), {gap.span.start, gap.ready},
-                                      [&](event_row row, interval part) {
-                                          shares_.push_back(host_share(row, length(part)));
-                                      });
+        facts_->host().for_each_part(lane_of(gap), {gap.span.start, gap.ready},
+                                     [&](event_row row, interval part) {
+                                         shares_.push_back(host_share(row, length(part)));
+                                     });
     }
     if (split.kernel_wait_ns > 0) {
         shares_.push_back(
@@ -53,16 +53,15 @@ RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap con
 }
 
 RUNLENS_INLINE bool gap_explainer::synchronizes(event_row row) const {
-    return has_role(shared_->source, row, event_role::synchronizing_call);
+    return has_role(facts_->source, row, event_role::synchronizing_call);
 }
 
 RUNLENS_INLINE gap_share gap_explainer::host_share(event_row row, nanoseconds time) {
     constexpr nanoseconds longest_return = 1'000'000; // Of a blocked call, once the device is done.
-    auto const activity = shared_->activity_in(row);
+    auto const activity = facts_->activity_in(row);
     // A blocking copy may spend long on the host, in staging its bytes.
     bool const hides_work = activity.kind == idle_cause::synchronizing_call &&
-                            time > longest_return && !shared_->launches_work[row] &&
-                            has_one_device_;
+                            time > longest_return && !facts_->launches_work[row] && has_one_device_;
     return {hides_work ? idle_cause::unrecorded_work : activity.kind, activity.row, time,
             idle_class::host_wait};
 }
@@ -71,8 +70,8 @@ RUNLENS_INLINE gap_share gap_explainer::other_share(idle_gap const& gap, nanosec
     if (gap.next.launch == no_event) {
         return {idle_cause::no_launch_record, no_event, time, idle_class::other};
     }
-    auto const midway = shared_->host().innermost_at(lane_of(gap), gap.ready + time / 2);
-    if (synchronizes(midway) && 2 * shared_->source.events.duration[midway] >= time) {
+    auto const midway = facts_->host().innermost_at(lane_of(gap), gap.ready + time / 2);
+    if (synchronizes(midway) && 2 * facts_->source.events.duration[midway] >= time) {
         return {idle_cause::unrecorded_work, midway, time, idle_class::other};
     }
     return {follows_stream_wait(gap) ? idle_cause::stream_event : idle_cause::queued, no_event,
@@ -80,7 +79,7 @@ RUNLENS_INLINE gap_share gap_explainer::other_share(idle_gap const& gap, nanosec
 }
 
 RUNLENS_INLINE bool gap_explainer::follows_stream_wait(idle_gap const& gap) {
-    auto const launched = shared_->source.events.start[gap.next.launch];
+    auto const launched = facts_->source.events.start[gap.next.launch];
     auto const latest_before = [&](std::vector<nanoseconds> const& times) {
         auto const later = std::lower_bound(times.begin(), times.end(), launched);
         return later == times.begin() ? std::nullopt : std::optional{*std::prev(later)};
@@ -97,7 +96,7 @@ RUNLENS_INLINE void cause_totals::add(gap_share const& share) {
 }
 
 RUNLENS_INLINE gap_share gap_explainer::main_cause(idle_gap const& gap) {
-    cause_totals totals{shared_->source};
+    cause_totals totals{facts_->source};
     for (auto const& share : explain(gap)) {
         totals.add(share);
     }

@@ -2,8 +2,8 @@
 
 // The host's ranges, each with the time that is its own.
 
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/no_range.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -22,17 +22,17 @@ struct counted_range {
 
 /// Those in scope. Python frames are passed over, so that their time is that of the range around
 /// them.
-inline std::vector<counted_range> count_host_ranges(shared_indices const& shared) {
-    auto const& source = shared.source;
+inline std::vector<counted_range> count_host_ranges(interpreted_trace const& facts) {
+    auto const& source = facts.source;
     auto const& events = source.events;
-    auto const& host = shared.host();
+    auto const& host = facts.host();
     constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
     std::vector<counted_range> ranges;
     std::vector<std::uint32_t> owners(event_count(source), nowhere); // Places in `ranges`, by row.
     std::vector<event_row> path;
     std::vector<std::int64_t> open_by_name(source.symbols.size());
     auto const counts = [&](event_row row) {
-        return events.kind[row] != event_kind::python_frame && shared.in_scope(row);
+        return events.kind[row] != event_kind::python_frame && facts.in_scope(row);
     };
     for (auto const row : host.outer_first()) {
         for (; !path.empty() && path.back() != host.parent(row); path.pop_back()) {
@@ -44,9 +44,8 @@ inline std::vector<counted_range> count_host_ranges(shared_indices const& shared
             ranges.push_back(
                 {.row = row,
                  .name = roles.is_step ? no_range_name : name_at(source, row),
-                 .phase = roles.in_collective
-                              ? training_phase::communication
-                              : shared.phase_in(row).value_or(training_phase::other),
+                 .phase = roles.in_collective ? training_phase::communication
+                                              : facts.phase_in(row).value_or(training_phase::other),
                  .inclusive = open_by_name[events.name[row]]++ > 0 ? 0 : events.duration[row]});
         } else if (!path.empty()) {
             owners[row] = owners[path.back()];

@@ -3,7 +3,7 @@
 // The time that headline shares and findings are of: that of the whole steps, where there are any.
 
 #include <runlens/analysis/detail/device_work.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/trace/interval.hpp>
 
 #include <algorithm>
@@ -16,18 +16,18 @@ inline constexpr interval all_time{-greatest_time, greatest_time};
 
 /// The whole steps in scope, merged. It is `all_time` if the devices' spans must stand in: when no
 /// step launched anything, or an annotation picks events out of the steps.
-inline std::vector<interval> judged_time(shared_indices const& shared) {
+inline std::vector<interval> judged_time(interpreted_trace const& facts) {
     auto const is_in_a_step = [&](device_event const& work) {
-        return shared.step_of(work) != nullptr;
+        return facts.step_of(work) != nullptr;
     };
-    if (!shared.options.scope.annotation.empty() ||
-        std::ranges::none_of(shared.events, is_in_a_step)) {
+    if (!facts.options.scope.annotation.empty() ||
+        std::ranges::none_of(facts.events, is_in_a_step)) {
         return {all_time};
     }
-    auto const& chosen = shared.options.scope.steps;
+    auto const& chosen = facts.options.scope.steps;
     std::vector<interval> spans;
-    for (auto const& step : shared.steps.ranges()) {
-        auto const span = shared.scope.clip(step.time);
+    for (auto const& step : facts.steps.ranges()) {
+        auto const span = facts.scope.clip(step.time);
         if (!step.cut_short && length(span) > 0 &&
             (chosen.empty() || chosen.contains(step.number))) {
             spans.push_back(span);
@@ -70,7 +70,7 @@ inline std::vector<idle_gap> gaps_at_the_edges(trace const& source, device_event
 
 /// The parts of idle gaps that lie in `windows`, device by device.
 template <class Visit>
-void for_each_judged_gap(shared_indices const& shared, std::vector<interval> const& windows,
+void for_each_judged_gap(interpreted_trace const& facts, std::vector<interval> const& windows,
                          Visit visit) {
     auto const visit_parts = [&](idle_gap const& gap) {
         for_each_part_in(windows, gap.span, [&](interval part) {
@@ -78,14 +78,14 @@ void for_each_judged_gap(shared_indices const& shared, std::vector<interval> con
                            gap.queued_for});
         });
     };
-    for (auto const all : split_by_device(shared.source.device_events)) {
-        if (!std::ranges::binary_search(shared.events, all.front().device, {},
+    for (auto const all : split_by_device(facts.source.device_events)) {
+        if (!std::ranges::binary_search(facts.events, all.front().device, {},
                                         &device_event::device)) {
             continue;
         }
-        shared.for_each_gap_among(all, visit_parts);
+        facts.for_each_gap_among(all, visit_parts);
         if (windows.front() != all_time) {
-            std::ranges::for_each(gaps_at_the_edges(shared.source, all, windows), visit_parts);
+            std::ranges::for_each(gaps_at_the_edges(facts.source, all, windows), visit_parts);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 // The peaks to hold a trace's work against.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/device/device_peaks.hpp>
 #include <runlens/trace/listed_devices.hpp>
 #include <runlens/trace/number_format.hpp>
@@ -29,16 +29,16 @@ inline device_peaks stated_peaks(trace const& source) {
 
 /// Those of the first device with events: by the options' model, else its own, else as the file
 /// states them. The options' own figures replace any.
-inline device_peaks peaks_in_use(shared_indices const& shared) {
-    auto const& options = shared.options;
-    auto const listed = listed_devices(shared.source);
+inline device_peaks peaks_in_use(interpreted_trace const& facts) {
+    auto const& options = facts.options;
+    auto const listed = listed_devices(facts.source);
     device_info device{.name = options.device_model};
-    if (options.device_model.empty() && !listed.empty() && !shared.events.empty()) {
-        auto const same = std::ranges::find(listed, shared.events.front().device, &device_info::id);
+    if (options.device_model.empty() && !listed.empty() && !facts.events.empty()) {
+        auto const same = std::ranges::find(listed, facts.events.front().device, &device_info::id);
         device = same == listed.end() ? listed.front() : *same;
     }
     auto peaks = peaks_of(device);
-    peaks = peaks.source.empty() ? stated_peaks(shared.source) : peaks;
+    peaks = peaks.source.empty() ? stated_peaks(facts.source) : peaks;
     bool is_overridden = false;
     for (auto const field : peak_fields) {
         if (options.peaks.*field > 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/trace/interval.hpp>
 #include <runlens/trace/time_interval.hpp>
 
@@ -11,13 +11,13 @@ namespace runlens::detail {
 
 /// A rough figure for what `with_stack` and `record_shapes` cost the threads that launch work,
 /// while they do so. Each costs a microsecond or two for each event.
-inline nanoseconds estimate_profiler_overhead(shared_indices const& shared) {
+inline nanoseconds estimate_profiler_overhead(interpreted_trace const& facts) {
     constexpr nanoseconds per_python_frame = 1500;
     constexpr nanoseconds per_operator_with_shapes = 1000;
-    auto const& source = shared.source;
+    auto const& source = facts.source;
     std::vector<bool> launches(source.tracks.size());
     std::optional<interval> launching;
-    for (auto const& work : shared.events) {
+    for (auto const& work : facts.events) {
         if (work.launch != no_event) {
             launches[source.events.track[work.launch]] = true;
             widen(launching, interval_at(source, work.launch));

@@ -7,8 +7,8 @@
 #include <runlens/analysis/detail/edge_gaps.hpp>
 #include <runlens/analysis/detail/gap_causes.hpp>
 #include <runlens/analysis/detail/host_timeline.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/judged_time.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/time_covered.hpp>
 #include <runlens/analysis/idle_cause.hpp>
 #include <runlens/analysis/sink_kind.hpp>
@@ -55,13 +55,13 @@ public:
     /// Told of each part of an idle gap: its kind, its time and the whole gap.
     using gap_observer = std::function<void(sink_kind, nanoseconds, interval)>;
 
-    explicit sink_finder(shared_indices const& shared, gap_observer observe = {})
-        : shared_{&shared}, observe_{std::move(observe)}, windows_{judged_time(shared)} {}
+    explicit sink_finder(interpreted_trace const& facts, gap_observer observe = {})
+        : facts_{&facts}, observe_{std::move(observe)}, windows_{judged_time(facts)} {}
 
     found_sinks find() && {
-        gap_explainer explainer{*shared_};
-        edge_gap_finder const edges{*shared_};
-        for_each_judged_gap(*shared_, windows_, [&](idle_gap gap) {
+        gap_explainer explainer{*facts_};
+        edge_gap_finder const edges{*facts_};
+        for_each_judged_gap(*facts_, windows_, [&](idle_gap gap) {
             gap_ = gap.span;
             if (auto const window = edges.window_without(gap)) {
                 add(sink_kind::edge_gap, *window, gap.span.end - gap.ready);
@@ -70,7 +70,7 @@ public:
             judged_ = saturating_add(judged_, length(gap.span));
             add_shares(explainer.explain(gap));
         });
-        for (auto const events : split_by_device(shared_->events)) {
+        for (auto const events : split_by_device(facts_->events)) {
             add_exposed_work(events);
         }
         return {ranked_values(std::move(sinks_), &time_sink::time_ns), judged_};
@@ -94,9 +94,9 @@ private:
     [[nodiscard]] event_row outer_operator(event_row row) const {
         constexpr int most_levels = 16;
         for (int level = 0;
-             level < most_levels && shared_->stands_for_its_parts(shared_->host().parent(row));
+             level < most_levels && facts_->stands_for_its_parts(facts_->host().parent(row));
              ++level) {
-            row = shared_->host().parent(row);
+            row = facts_->host().parent(row);
         }
         return row;
     }
@@ -119,7 +119,7 @@ private:
                     synchronized = share.row;
                 }
             } else {
-                add(sink_of_queued(share.cause), shared_->common_name(share.row), share.time);
+                add(sink_of_queued(share.cause), facts_->common_name(share.row), share.time);
             }
         }
         add(sink_kind::data_loader, {}, loading);
@@ -127,8 +127,8 @@ private:
         // Had the host not waited, it could have been at most that far ahead. A longer pause has
         // another cause.
         if (synchronized != no_event &&
-            on_host <= std::max(shortest_stall, shared_->source.events.duration[synchronized])) {
-            add(sink_kind::synchronization, name_at(shared_->source, outer_operator(synchronized)),
+            on_host <= std::max(shortest_stall, facts_->source.events.duration[synchronized])) {
+            add(sink_kind::synchronization, name_at(facts_->source, outer_operator(synchronized)),
                 on_host);
         } else if (on_host < shortest_stall) {
             add(sink_kind::launch_bound, {}, on_host);
@@ -138,14 +138,14 @@ private:
     }
 
     void add_stall(std::vector<gap_share> const& shares) {
-        cause_totals totals{shared_->source};
+        cause_totals totals{facts_->source};
         for (auto const& share : shares) {
             if (share.cause != idle_cause::data_loader && is_the_hosts(share)) {
                 totals.add(share);
             }
         }
         for (auto const& [key, share] : totals.entries()) {
-            add(sink_kind::host_stall, shared_->common_name(share.row), share.time);
+            add(sink_kind::host_stall, facts_->common_name(share.row), share.time);
         }
     }
 
@@ -153,7 +153,7 @@ private:
     template <class Test>
     [[nodiscard]] nanoseconds covered_by(device_events_view events, Test is_wanted) const {
         nanoseconds covered = 0;
-        for_each_covered_part(*shared_, events, is_wanted, [&](interval span) {
+        for_each_covered_part(*facts_, events, is_wanted, [&](interval span) {
             for_each_part_in(windows_, span, [&](interval part) { covered += length(part); });
         });
         return covered;
@@ -162,11 +162,11 @@ private:
     void add_exposed_work(device_events_view events) {
         auto const parts = busy_parts([&](auto is_wanted) {
             return covered_by(events,
-                              [&](event_row row) { return is_wanted(shared_->type_of(row)); });
+                              [&](event_row row) { return is_wanted(facts_->type_of(row)); });
         });
         auto const with_pageable = covered_by(events, [&](event_row row) {
-            return shared_->type_of(row) != kernel_type::memory ||
-                   is_pageable(name_at(shared_->source, row)) == true;
+            return facts_->type_of(row) != kernel_type::memory ||
+                   is_pageable(name_at(facts_->source, row)) == true;
         });
         auto const pageable = with_pageable - parts.compute_ns - parts.exposed_communication_ns;
         judged_ = saturating_add(judged_, busy_time(parts));
@@ -175,7 +175,7 @@ private:
         add(sink_kind::communication, {}, parts.exposed_communication_ns, 0);
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     gap_observer observe_;
     std::vector<interval> windows_; // The time that is judged, merged.
     nanoseconds judged_ = 0;

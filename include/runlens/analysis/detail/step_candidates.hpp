@@ -1,6 +1,6 @@
 #pragma once
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -16,16 +16,16 @@ namespace runlens::detail {
 
 /// The few annotations that repeat and take the most time, if there are no steps. A number at the
 /// end of a name is left out, as a marker need only start it.
-inline std::vector<std::string> find_step_candidates(shared_indices const& shared) {
+inline std::vector<std::string> find_step_candidates(interpreted_trace const& facts) {
     constexpr std::size_t most = 3;
     struct candidate {
         std::string_view name{};
         std::int64_t count = 0;
         nanoseconds time = 0;
     };
-    auto const& source = shared.source;
+    auto const& source = facts.source;
     std::map<std::string_view, candidate> by_name;
-    for (event_row row = 0; shared.steps.ranges().empty() && row < event_count(source); ++row) {
+    for (event_row row = 0; facts.steps.ranges().empty() && row < event_count(source); ++row) {
         if (source.events.kind[row] == event_kind::annotation) {
             auto name = name_at(source, row);
             name = name.substr(0, name.find_last_not_of("0123456789 #_-:") + 1);

@@ -3,8 +3,8 @@
 // One rank's timeline. The page paints its lanes, and a record keeps a sketch of one step of them.
 
 #include <runlens/analysis/detail/gap_causes.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/lane_slices.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/core/detail/fmt.hpp>
 
 #include <algorithm>
@@ -64,20 +64,20 @@ inline bool meets(interval event, interval span) {
     return event.start < span.end && event.end > span.start;
 }
 
-inline void add_host_lanes(rank_lanes& result, shared_indices const& shared,
+inline void add_host_lanes(rank_lanes& result, interpreted_trace const& facts,
                            lane_choice const& choice) {
     constexpr std::size_t most_levels = 16;
-    auto const& source = shared.source;
+    auto const& source = facts.source;
     auto const is_frame = [&](event_row row) {
         return source.events.kind[row] == event_kind::python_frame;
     };
     std::map<std::uint32_t, std::vector<std::vector<lane_slice>>> threads;
     std::vector<std::uint32_t> levels_within(event_count(source));
-    for (auto const row : shared.host().outer_first()) {
-        if (!shared.in_scope(row) || !meets(interval_at(source, row), choice.span)) {
+    for (auto const row : facts.host().outer_first()) {
+        if (!facts.in_scope(row) || !meets(interval_at(source, row), choice.span)) {
             continue;
         }
-        auto const parent = shared.host().parent(row);
+        auto const parent = facts.host().parent(row);
         auto const depth = parent == no_event ? 0 : levels_within[parent];
         levels_within[row] = depth + (is_frame(row) ? 0 : 1);
         result.has_python_frames |= is_frame(row);
@@ -103,12 +103,12 @@ inline void add_host_lanes(rank_lanes& result, shared_indices const& shared,
     }
 }
 
-inline void add_stream_lanes(rank_lanes& result, shared_indices const& shared,
+inline void add_stream_lanes(rank_lanes& result, interpreted_trace const& facts,
                              lane_choice const& choice) {
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<lane_slice>> streams;
-    for (std::size_t i = 0; i < shared.events.size(); ++i) {
-        auto const& work = shared.events[i];
-        if (auto const span = interval_at(shared.source, work.row); meets(span, choice.span)) {
+    for (std::size_t i = 0; i < facts.events.size(); ++i) {
+        auto const& work = facts.events[i];
+        if (auto const span = interval_at(facts.source, work.row); meets(span, choice.span)) {
             streams[{work.device, work.stream}].push_back({span, i});
         }
     }
@@ -126,18 +126,18 @@ inline void add_stream_lanes(rank_lanes& result, shared_indices const& shared,
 }
 
 /// The threads, and below them the streams.
-inline rank_lanes lanes_of(shared_indices const& shared, lane_choice const& choice = {}) {
+inline rank_lanes lanes_of(interpreted_trace const& facts, lane_choice const& choice = {}) {
     rank_lanes result;
-    add_host_lanes(result, shared, choice);
-    add_stream_lanes(result, shared, choice);
+    add_host_lanes(result, facts, choice);
+    add_stream_lanes(result, facts, choice);
     return result;
 }
 
 /// Puts a lane of its idle gaps above each device's streams.
-inline void add_idle_lanes(rank_lanes& result, shared_indices const& shared) {
+inline void add_idle_lanes(rank_lanes& result, interpreted_trace const& facts) {
     std::map<std::int64_t, std::vector<lane_slice>> by_device;
-    gap_explainer explainer{shared};
-    shared.for_each_gap([&](idle_gap const& gap) {
+    gap_explainer explainer{facts};
+    facts.for_each_gap([&](idle_gap const& gap) {
         by_device[gap.next.device].push_back({gap.span, result.gaps.size()});
         result.gaps.push_back(explainer.main_cause(gap));
     });

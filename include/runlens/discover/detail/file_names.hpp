@@ -34,4 +34,12 @@ inline bool is_named_as_table(std::filesystem::path const& name) {
     return is_any_of(name.extension().string(), {".csv", ".tsv", ".tab"});
 }
 
+/// For what cannot be opened. A folder has no extension.
+inline bool is_named_as_data(std::filesystem::path const& path) {
+    auto const name = plain_name(path);
+    return contains(name.string(), "tfevents") ||
+           is_any_of(name.extension().string(), {"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv",
+                                                 ".db", ".sqlite", ".pb", ".wandb"});
+}
+
 } // namespace runlens::detail

@@ -7,6 +7,7 @@
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/detail/read_window.hpp>
 #include <runlens/job/detail/chosen_files.hpp>
+#include <runlens/job/detail/held_traces.hpp>
 #include <runlens/job/detail/read_files.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/trace/detail/decoded_traces.hpp>
@@ -77,7 +78,7 @@ RUNLENS_INLINE std::vector<candidate_file> chosen_files(std::vector<candidate_fi
         }
     }
     if (!has_a_chosen_rank) {
-        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+        throw_no_chosen_rank();
     }
     if (files.size() - chosen.size() <= most_read_for_comparison) {
         return files;

@@ -3,6 +3,7 @@
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/detail/findings.hpp>
+#include <runlens/job/detail/job_steps.hpp>
 #include <runlens/job/trace_view.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/time.hpp>
@@ -54,11 +55,10 @@ inline bool is_mostly_waiting(std::vector<collective_statistics> const& collecti
 }
 
 RUNLENS_INLINE std::map<sink_kind, sink_total> total_sinks(trace_summary const& summary) {
-    nanoseconds judged = 0;
+    auto const judged = judged_time_of(summary);
     std::int64_t devices = 0;
     std::map<sink_kind, sink_total> totals;
     for (auto const& rank : summary.ranks) {
-        judged = saturating_add(judged, rank.judged_ns);
         devices += std::ssize(rank.devices);
         for (auto const& sink : rank.time_sinks) {
             auto& total = totals[sink.kind];

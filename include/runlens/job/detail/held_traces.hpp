@@ -23,13 +23,17 @@ inline std::shared_ptr<trace> take_trace(trace& source) {
     return taken;
 }
 
+[[noreturn]] inline void throw_no_chosen_rank() {
+    throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+}
+
 /// Empty `ranks` stands for all.
 template <class Result>
 void keep_ranks(job_result<Result>& job, std::set<std::int64_t> const& ranks) {
     std::erase_if(job.ranks,
                   [&](auto const& row) { return !ranks.empty() && !ranks.contains(row.rank); });
     if (job.ranks.empty()) {
-        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+        throw_no_chosen_rank();
     }
 }
 

@@ -147,9 +147,9 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
     }
     std::erase_if(summary.ranks, [&](auto const& rank) { return !is_chosen(rank.rank); });
     if (summary.ranks.empty()) {
-        throw error{error_code::unknown_rank, "no trace has any of the chosen ranks"};
+        throw_no_chosen_rank();
     }
-    summary.steps = steps_of_job(summary.ranks);
+    summary.steps = steps_of_job(summary.ranks, options.analysis.scope);
     summary.utilization = mean_utilization(summary.ranks);
     summary.findings = find_findings(summary, waiting);
     summary.caveats = find_caveats(summary);

@@ -19,7 +19,7 @@ struct rank_digest {
     collective_log log{};
 };
 
-/// With several threads, its parts and `alongside` are worked out side by side. The indices that
+/// With several threads, its parts and `alongside` are worked out side by side. The columns that
 /// they share have no locks, so those are built first, and only `alongside` may ask for short
 /// names.
 rank_summary summarize_rank(

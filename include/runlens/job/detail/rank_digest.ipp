@@ -4,9 +4,9 @@
 #include <runlens/analysis/breakdown.hpp>
 #include <runlens/analysis/categories.hpp>
 #include <runlens/analysis/coverage.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/lost_records.hpp>
 #include <runlens/analysis/detail/profiler_overhead.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/sink_finder.hpp>
 #include <runlens/analysis/detail/step_candidates.hpp>
 #include <runlens/analysis/kernels.hpp>
@@ -52,16 +52,16 @@ inline std::vector<device_info> hardware_in_use(trace const& source,
 }
 
 /// The batches are the steps, unless the profiler's steps hold several each.
-inline std::vector<phase_summary> summarize_batches(shared_indices const& shared,
+inline std::vector<phase_summary> summarize_batches(interpreted_trace const& facts,
                                                     std::vector<step_breakdown> const& steps) {
-    if (std::ranges::none_of(shared.steps.ranges(),
+    if (std::ranges::none_of(facts.steps.ranges(),
                              [](auto const& step) { return step.batches > 1; })) {
         return summarize_serving(steps);
     }
-    step_index const index{shared.source, shared.lost_launches};
+    step_index const index{facts.source, facts.lost_launches};
     std::vector<step_breakdown> batches;
     for (auto const& range : index.ranges()) {
-        if (range.batch && shared.scope.admits(range.span.start)) {
+        if (range.batch && facts.scope.admits(range.span.start)) {
             batches.push_back({.time_ns = length(range.time),
                                .cut_short = range.cut_short,
                                .phase = range.batch->phase,
@@ -76,8 +76,8 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
                                            summary_options const& options, std::size_t threads,
                                            std::function<void()> alongside) {
     constexpr event_row least_events_for_threads = 20'000;
-    auto const& shared = context.indices();
-    auto const& source = shared.source;
+    auto const& facts = context.interpreted();
+    auto const& source = facts.source;
     threads = event_count(source) < least_events_for_threads ? 1 : threads;
     auto const* const simulated = source.metadata.if_contains("simulated");
     rank_summary summary{
@@ -96,23 +96,23 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
         summary.busy_outside_steps_ns = steps.busy_outside_steps_ns;
         summary.steps_from = steps.source;
         summary.between_steps_ns = steps.between_steps_ns;
-        summary.coverage = {count_without_launch(source), std::ssize(shared.lost_launches)};
+        summary.coverage = {count_without_launch(source), std::ssize(facts.lost_launches)};
     };
-    run_side_by_side({[&] { static_cast<void>(shared.host()); },
+    run_side_by_side({[&] { static_cast<void>(facts.host()); },
                       [&] { summary.devices = break_down(context); },
                       [&] { summary.kernels = kernel_table(context); }},
                      threads);
     run_side_by_side({[&] {
-                          auto found = sink_finder{shared}.find();
+                          auto found = sink_finder{facts}.find();
                           summary.time_sinks = std::move(found.sinks);
                           summary.judged_ns = found.judged;
                       },
                       std::move(alongside), add_steps,
                       [&] { summary.categories = device_time_by_category(context); },
-                      [&] { summary.profiler_overhead_ns = estimate_profiler_overhead(shared); },
-                      [&] { summary.step_candidates = find_step_candidates(shared); }},
+                      [&] { summary.profiler_overhead_ns = estimate_profiler_overhead(facts); },
+                      [&] { summary.step_candidates = find_step_candidates(facts); }},
                      threads);
-    summary.serving = summarize_batches(shared, summary.steps);
+    summary.serving = summarize_batches(facts, summary.steps);
     summary.hardware = hardware_in_use(source, summary.devices);
     summary.kernel_types = group_kernels(summary.kernels, kernel_grouping::type);
     auto views = options.views;
@@ -132,7 +132,7 @@ RUNLENS_INLINE rank_digest digest_rank(trace& source, trace_context const& conte
     digest.summary =
         summarize_rank(context, options, threads, [&] { digest.log = log_collectives(context); });
     for (auto& [code, message, count] :
-         notes_on(context.indices(), digest.summary, !digest.log.series.empty())) {
+         notes_on(context.interpreted(), digest.summary, !digest.log.series.empty())) {
         source.diagnostics.push_back({std::move(code), source.source + ": " + message, count});
     }
     return digest;

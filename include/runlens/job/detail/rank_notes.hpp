@@ -3,7 +3,7 @@
 // The diagnostics of one rank's summary. An empty result must not pass for an idle device, nor a
 // slip in a name for an empty result.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/job/trace_summary.hpp>
@@ -16,7 +16,7 @@ namespace runlens::detail {
 std::vector<diagnostic> notes_on_selection(trace_context const& context);
 
 /// The messages do not yet name the file.
-std::vector<diagnostic> notes_on(shared_indices const& shared, rank_summary const& summary,
+std::vector<diagnostic> notes_on(interpreted_trace const& facts, rank_summary const& summary,
                                  bool has_collectives);
 
 } // namespace runlens::detail

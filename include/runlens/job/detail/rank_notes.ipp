@@ -34,20 +34,20 @@ inline std::string steps_on_offer(step_index const& steps) {
                         : fmt::format("its steps are {}", fmt::join(runs, ", "));
 }
 
-inline void note_selection(std::vector<diagnostic>& notes, shared_indices const& shared) {
-    auto const& options = shared.options;
+inline void note_selection(std::vector<diagnostic>& notes, interpreted_trace const& facts) {
+    auto const& options = facts.options;
     auto absent = options.scope.steps;
-    for (auto const& step : shared.steps.ranges()) {
+    for (auto const& step : facts.steps.ranges()) {
         absent.erase(step.number);
     }
     if (!absent.empty() && absent.size() == options.scope.steps.size()) {
         notes.push_back({"nothing_selected", fmt::format("there is no step {}; {}", *absent.begin(),
-                                                         steps_on_offer(shared.steps))});
-    } else if (!shared.source.device_events.empty() && shared.events.empty()) {
+                                                         steps_on_offer(facts.steps))});
+    } else if (!facts.source.device_events.empty() && facts.events.empty()) {
         notes.push_back({"nothing_selected",
                          "no device event lies in the chosen steps, window and annotation"});
     }
-    if (!options.step_marker.empty() && shared.steps.ranges().empty()) {
+    if (!options.step_marker.empty() && facts.steps.ranges().empty()) {
         notes.push_back(
             {"nothing_selected", "no step starts with the marker '" + options.step_marker + "'"});
     }
@@ -55,7 +55,7 @@ inline void note_selection(std::vector<diagnostic>& notes, shared_indices const&
 
 RUNLENS_INLINE std::vector<diagnostic> notes_on_selection(trace_context const& context) {
     std::vector<diagnostic> notes;
-    note_selection(notes, context.indices());
+    note_selection(notes, context.interpreted());
     for (auto& note : notes) {
         note.message = context.source().source + ": " + note.message;
     }
@@ -74,15 +74,15 @@ inline void note_unknown_phases(std::vector<diagnostic>& notes, rank_summary con
     }
 }
 
-RUNLENS_INLINE std::vector<diagnostic> notes_on(shared_indices const& shared,
+RUNLENS_INLINE std::vector<diagnostic> notes_on(interpreted_trace const& facts,
                                                 rank_summary const& summary, bool has_collectives) {
     std::vector<diagnostic> notes;
-    bool const is_meant_to_be_host_only = shared.source.metadata.contains("host_only");
-    if (shared.source.device_events.empty() && !has_collectives && !is_meant_to_be_host_only) {
+    bool const is_meant_to_be_host_only = facts.source.metadata.contains("host_only");
+    if (facts.source.device_events.empty() && !has_collectives && !is_meant_to_be_host_only) {
         notes.push_back(
             {"no_device_events", "no device events; was device activity being recorded?"});
     }
-    note_selection(notes, shared);
+    note_selection(notes, facts);
     note_unknown_phases(notes, summary);
     return notes;
 }

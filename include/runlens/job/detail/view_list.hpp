@@ -4,7 +4,7 @@
 // out follow from a view's row; its JSON, text and CSV follow by reflection from the field that it
 // fills.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/job/trace_view.hpp>
@@ -48,37 +48,39 @@ inline constexpr auto view_list = std::to_array<view_row>({
     {trace_view::operators,
      "Device time by operator",
      [](rank_summary& out, trace_context const& in) {
-         out.operators = device_time_by(code_grouping::by_operator, in, in.indices().tree());
+         out.operators = device_time_by(code_grouping::by_operator, in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::shapes,
      "The same, by input shapes too",
      [](rank_summary& out, trace_context const& in) {
-         out.shapes = device_time_by(code_grouping::by_operator_and_shape, in, in.indices().tree());
+         out.shapes =
+             device_time_by(code_grouping::by_operator_and_shape, in, in.interpreted().tree());
      },
      {.shapes = true, .links = true}},
     {trace_view::annotations,
      "Device time by annotation",
      [](rank_summary& out, trace_context const& in) {
-         out.annotations = device_time_by(code_grouping::by_annotation, in, in.indices().tree());
+         out.annotations =
+             device_time_by(code_grouping::by_annotation, in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::modules,
      "Device time by module",
      [](rank_summary& out, trace_context const& in) {
-         out.modules = device_time_by(code_grouping::by_module, in, in.indices().tree());
+         out.modules = device_time_by(code_grouping::by_module, in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::phases,
      "Forward, backward and optimizer",
      [](rank_summary& out, trace_context const& in) {
-         out.phases = device_time_by_phase(in, in.indices().tree());
+         out.phases = device_time_by_phase(in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::origins,
      "The operators that launched each kernel",
      [](rank_summary& out, trace_context const& in) {
-         out.origins = kernel_origins(in, in.indices().tree());
+         out.origins = kernel_origins(in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::launches, "What launching costs, by call",
@@ -94,20 +96,20 @@ inline constexpr auto view_list = std::to_array<view_row>({
     {trace_view::sequences,
      "Runs of kernels that recur",
      [](rank_summary& out, trace_context const& in) {
-         out.sequences = frequent_sequences(in, in.indices().tree());
+         out.sequences = frequent_sequences(in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::counters,
      "Hardware counters by kernel",
      [](rank_summary& out, trace_context const& in) {
-         out.counters = hardware_counters(counter_grouping::by_kernel, in, in.indices().tree());
+         out.counters = hardware_counters(counter_grouping::by_kernel, in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::operator_counters,
      "The same, by operator",
      [](rank_summary& out, trace_context const& in) {
          out.operator_counters =
-             hardware_counters(counter_grouping::by_operator, in, in.indices().tree());
+             hardware_counters(counter_grouping::by_operator, in, in.interpreted().tree());
      },
      {.links = true}},
     {trace_view::time_sinks, "The time that findings are made from"},
@@ -119,7 +121,7 @@ inline constexpr auto view_list = std::to_array<view_row>({
     {trace_view::efficiency,
      "Each operator's rate against the device's peaks",
      [](rank_summary& out, trace_context const& in) {
-         auto report = measure_efficiency(in, in.indices().tree());
+         auto report = measure_efficiency(in, in.interpreted().tree());
          out.efficiency = std::move(report.operators);
          out.flops = report.flops;
          out.utilization = std::move(report.utilization);

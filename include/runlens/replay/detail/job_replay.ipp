@@ -27,7 +27,7 @@ namespace runlens::detail {
 
 RUNLENS_INLINE replay_digest digest_for_replay(trace_context const& context) {
     auto const digest = [](trace_context const& whole) {
-        return replay_digest{build_rank_graph(whole.indices()), log_collectives(whole)};
+        return replay_digest{build_rank_graph(whole.interpreted()), log_collectives(whole)};
     };
     auto options = context.options();
     auto const scope = std::exchange(options.scope, {});

@@ -68,7 +68,7 @@ nanoseconds recorded_time(run_of_step const& run);
 
 nanoseconds replayed_time(run_of_step const& run);
 
-/// Of the rank on which each step is longest, as a mean over steps and devices. Nothing for a job
+/// Of the mean device in the job's mean step. Nothing for a job
 /// with no device events.
 std::optional<time_parts> mean_step_parts(schedule const& times,
                                           std::vector<run_of_step> const& runs);

@@ -30,10 +30,8 @@ RUNLENS_INLINE chosen_steps steps_to_measure(job_graph const& job, std::vector<r
     if (!std::ranges::all_of(steps, &run_step::cut_short)) {
         std::erase_if(steps, [](run_step const& step) { return step.cut_short; });
     }
-    // A server's batches do not follow one another directly, and have no start-up.
-    bool const is_training = std::ranges::any_of(job.ranks(), [](rank_graph const& graph) {
-        return std::ranges::any_of(graph.steps, &graph_step::follows_directly);
-    });
+    bool const is_training =
+        std::ranges::none_of(steps, [](auto const& step) { return step.phase.has_value(); });
     std::vector<double> times;
     for (auto const& step : steps) {
         times.push_back(static_cast<double>(step.time_ns));
@@ -98,7 +96,7 @@ inline std::map<std::int64_t, typed_spans> work_by_device(schedule const& times,
 RUNLENS_INLINE std::optional<time_parts> mean_step_parts(schedule const& times,
                                                          std::vector<run_of_step> const& runs) {
     std::map<std::uint32_t, std::vector<interval>> steps_by_member;
-    for (auto const& run : longest_runs(runs, replayed_time)) {
+    for (auto const& run : runs) {
         steps_by_member[run.member].push_back(run.span);
     }
     mean_parts mean;

@@ -81,8 +81,9 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
                                bool has_room) {
     std::size_t const most = has_room ? 20 : 3;
-    auto const whole = without_start_up(whole_steps(profile));
-    auto const step = mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time_ns;
+    auto const whole = whole_steps(profile);
+    auto const step = profile.advice_step_ns.value_or(
+        mean_of(whole.steps.empty() ? whole_capture(profile) : whole).time_ns);
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
         auto point = advice_remark((*profile.advice)[i], step,
                                    whole.steps.empty() ? "over the trace" : "a step");
@@ -113,6 +114,9 @@ inline void add_profile_remarks(std::vector<remark>& remarks, run_profile const&
     if (!profile.parts) {
         remarks.push_back({remark_kind::caveat,
                            "The traces hold no device events, so only the host's time is shown."});
+    }
+    for (auto const& sentence : profile.advice_caveats) {
+        remarks.push_back({remark_kind::caveat, "Of the advice: " + sentence});
     }
     for (auto const& sentence : profile.caveats) {
         if (verbose || std::ranges::count(profile.minor_caveats, sentence) == 0) {

@@ -4,6 +4,7 @@
 #include <runlens/format/escape.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/job/collectives/collective_results.hpp>
+#include <runlens/job/stragglers/detail/cause_wording.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -47,20 +48,13 @@ inline std::string recurrence_text(straggler const& found) {
 }
 
 inline std::string causes_text(std::vector<rank_activity> const& causes) {
-    constexpr std::size_t longest_name = 80;
     std::string text;
     std::vector<std::string> spent;
-    for (auto const& [kind, name, time] : causes) {
-        bool const on_host = kind == activity_kind::host;
-        if (kind == activity_kind::late_start) {
-            text = fmt::format(" It began {} {} after the earliest rank.", printable(name),
-                               format_duration(time));
-        } else if (name == "(others)") {
-            spent.push_back(fmt::format("{} spread over many {}", format_duration(time),
-                                        on_host ? "calls on the host" : "kernels"));
+    for (auto const& cause : causes) {
+        if (cause.kind == activity_kind::late_start) {
+            text = " It " + late_start_phrase(cause) + '.';
         } else {
-            spent.push_back(fmt::format("{} in {}{}", format_duration(time),
-                                        fit(name, longest_name), on_host ? " on the host" : ""));
+            spent.push_back(time_spent_phrase(cause));
         }
     }
     if (!spent.empty()) {

@@ -9,8 +9,8 @@
 #include <runlens/analysis/detail/cut_steps.ipp>
 #include <runlens/analysis/detail/gap_causes.ipp>
 #include <runlens/analysis/detail/host_timeline.ipp>
+#include <runlens/analysis/detail/interpreted_trace.ipp>
 #include <runlens/analysis/detail/scope_filter.ipp>
-#include <runlens/analysis/detail/shared_indices.ipp>
 #include <runlens/analysis/detail/step_index.ipp>
 #include <runlens/analysis/detail/step_timing.ipp>
 #include <runlens/analysis/efficiency.ipp>

@@ -51,8 +51,10 @@ inline bool is_description(file_clues const& clues) {
 }
 
 inline bool is_rank_table(file_clues const& clues) {
-    return may_be_json(clues) && (has_key(clues.text, {"server_list", "group_list", "rank_list"}) ||
-                                  contains_any_of(clues.stem, {"hccl", "rank_table", "ranktable"}));
+    return may_be_json(clues) &&
+           (has_key(clues.text, {"server_list", "group_list", "rank_list"}) ||
+            (opens_with_key(clues, {"status"}) && contains(clues.text, "\"initializing\"")) ||
+            contains_any_of(clues.stem, {"hccl", "rank_table", "ranktable"}));
 }
 
 inline bool is_config(file_clues const& clues) {

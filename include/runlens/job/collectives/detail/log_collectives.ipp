@@ -2,8 +2,8 @@
 
 #include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/analysis/detail/device_work.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/lost_records.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/job/collectives/detail/collective_facts.hpp>
@@ -35,10 +35,10 @@ namespace runlens::detail {
 
 class collective_logger {
 public:
-    explicit collective_logger(shared_indices const& shared) : shared_{&shared}, work_{shared} {}
+    explicit collective_logger(interpreted_trace const& facts) : facts_{&facts}, work_{facts} {}
 
     collective_log log() && {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         log_.base_time = source.base_time;
         log_.has_launches = count_without_launch(source) < std::ssize(source.device_events);
         if (source.device_events.empty()) {
@@ -76,12 +76,12 @@ private:
         };
         auto const stated = by_name(kind);
         return stated ? *stated
-                      : pattern_by_launch(*shared_, work.launch,
-                                          by_name(shared_->short_name_at(work.row)));
+                      : pattern_by_launch(*facts_, work.launch,
+                                          by_name(facts_->short_name_at(work.row)));
     }
 
     collective_series& series_of(device_event const& work, collective_details const& details) {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const group = source.symbols[details.group_name];
         auto const members = source.symbols[details.group_ranks];
         auto const kind = source.symbols[details.operation];
@@ -98,7 +98,7 @@ private:
         if (is_new) {
             entry->second = {std::string{trim(std::string{group} + ' ' + std::string{members})},
                              std::string{name},
-                             kind.empty() ? shared_->short_name_at(work.row) : std::string{kind},
+                             kind.empty() ? facts_->short_name_at(work.row) : std::string{kind},
                              details.group_size,
                              pattern,
                              peer};
@@ -127,12 +127,12 @@ private:
 
     /// An event whose launch the trace lacks was launched before the recording began.
     [[nodiscard]] step_position position_of(device_event const& work) const {
-        auto const& steps = shared_->steps;
+        auto const& steps = facts_->steps;
         if (!steps.numbers_are_shared()) {
             return {};
         }
         auto const time =
-            shared_->source.events
+            facts_->source.events
                 .start[log_.has_launches && work.launch != no_event ? work.launch : work.row];
         auto const* const step = steps.latest_at(time);
         bool const is_left_over = log_.has_launches && work.launch == no_event &&
@@ -145,13 +145,13 @@ private:
 
     /// `calls` are by start. On the host, a range stands in for the device event.
     void add_calls(std::vector<device_event> const& calls, coverage_index const& computing) {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const uncovered = [&](interval span) {
             return length(span) - computing.covered(span);
         };
         auto earlier_end = -greatest_time;
         for (auto const& work : calls) {
-            auto const details = details_of(*shared_, work);
+            auto const details = details_of(*facts_, work);
             auto const span = interval_at(source, work.row);
             interval const beyond_earlier{std::clamp(earlier_end, span.start, span.end), span.end};
             earlier_end = std::max(earlier_end, span.end);
@@ -163,16 +163,16 @@ private:
     }
 
     void log_devices() {
-        for (auto const events : split_by_device(shared_->events)) {
+        for (auto const events : split_by_device(facts_->events)) {
             std::vector<device_event> collectives;
             for (auto const& work : events) {
-                widen(span_, interval_at(shared_->source, work.row));
-                if (shared_->type_of(work.row) == kernel_type::communication) {
+                widen(span_, interval_at(facts_->source, work.row));
+                if (facts_->type_of(work.row) == kernel_type::communication) {
                     collectives.push_back(work);
                 }
             }
             if (!collectives.empty()) {
-                add_calls(collectives, coverage_index{computation_among(*shared_, events)});
+                add_calls(collectives, coverage_index{computation_among(*facts_, events)});
             }
         }
         if (!series_.empty()) {
@@ -183,12 +183,12 @@ private:
     /// For collectives that run on the host. What counts is what the host did while none was
     /// running, since the ranks that wait spend that time in some call too.
     void log_host() {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         std::vector<device_event> calls;
         std::vector<interval> communicating;
         std::map<std::uint32_t, std::int64_t> operators_by_thread;
         for (auto const row : host_events_where(source, [](event_row) { return true; })) {
-            if (!is_host_range(source.events.kind[row]) || !shared_->in_scope(row)) {
+            if (!is_host_range(source.events.kind[row]) || !facts_->in_scope(row)) {
                 continue;
             }
             widen(span_, interval_at(source, row));
@@ -214,15 +214,15 @@ private:
     }
 
     void log_steps() {
-        auto const& ranges = shared_->steps.ranges();
+        auto const& ranges = facts_->steps.ranges();
         for (std::size_t i = 0; i < ranges.size(); ++i) {
-            if (!ranges[i].cut_short && shared_->scope.admits(ranges[i].span.start)) {
+            if (!ranges[i].cut_short && facts_->scope.admits(ranges[i].span.start)) {
                 log_.steps.push_back({ranges[i].number, ranges[i].span.start, work_.by_step()[i]});
             }
         }
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     own_work_tally work_;
     collective_log log_;
     std::optional<interval> span_;
@@ -231,7 +231,7 @@ private:
 };
 
 RUNLENS_INLINE collective_log log_collectives(trace_context const& context) {
-    return collective_logger{context.indices()}.log();
+    return collective_logger{context.interpreted()}.log();
 }
 
 } // namespace runlens::detail

@@ -22,29 +22,29 @@ namespace runlens::detail {
 
 class own_work_tally {
 public:
-    explicit own_work_tally(shared_indices const& shared)
-        : shared_{&shared}, by_step_(shared.steps.ranges().size()) {}
+    explicit own_work_tally(interpreted_trace const& facts)
+        : facts_{&facts}, by_step_(facts.steps.ranges().size()) {}
 
     /// The kernels and copies, and the host's work that held them up.
     void add_device_work() {
         add_kernels();
         // The first event has no gap before it, but the host may have been late with it.
-        auto const& source = shared_->source;
-        auto const& first = shared_->events.front();
-        if (auto const* const step = shared_->step_of(first)) {
+        auto const& source = facts_->source;
+        auto const& first = facts_->events.front();
+        if (auto const* const step = facts_->step_of(first)) {
             add_host_work(source.events.track[first.launch],
                           {step->span.start, source.events.start[first.launch]});
         }
-        gap_explainer explainer{*shared_};
+        gap_explainer explainer{*facts_};
         cause_totals totals{source};
-        shared_->for_each_gap([&](idle_gap const& gap) {
+        facts_->for_each_gap([&](idle_gap const& gap) {
             if (spans_missing_steps(gap)) {
                 return;
             }
             for (auto const& share : explainer.explain(gap)) {
                 if (share.type == idle_class::host_wait) {
                     totals.add(share);
-                    add_to_step(shared_->step_of(gap.next), is_waiting(share) ? 0 : share.time);
+                    add_to_step(facts_->step_of(gap.next), is_waiting(share) ? 0 : share.time);
                 }
             }
         });
@@ -55,9 +55,9 @@ public:
 
     /// All that one thread did in a stretch of time.
     void add_host_work(std::uint32_t lane, interval stretch) {
-        shared_->host().for_each_part(lane, stretch, [&](event_row row, interval part) {
-            add_host_activity(shared_->activity_in(row), length(part));
-            add_to_step(shared_->steps.step_at(part.start), length(part));
+        facts_->host().for_each_part(lane, stretch, [&](event_row row, interval part) {
+            add_host_activity(facts_->activity_in(row), length(part));
+            add_to_step(facts_->steps.step_at(part.start), length(part));
         });
     }
 
@@ -73,12 +73,12 @@ public:
 
 private:
     void add_kernels() {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         std::vector<nanoseconds> by_name(source.symbols.size());
         std::vector<event_row> first_of_each_name;
-        for (auto const& work : shared_->events) {
+        for (auto const& work : facts_->events) {
             auto const time = source.events.duration[work.row];
-            if (shared_->type_of(work.row) == kernel_type::communication || time == 0) {
+            if (facts_->type_of(work.row) == kernel_type::communication || time == 0) {
                 continue;
             }
             auto& total = by_name[source.events.name[work.row]];
@@ -87,18 +87,18 @@ private:
             }
             total = saturating_add(total, time);
             auto const issued = work.launch == no_event ? work.row : work.launch;
-            add_to_step(shared_->steps.step_at(source.events.start[issued]), time);
+            add_to_step(facts_->steps.step_at(source.events.start[issued]), time);
         }
         for (auto const row : first_of_each_name) {
-            add_activity(activity_kind::kernel, shared_->short_name_at(row),
+            add_activity(activity_kind::kernel, facts_->short_name_at(row),
                          by_name[source.events.name[row]]);
         }
     }
 
     /// What the rank did in a step that its trace lacks is not known.
     [[nodiscard]] bool spans_missing_steps(idle_gap const& gap) const {
-        auto const& steps = shared_->steps;
-        auto const* const step = steps.step_of(shared_->source, gap.next);
+        auto const& steps = facts_->steps;
+        auto const* const step = steps.step_of(facts_->source, gap.next);
         if (step == nullptr || steps.place_of(*step) == 0 || gap.span.start >= step->span.start) {
             return false;
         }
@@ -108,19 +108,19 @@ private:
     /// A host that waits for its device, or for another rank, is not at work.
     [[nodiscard]] bool is_waiting(gap_share const& share) const {
         return share.cause == idle_cause::synchronizing_call ||
-               has_role(shared_->source, share.row, event_role::host_collective) ||
-               has_role(shared_->source, share.row, event_role::collective_call);
+               has_role(facts_->source, share.row, event_role::host_collective) ||
+               has_role(facts_->source, share.row, event_role::collective_call);
     }
 
     void add_to_step(step_range const* step, nanoseconds time) {
         if (step != nullptr) {
-            auto& total = by_step_[shared_->steps.place_of(*step)];
+            auto& total = by_step_[facts_->steps.place_of(*step)];
             total = saturating_add(total, time);
         }
     }
 
     void add_host_activity(host_activity activity, nanoseconds time) {
-        auto name = shared_->common_name(activity.row);
+        auto name = facts_->common_name(activity.row);
         if (name.empty()) {
             name = activity.kind == idle_cause::data_loader ? "the data loader" : "untraced code";
         }
@@ -135,7 +135,7 @@ private:
         entry->second.time_ns = saturating_add(entry->second.time_ns, time);
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     std::vector<nanoseconds> by_step_;
     std::map<std::pair<activity_kind, std::string_view>, rank_activity> activities_;
 };

@@ -2,6 +2,7 @@
 
 // Advice for ranks that wait for the network, or for one another.
 
+#include <runlens/job/stragglers/detail/cause_wording.hpp>
 #include <runlens/replay/advice/detail/evidence.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -89,15 +90,9 @@ inline rule_result advise_slow_communication(advice_evidence const& job) {
 }
 
 inline std::string describe_cause(rank_activity const& cause) {
-    auto const time = format_duration(cause.time_ns);
-    if (cause.kind == activity_kind::late_start) {
-        return fmt::format("it began {} {} after the earliest rank", cause.name, time);
-    }
-    auto place = cause.name;
-    if (cause.name == "(others)") {
-        place = cause.kind == activity_kind::kernel ? "many kernels" : "many calls on the host";
-    }
-    return fmt::format("beyond its peers, it spends {} of the trace in {}", time, place);
+    return cause.kind == activity_kind::late_start
+               ? "it " + late_start_phrase(cause)
+               : "beyond its peers, it spent " + time_spent_phrase(cause);
 }
 
 /// Where the other ranks are held back by their own hosts, mending one gains little. It is still a

@@ -21,31 +21,31 @@
 namespace runlens::detail {
 
 /// Without launches no device event belongs to a step, so the steps' ranges say nothing of them.
-inline graph_draft draft_for(shared_indices const& shared) {
-    auto const& source = shared.source;
+inline graph_draft draft_for(interpreted_trace const& facts) {
+    auto const& source = facts.source;
     graph_draft draft;
     auto& graph = draft.graph;
     auto const unlaunched = count_without_launch(source);
     auto const all = std::ssize(source.device_events);
     // Steps tell the work from before the recording apart. Without them, most must have a launch.
     graph.lacks_launches =
-        shared.steps.ranges().empty() ? 2 * unlaunched > all : all > 0 && unlaunched == all;
-    graph.has_marked_steps = !shared.steps.ranges().empty() && !graph.lacks_launches;
+        facts.steps.ranges().empty() ? 2 * unlaunched > all : all > 0 && unlaunched == all;
+    graph.has_marked_steps = !facts.steps.ranges().empty() && !graph.lacks_launches;
     graph.has_python_frames = std::ranges::count(source.events.kind, event_kind::python_frame) > 0;
     return draft;
 }
 
 class rank_graph_builder {
 public:
-    explicit rank_graph_builder(shared_indices const& shared)
-        : shared_{&shared}, draft_{draft_for(shared)}, labels_{shared, draft_.graph},
-          index_{index_work(shared)}, plan_{plan_threads(shared, index_,
-                                                         draft_.graph.has_marked_steps)} {}
+    explicit rank_graph_builder(interpreted_trace const& facts)
+        : facts_{&facts}, draft_{draft_for(facts)}, labels_{facts, draft_.graph},
+          index_{index_work(facts)}, plan_{plan_threads(facts, index_,
+                                                        draft_.graph.has_marked_steps)} {}
 
     rank_graph build() && {
         draft_.graph.graph_launch = labels_.add_host("(graph launch)");
         draft_.graph.usual_launch = plan_.usual_launch;
-        thread_chains const threads{*shared_, index_, plan_, labels_, draft_};
+        thread_chains const threads{*facts_, index_, plan_, labels_, draft_};
         add_work(threads);
         for (auto const& [wait, node] : threads.waits()) {
             for (auto const id : wait->work) {
@@ -55,7 +55,7 @@ public:
                 draft_.edges.push_back({threads.node_until(moment), node});
             }
         }
-        for (auto const& wait : find_stream_waits(*shared_, index_)) {
+        for (auto const& wait : find_stream_waits(*facts_, index_)) {
             draft_.edges.push_back({last_node_[wait.awaited], first_node(wait.waiter), wait.kind});
         }
         if (draft_.graph.has_marked_steps) {
@@ -63,7 +63,7 @@ public:
         } else {
             add_one_step_for_all(threads);
         }
-        return finish_graph(std::move(draft_), shared_->options.kernel_wait_limit);
+        return finish_graph(std::move(draft_), facts_->options.kernel_wait_limit);
     }
 
 private:
@@ -74,16 +74,16 @@ private:
 
     [[nodiscard]] node_id launch_node(thread_chains const& threads, work_id id) const {
         return threads.node_until(
-            {shared_->source.events.track[index_[id].event.launch], plan_.handed_over[id]});
+            {facts_->source.events.track[index_[id].event.launch], plan_.handed_over[id]});
     }
 
     [[nodiscard]] std::uint32_t step_of(queued_work const& work) const {
         if (!draft_.graph.has_marked_steps) {
             return 0;
         }
-        auto const* const step = shared_->step_of(work.event);
+        auto const* const step = facts_->step_of(work.event);
         return step == nullptr ? no_step
-                               : static_cast<std::uint32_t>(shared_->steps.place_of(*step));
+                               : static_cast<std::uint32_t>(facts_->steps.place_of(*step));
     }
 
     void add_work(thread_chains const& threads) {
@@ -105,7 +105,7 @@ private:
             if (work.event.launch != no_event) {
                 draft_.edges.push_back(
                     {launch_node(threads, id), first_node(id), edge_kind::launch});
-                if (is_first_on_device && !shared_->source.device_events.empty()) {
+                if (is_first_on_device && !facts_->source.device_events.empty()) {
                     hold_behind_unrecorded_work(id);
                 }
             }
@@ -116,7 +116,7 @@ private:
     /// A device's first event may have been queued behind work from before the recording.
     void hold_behind_unrecorded_work(work_id id) {
         auto const start = index_[id].span.start;
-        if (start - plan_.handed_over[id] > shared_->options.kernel_wait_limit) {
+        if (start - plan_.handed_over[id] > facts_->options.kernel_wait_limit) {
             draft_.edges.push_back({draft_.add_node({start, start}), first_node(id)});
         }
     }
@@ -124,7 +124,7 @@ private:
     /// For each step, the last node of each queue that it gave work to.
     [[nodiscard]] std::map<std::uint32_t, std::vector<node_id>> last_work_by_step() const {
         std::map<std::pair<std::uint32_t, std::uint32_t>, node_id> by_queue;
-        for (work_id id = 0; id < shared_->source.device_events.size(); ++id) {
+        for (work_id id = 0; id < facts_->source.device_events.size(); ++id) {
             by_queue[{draft_.graph.nodes[last_node_[id]].step, index_[id].queue}] = last_node_[id];
         }
         std::map<std::uint32_t, std::vector<node_id>> by_step;
@@ -139,7 +139,7 @@ private:
         auto last_work = last_work_by_step();
         draft_.graph.earlier_work = mark_earlier_work();
         draft_.graph.opening = find_opening(threads);
-        for (auto const& range : shared_->steps.ranges()) {
+        for (auto const& range : facts_->steps.ranges()) {
             auto const lane = range.track;
             auto& before_end = last_work[static_cast<std::uint32_t>(steps.size())];
             before_end.push_back(threads.node_until({lane, range.span.end}));
@@ -153,8 +153,8 @@ private:
     }
 
     std::optional<node_id> mark_earlier_work() {
-        auto const opened = shared_->steps.ranges().front().span.start;
-        auto const started = shared_->steps.ranges().front().time.start;
+        auto const opened = facts_->steps.ranges().front().span.start;
+        auto const started = facts_->steps.ranges().front().time.start;
         std::vector<node_id> nodes;
         for (auto const& queue : index_.queues) {
             auto const last = index_.last_where(queue, [&](queued_work const& work) {
@@ -169,7 +169,7 @@ private:
 
     [[nodiscard]] std::optional<first_launch> find_opening(thread_chains const& threads) const {
         auto first = no_work;
-        for (work_id id = 0; id < shared_->source.device_events.size(); ++id) {
+        for (work_id id = 0; id < facts_->source.device_events.size(); ++id) {
             if (draft_.graph.nodes[last_node_[id]].step == 0 &&
                 (first == no_work || index_[id].span.start < index_[first].span.start)) {
                 first = id;
@@ -179,7 +179,7 @@ private:
             return std::nullopt;
         }
         auto const launch = launch_node(threads, first);
-        auto const call_end = interval_at(shared_->source, index_[first].event.launch).end;
+        auto const call_end = interval_at(facts_->source, index_[first].event.launch).end;
         return first_launch{launch, call_end - draft_.ends[launch], first_node(first)};
     }
 
@@ -199,7 +199,7 @@ private:
                         return work.span.start;
                     }).span.start;
         }
-        bool const opens_with_launch = !shared_->source.device_events.empty() &&
+        bool const opens_with_launch = !facts_->source.device_events.empty() &&
                                        !index_.by_launch.empty() &&
                                        plan_.handed_over[index_.by_launch.front()] <= start;
         auto const opened =
@@ -210,7 +210,7 @@ private:
         draft_.graph.steps.push_back({0, draft_.ends[ended] - draft_.ends[opened], opened, ended});
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     graph_draft draft_;
     label_table labels_;
     work_index index_;
@@ -220,8 +220,8 @@ private:
 
 /// It takes in the whole trace, whatever the scope. It has no steps if the trace has no work at
 /// all.
-inline rank_graph build_rank_graph(shared_indices const& shared) {
-    return rank_graph_builder{shared}.build();
+inline rank_graph build_rank_graph(interpreted_trace const& facts) {
+    return rank_graph_builder{facts}.build();
 }
 
 } // namespace runlens::detail

@@ -17,8 +17,8 @@ namespace runlens::detail {
 
 class device_wait_planner {
 public:
-    device_wait_planner(shared_indices const& shared, work_index const& index, host_plan& plan)
-        : shared_{&shared}, source_{&shared.source}, options_{&shared.options}, index_{&index},
+    device_wait_planner(interpreted_trace const& facts, work_index const& index, host_plan& plan)
+        : facts_{&facts}, source_{&facts.source}, options_{&facts.options}, index_{&index},
           plan_{&plan} {}
 
     void plan() {
@@ -181,11 +181,11 @@ private:
 
     /// Whether one operator made a copy and then waits in `call`, as `.item()` does.
     [[nodiscard]] bool waits_for_copy(event_row call, queued_work const& work) const {
-        auto const caller = shared_->host().parent(call);
+        auto const caller = facts_->host().parent(call);
         return work.event.launch != no_event &&
-               shared_->type_of(work.event.row) == kernel_type::memory &&
+               facts_->type_of(work.event.row) == kernel_type::memory &&
                has_role(*source_, caller, event_role::built_in_operator) &&
-               shared_->host().parent(work.event.launch) == caller;
+               facts_->host().parent(work.event.launch) == caller;
     }
 
     /// A call does not name its stream. If every stream had run dry by its end, it awaited them
@@ -221,7 +221,7 @@ private:
         }
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     trace const* source_;
     analysis_options const* options_;
     work_index const* index_;

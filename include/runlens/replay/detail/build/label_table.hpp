@@ -2,7 +2,7 @@
 
 // Gives a graph one label for each distinct device event and each distinct stack of host ranges.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/replay/detail/build/work_index.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -17,9 +17,9 @@ namespace runlens::detail {
 
 class label_table {
 public:
-    label_table(shared_indices const& shared, rank_graph& graph)
-        : shared_{&shared}, graph_{&graph},
-          of_row_(event_count(shared.source), no_label), untraced_{add_host("(untraced code)")} {}
+    label_table(interpreted_trace const& facts, rank_graph& graph)
+        : facts_{&facts}, graph_{&graph},
+          of_row_(event_count(facts.source), no_label), untraced_{add_host("(untraced code)")} {}
 
     /// For host time that is in no range of the trace.
     label_id add_host(std::string_view name) {
@@ -28,11 +28,11 @@ public:
     }
 
     label_id of_work(queued_work const& work) {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const row = work.event.row;
         bool const is_on_device = !source.device_events.empty();
         auto const category =
-            is_on_device ? shared_->category_of(work.event) : kernel_category::communication;
+            is_on_device ? facts_->category_of(work.event) : kernel_category::communication;
         auto const [entry, is_new] = of_work_.try_emplace(
             std::tuple{source.events.name[row], static_cast<int>(category), work.event.device});
         if (is_new) {
@@ -42,7 +42,7 @@ public:
                                  .category = category,
                                  .is_on_device = is_on_device,
                                  .name = graph_->names.intern(name_at(source, row)),
-                                 .short_name = graph_->names.intern(shared_->short_name_at(row)),
+                                 .short_name = graph_->names.intern(facts_->short_name_at(row)),
                                  .device = work.event.device});
         }
         return entry->second;
@@ -54,7 +54,7 @@ public:
             return outermost == no_label ? untraced_ : outermost;
         }
         unlabelled_.clear();
-        for (; row != no_event && of_row_[row] == no_label; row = shared_->host().parent(row)) {
+        for (; row != no_event && of_row_[row] == no_label; row = facts_->host().parent(row)) {
             unlabelled_.push_back(row);
         }
         auto label = row == no_event ? outermost : of_row_[row];
@@ -77,33 +77,33 @@ private:
         if (!is_new) {
             return entry->second;
         }
-        auto const activity = shared_->activity_in(row).kind;
+        auto const activity = facts_->activity_in(row).kind;
         auto const own_name =
             activity == idle_cause::untraced_code ? graph_->labels[untraced_].name : name;
-        auto const roles = shared_->source.roles[row];
+        auto const roles = facts_->source.roles[row];
         bool const is_a_part = outer != no_label && stands_for_its_parts_[outer];
         bool const loads = activity == idle_cause::data_loader ||
                            (is_a_part && graph_->labels[outer].kind == path_kind::data_loader);
         work_label const label{
             .kind = loads ? path_kind::data_loader : path_kind::host,
             .is_synchronizing = roles.has(event_role::synchronizing_call),
-            .is_annotation = shared_->is_annotation(row) && !shared_->host().roles(row).is_step &&
+            .is_annotation = facts_->is_annotation(row) && !facts_->host().roles(row).is_step &&
                              !roles.has(event_role::optimizer),
             .name = name,
             .short_name = is_a_part ? graph_->labels[outer].short_name : own_name,
             .outer = outer};
-        return entry->second = add(label, is_a_part || shared_->stands_for_its_parts(row));
+        return entry->second = add(label, is_a_part || facts_->stands_for_its_parts(row));
     }
 
     symbol intern_name(event_row row) {
-        auto const [entry, is_new] = own_names_.try_emplace(shared_->source.events.name[row]);
+        auto const [entry, is_new] = own_names_.try_emplace(facts_->source.events.name[row]);
         if (is_new) {
-            entry->second = graph_->names.intern(shared_->common_name(row));
+            entry->second = graph_->names.intern(facts_->common_name(row));
         }
         return entry->second;
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     rank_graph* graph_;
     std::vector<label_id> of_row_;
     std::vector<bool> stands_for_its_parts_; // By label.

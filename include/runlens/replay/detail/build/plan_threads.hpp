@@ -25,17 +25,17 @@ inline bool shows_activity(trace const& source, event_row row) {
 }
 
 /// The thread of the steps; else the one with the most ranges outside the backward pass.
-inline std::optional<std::uint32_t> find_main_lane(shared_indices const& shared) {
-    auto const& source = shared.source;
-    if (!shared.steps.ranges().empty()) {
-        return shared.steps.ranges().front().track;
+inline std::optional<std::uint32_t> find_main_lane(interpreted_trace const& facts) {
+    auto const& source = facts.source;
+    if (!facts.steps.ranges().empty()) {
+        return facts.steps.ranges().front().track;
     }
     std::vector<std::int64_t> weights(source.tracks.size());
     for (event_row row = 0; row < event_count(source); ++row) {
         auto& weight = weights[source.events.track[row]];
         if (shows_activity(source, row)) {
-            weight = shared.host().roles(row).in_backward_node ? std::max<std::int64_t>(weight, 1)
-                                                               : weight + 2;
+            weight = facts.host().roles(row).in_backward_node ? std::max<std::int64_t>(weight, 1)
+                                                              : weight + 2;
         }
     }
     auto const most = std::max_element(weights.begin(), weights.end());
@@ -46,13 +46,13 @@ inline std::optional<std::uint32_t> find_main_lane(shared_indices const& shared)
 }
 
 /// When each thread that the plan has, or that runs a backward pass, is in some range.
-inline std::map<std::uint32_t, std::vector<interval>> active_stretches(shared_indices const& shared,
-                                                                       host_plan const& plan) {
-    auto const& source = shared.source;
+inline std::map<std::uint32_t, std::vector<interval>>
+active_stretches(interpreted_trace const& facts, host_plan const& plan) {
+    auto const& source = facts.source;
     std::vector<std::vector<interval>> ranges(source.tracks.size());
     std::vector<bool> runs_backward(source.tracks.size());
     for (event_row row = 0; row < event_count(source); ++row) {
-        auto const parent = shared.host().parent(row);
+        auto const parent = facts.host().parent(row);
         if (shows_activity(source, row) &&
             (parent == no_event || !shows_activity(source, parent))) {
             ranges[source.events.track[row]].push_back(interval_at(source, row));
@@ -89,8 +89,8 @@ inline void plan_burst(host_plan& plan, burst worker, std::optional<nanoseconds>
 /// Nothing says that the main thread waits while the autograd thread runs. It is taken to wait for
 /// whatever another thread does wholly within a stretch in which its own innermost range stays the
 /// same. Other work runs beside it.
-inline void plan_other_threads(shared_indices const& shared, host_plan& plan) {
-    auto const stretches = active_stretches(shared, plan);
+inline void plan_other_threads(interpreted_trace const& facts, host_plan& plan) {
+    auto const stretches = active_stretches(facts, plan);
     std::map<nanoseconds, host_wait> main_waits; // By the start of the main thread's stretch.
     for (auto const& [lane, spans] : stretches) {
         if (lane == plan.main_lane) {
@@ -101,10 +101,10 @@ inline void plan_other_threads(shared_indices const& shared, host_plan& plan) {
         std::optional<nanoseconds> idle_since;
         for (auto next = spans.begin(); next != spans.end();) {
             auto span = *next++;
-            auto const [row, still] = shared.host().stretch_at(plan.main_lane, span.start);
+            auto const [row, still] = facts.host().stretch_at(plan.main_lane, span.start);
             bool const is_awaited =
                 span.end <= still.end &&
-                (row == no_event || shared.source.events.kind[row] != event_kind::runtime_call);
+                (row == no_event || facts.source.events.kind[row] != event_kind::runtime_call);
             if (is_awaited) {
                 for (; next != spans.end() && next->end <= still.end; ++next) {
                     span.end = next->end;
@@ -124,25 +124,25 @@ inline void plan_other_threads(shared_indices const& shared, host_plan& plan) {
 }
 
 /// With `by_steps`, the edges of the steps' ranges are cuts.
-inline host_plan plan_threads(shared_indices const& shared, work_index const& index,
+inline host_plan plan_threads(interpreted_trace const& facts, work_index const& index,
                               bool by_steps) {
     host_plan plan{.handed_over = std::vector<nanoseconds>(index.work.size())};
-    auto const main_lane = find_main_lane(shared);
+    auto const main_lane = find_main_lane(facts);
     if (!main_lane) {
         return plan;
     }
     plan.main_lane = *main_lane;
     plan.threads.try_emplace(plan.main_lane);
-    if (shared.source.device_events.empty()) {
-        plan_host_collectives(shared, index, plan);
+    if (facts.source.device_events.empty()) {
+        plan_host_collectives(facts, index, plan);
     } else {
-        device_wait_planner{shared, index, plan}.plan();
+        device_wait_planner{facts, index, plan}.plan();
     }
-    for (auto const& step : by_steps ? shared.steps.ranges() : std::vector<step_range>{}) {
+    for (auto const& step : by_steps ? facts.steps.ranges() : std::vector<step_range>{}) {
         auto& cuts = plan.threads[step.track].cuts;
         cuts.insert(cuts.end(), {step.span.start, step.span.end});
     }
-    plan_other_threads(shared, plan);
+    plan_other_threads(facts, plan);
     return plan;
 }
 

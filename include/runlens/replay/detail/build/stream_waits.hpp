@@ -22,12 +22,12 @@ struct work_wait {
 
 class stream_wait_finder {
 public:
-    stream_wait_finder(shared_indices const& shared, work_index const& index)
-        : shared_{&shared}, index_{&index}, latest_awaited_(index.work.size(), no_work) {}
+    stream_wait_finder(interpreted_trace const& facts, work_index const& index)
+        : facts_{&facts}, index_{&index}, latest_awaited_(index.work.size(), no_work) {}
 
     std::vector<work_wait> find() && {
         add_recorded_waits();
-        if (shared_->source.stream_waits.rows.empty()) {
+        if (facts_->source.stream_waits.rows.empty()) {
             add_waits_of_calls();
             add_waits_of_collectives();
             add_waits_of_optimizers();
@@ -60,7 +60,7 @@ private:
 
     /// Correlation ids count up with the calls, so they tell what was launched before a call.
     void add_recorded_waits() {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         for (std::size_t i = 0; i < source.stream_waits.rows.size(); ++i) {
             auto const& wait = source.stream_waits.values[i];
             auto const call = correlation_at(source, source.stream_waits.rows[i]);
@@ -85,8 +85,8 @@ private:
     /// A call names neither stream. The thread's next launch is taken to wait for all that was
     /// launched before and had ended by its start. A collective answers one such call itself.
     void add_waits_of_calls() {
-        auto const& events = shared_->source.events;
-        auto const calls = host_events_with(shared_->source, event_role::stream_wait_call);
+        auto const& events = facts_->source.events;
+        auto const calls = host_events_with(facts_->source, event_role::stream_wait_call);
         std::map<std::uint32_t, int> unanswered; // By thread.
         auto next_call = calls.begin();
         for (auto const id : index_->by_launch) {
@@ -126,8 +126,7 @@ private:
             auto const& work = (*index_)[id];
             if (work.communicates) {
                 has_new_collective = true;
-            } else if (has_new_collective &&
-                       shared_->host().roles(work.event.launch).in_optimizer) {
+            } else if (has_new_collective && facts_->host().roles(work.event.launch).in_optimizer) {
                 wait_on_other_streams(id, true);
                 has_new_collective = false;
             }
@@ -157,7 +156,7 @@ private:
         }
         auto const end = (*index_)[other].span.end;
         auto const longest_rest =
-            std::max(shared_->options.kernel_wait_limit, length(wait) / parts_of_a_wait);
+            std::max(facts_->options.kernel_wait_limit, length(wait) / parts_of_a_wait);
         return end - wait.start >= least_wait && wait.end - end <= longest_rest ? other : no_work;
     }
 
@@ -165,7 +164,7 @@ private:
     /// end.
     [[nodiscard]] work_id held_the_device(work_id id, interval wait) const {
         auto const& work = (*index_)[id];
-        if (length(wait) <= shared_->options.kernel_wait_limit || wait.start == -greatest_time) {
+        if (length(wait) <= facts_->options.kernel_wait_limit || wait.start == -greatest_time) {
             return no_work;
         }
         auto holder = no_work;
@@ -193,9 +192,9 @@ private:
         auto const& work = (*index_)[id];
         auto ready = -greatest_time;
         if (work.event.launch != no_event) {
-            auto const call = interval_at(shared_->source, work.event.launch);
-            bool const blocks = call.end >= work.span.end &&
-                                shared_->type_of(work.event.row) == kernel_type::memory;
+            auto const call = interval_at(facts_->source, work.event.launch);
+            bool const blocks =
+                call.end >= work.span.end && facts_->type_of(work.event.row) == kernel_type::memory;
             ready = blocks ? call.start : call.end;
         }
         for (auto const before : {work.previous, latest_awaited_[id]}) {
@@ -222,24 +221,24 @@ private:
     [[nodiscard]] bool is_in_collective_call(event_row call) const {
         constexpr int most_levels = 4;
         for (int level = 0; call != no_event && level < most_levels; ++level) {
-            if (has_role(shared_->source, call, event_role::collective_call)) {
+            if (has_role(facts_->source, call, event_role::collective_call)) {
                 return true;
             }
-            call = shared_->host().parent(call);
+            call = facts_->host().parent(call);
         }
         return false;
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     work_index const* index_;
     std::vector<work_id> latest_awaited_; // By waiter.
     std::vector<work_wait> waits_;
 };
 
-inline std::vector<work_wait> find_stream_waits(shared_indices const& shared,
+inline std::vector<work_wait> find_stream_waits(interpreted_trace const& facts,
                                                 work_index const& index) {
-    return shared.source.device_events.empty() ? std::vector<work_wait>{}
-                                               : stream_wait_finder{shared, index}.find();
+    return facts.source.device_events.empty() ? std::vector<work_wait>{}
+                                              : stream_wait_finder{facts, index}.find();
 }
 
 } // namespace runlens::detail

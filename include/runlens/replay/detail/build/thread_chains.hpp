@@ -17,21 +17,21 @@
 namespace runlens::detail {
 
 /// The place of the step whose host range holds `time`, or `no_step`.
-inline std::uint32_t step_place_at(shared_indices const& shared, rank_graph const& graph,
+inline std::uint32_t step_place_at(interpreted_trace const& facts, rank_graph const& graph,
                                    nanoseconds time) {
     if (!graph.has_marked_steps) {
         return 0;
     }
-    auto const* const step = shared.steps.step_at(time);
-    return step == nullptr ? no_step : static_cast<std::uint32_t>(shared.steps.place_of(*step));
+    auto const* const step = facts.steps.step_at(time);
+    return step == nullptr ? no_step : static_cast<std::uint32_t>(facts.steps.place_of(*step));
 }
 
 /// Where a graph would be launched: at the first launch of each step, and at the first after each
 /// synchronising wait. In order.
-inline std::vector<nanoseconds> graph_launch_times(shared_indices const& shared,
+inline std::vector<nanoseconds> graph_launch_times(interpreted_trace const& facts,
                                                    work_index const& index, host_plan const& plan) {
     std::vector<nanoseconds> breaks;
-    for (auto const& step : shared.steps.ranges()) {
+    for (auto const& step : facts.steps.ranges()) {
         breaks.push_back(step.span.start);
     }
     for (auto const& [lane, thread] : plan.threads) {
@@ -45,7 +45,7 @@ inline std::vector<nanoseconds> graph_launch_times(shared_indices const& shared,
     std::vector<nanoseconds> times;
     auto passed = breaks.begin();
     for (auto const id : index.by_launch) {
-        auto const launched = shared.source.events.start[index[id].event.launch];
+        auto const launched = facts.source.events.start[index[id].event.launch];
         auto const before = std::exchange(passed, std::upper_bound(passed, breaks.end(), launched));
         if (times.empty() || passed != before) {
             times.push_back(plan.handed_over[id]);
@@ -58,10 +58,10 @@ inline std::vector<nanoseconds> graph_launch_times(shared_indices const& shared,
 class thread_chains {
 public:
     /// Adds the nodes, and the edges within each thread. `plan` must outlive it.
-    thread_chains(shared_indices const& shared, work_index const& index, host_plan& plan,
+    thread_chains(interpreted_trace const& facts, work_index const& index, host_plan& plan,
                   label_table& labels, graph_draft& draft)
-        : shared_{&shared}, labels_{&labels}, draft_{&draft}, main_lane_{plan.main_lane},
-          graph_launches_{graph_launch_times(shared, index, plan)} {
+        : facts_{&facts}, labels_{&labels}, draft_{&draft}, main_lane_{plan.main_lane},
+          graph_launches_{graph_launch_times(facts, index, plan)} {
         for (auto& [lane, thread] : plan.threads) {
             add_chain(lane, thread);
         }
@@ -122,10 +122,9 @@ private:
     }
 
     node_id add_working_time(std::uint32_t lane, thread_plan const& thread, interval span) {
-        auto const node =
-            draft_->add_node(span, step_place_at(*shared_, draft_->graph, span.start));
+        auto const node = draft_->add_node(span, step_place_at(*facts_, draft_->graph, span.start));
         auto const outermost = label_around(thread, span.start);
-        shared_->host().for_each_part(lane, span, [&](event_row row, interval part) {
+        facts_->host().for_each_part(lane, span, [&](event_row row, interval part) {
             draft_->add_part(labels_->of_range(row, outermost), length(part));
         });
         if (length(span) > 0 && std::ranges::binary_search(graph_launches_, span.end)) {
@@ -141,10 +140,10 @@ private:
                                                [&](interval span) { return span.end <= time; });
         return next == awaited.end() || next->start > time
                    ? no_label
-                   : labels_->of_range(shared_->host().innermost_at(main_lane_, time));
+                   : labels_->of_range(facts_->host().innermost_at(main_lane_, time));
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     label_table* labels_;
     graph_draft* draft_;
     std::uint32_t main_lane_;

@@ -3,7 +3,7 @@
 // What the host handed over to run beside it: device events, or in a trace without them the
 // collectives that run on threads of their own. Each stream, or such thread, is a queue.
 
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/core/detail/sort_runs.hpp>
 #include <runlens/replay/detail/graph.hpp>
 #include <runlens/trace/time_interval.hpp>
@@ -73,8 +73,8 @@ struct work_index {
 
 /// No id ties such a collective to the call that issued it. They are taken in turn where that fits,
 /// and else each goes with the latest call before it.
-inline std::vector<device_event> host_collectives_as_work(shared_indices const& shared) {
-    auto const& source = shared.source;
+inline std::vector<device_event> host_collectives_as_work(interpreted_trace const& facts) {
+    auto const& source = facts.source;
     auto const& starts = source.events.start;
     auto const collectives = host_events_with(source, event_role::host_collective);
     auto const calls = host_events_with(source, event_role::collective_call);
@@ -96,9 +96,9 @@ inline std::vector<device_event> host_collectives_as_work(shared_indices const& 
     return work;
 }
 
-inline void add_to_queue(work_index& index, shared_indices const& shared,
+inline void add_to_queue(work_index& index, interpreted_trace const& facts,
                          device_event const& event) {
-    auto const& source = shared.source;
+    auto const& source = facts.source;
     auto const [entry, is_new] = index.queue_of_stream.try_emplace(
         {event.device, event.stream}, static_cast<std::uint32_t>(index.queues.size()));
     auto& queue = is_new ? index.queues.emplace_back() : index.queues[entry->second];
@@ -106,7 +106,7 @@ inline void add_to_queue(work_index& index, shared_indices const& shared,
                      .span = interval_at(source, event.row),
                      .queue = entry->second,
                      .communicates = source.device_events.empty() ||
-                                     shared.type_of(event.row) == kernel_type::communication};
+                                     facts.type_of(event.row) == kernel_type::communication};
     if (!queue.empty()) {
         auto const& before = index[queue.back()];
         next.previous = queue.back();
@@ -122,17 +122,17 @@ inline void add_to_queue(work_index& index, shared_indices const& shared,
     index.work.push_back(next);
 }
 
-inline work_index index_work(shared_indices const& shared) {
+inline work_index index_work(interpreted_trace const& facts) {
     constexpr std::size_t most_queues_searched = 64;
-    auto const& source = shared.source;
+    auto const& source = facts.source;
     work_index index;
     index.work.reserve(source.device_events.size());
     for (auto const& event : source.device_events) {
-        add_to_queue(index, shared, event);
+        add_to_queue(index, facts, event);
     }
     if (source.device_events.empty()) {
-        for (auto const& event : host_collectives_as_work(shared)) {
-            add_to_queue(index, shared, event);
+        for (auto const& event : host_collectives_as_work(facts)) {
+            add_to_queue(index, facts, event);
         }
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/lane_slices.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/core/reflect.hpp>
@@ -32,15 +32,15 @@
 namespace runlens::detail {
 
 /// From the start of the first host range or device event in scope to the end of the last.
-inline interval extent_of(shared_indices const& shared) {
+inline interval extent_of(interpreted_trace const& facts) {
     std::optional<interval> extent;
-    for (event_row row = 0; row < event_count(shared.source); ++row) {
-        if (is_host_range(shared.source.events.kind[row]) && shared.in_scope(row)) {
-            widen(extent, interval_at(shared.source, row));
+    for (event_row row = 0; row < event_count(facts.source); ++row) {
+        if (is_host_range(facts.source.events.kind[row]) && facts.in_scope(row)) {
+            widen(extent, interval_at(facts.source, row));
         }
     }
-    for (auto const& work : shared.events) {
-        widen(extent, interval_at(shared.source, work.row));
+    for (auto const& work : facts.events) {
+        widen(extent, interval_at(facts.source, work.row));
     }
     return extent.value_or(interval{});
 }
@@ -59,7 +59,7 @@ inline page_clock set_page_clock(std::vector<shown_rank> const& ranks,
     std::optional<interval> whole;
     for (std::size_t i = 0; i < ranks.size(); ++i) {
         auto const& rank = *ranks[i].summary;
-        auto const own = extent_of(contexts[i].indices());
+        auto const own = extent_of(contexts[i].interpreted());
         auto shift = clock_shift(rank, base_time_of(*ranks.front().summary));
         auto const placed = shifted(own, shift);
         bool const is_apart = whole && (placed.start > whole->end || placed.end < whole->start);
@@ -82,7 +82,7 @@ inline moment_map find_moments(std::vector<shown_rank> const& ranks,
     auto const advice = profile.advice.value_or(std::vector<piece_of_advice>{});
     moment_map all;
     for (std::size_t i = 0; i < ranks.size(); ++i) {
-        moment_finder finder{all, contexts[i].indices(), i, clock.shifts[i], typical_step};
+        moment_finder finder{all, contexts[i].interpreted(), i, clock.shifts[i], typical_step};
         finder.find_idle_gaps();
         finder.find_exposed_work(ranks[i].role == rank_role::typical);
         for (auto const& piece : advice) {
@@ -131,7 +131,7 @@ RUNLENS_INLINE boost::json::object build_timeline(timeline_sources const& source
     boost::json::object timeline{{"span_ns", clock.span}, {"is_aligned", clock.is_aligned}};
     std::vector<interval> windows;
     std::optional<interval> typical;
-    if (auto const* const step = contexts.front().indices().steps.typical()) {
+    if (auto const* const step = contexts.front().interpreted().steps.typical()) {
         typical = shifted(step->time, clock.shifts.front());
         windows.push_back(*typical);
         timeline["typical"] = {{"step", step->number}, {"span", to_value(*typical)}};

@@ -3,8 +3,8 @@
 // For each finding and piece of advice, the stretch of the timeline that shows it best.
 
 #include <runlens/analysis/detail/coverage_index.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/lane_slices.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/analysis/detail/sink_finder.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/replay/advice/advice.hpp>
@@ -33,10 +33,10 @@ using moment_map = std::map<std::string, moment>;
 /// the typical step counts fourfold, so that it is preferred to its like in the warm-up.
 class moment_finder {
 public:
-    moment_finder(moment_map& moments, shared_indices const& shared, std::size_t picture,
+    moment_finder(moment_map& moments, interpreted_trace const& facts, std::size_t picture,
                   nanoseconds shift, std::optional<interval> typical_step)
-        : moments_{&moments}, shared_{&shared}, picture_{picture}, shift_{shift},
-          typical_step_{typical_step} {}
+        : moments_{&moments}, facts_{&facts}, picture_{picture}, shift_{shift}, typical_step_{
+                                                                                    typical_step} {}
 
     /// Waiting for launches is made of many like gaps, so it is seen in the median one.
     void find_idle_gaps() {
@@ -45,7 +45,7 @@ public:
             kind == sink_kind::launch_bound ? launch_gaps.push_back(gap)
                                             : offer(key_of(kind), gap, time);
         };
-        sink_finder{*shared_, observe}.find();
+        sink_finder{*facts_, observe}.find();
         if (!launch_gaps.empty()) {
             auto const middle = launch_gaps.begin() + std::ssize(launch_gaps) / 2;
             std::ranges::nth_element(launch_gaps, middle, {},
@@ -56,17 +56,17 @@ public:
 
     /// A straggler is seen where the typical rank, which is drawn next to it, waits for it.
     void find_exposed_work(bool is_typical_rank) {
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const offer_collective = [&](interval span, nanoseconds exposed) {
             offer(key_of(sink_kind::communication), span, exposed);
             offer(key_of(sink_kind::uneven_ranks), span, exposed);
             offer("straggler", span, is_typical_rank ? exposed : 0);
         };
-        for (auto const events : split_by_device(shared_->events)) {
-            coverage_index const computing{computation_among(*shared_, events)};
+        for (auto const events : split_by_device(facts_->events)) {
+            coverage_index const computing{computation_among(*facts_, events)};
             for (auto const& work : events) {
                 auto const span = interval_at(source, work.row);
-                auto const type = shared_->type_of(work.row);
+                auto const type = facts_->type_of(work.row);
                 if (type == kernel_type::communication) {
                     offer_collective(span, length(span) - computing.covered(span));
                 } else if (type == kernel_type::memory) {
@@ -85,7 +85,7 @@ public:
     void find_subject_of(piece_of_advice const& piece) {
         auto const key = "advice:" + piece.kind;
         auto const change = first_change(piece);
-        auto const& source = shared_->source;
+        auto const& source = facts_->source;
         auto const offer_event = [&](event_row row) {
             offer(key, interval_at(source, row), source.events.duration[row]);
         };
@@ -93,10 +93,10 @@ public:
         if (change.kind == job_change_kind::host || change.kind == job_change_kind::no_sync) {
             std::ranges::for_each(host_events_named(source, is_named), offer_event);
         }
-        for (auto const& work : shared_->events) {
+        for (auto const& work : facts_->events) {
             if ((change.kind == job_change_kind::kernel && is_named(name_at(source, work.row))) ||
                 (change.kind == job_change_kind::category &&
-                 enum_name(shared_->category_of(work)) == change.text)) {
+                 enum_name(facts_->category_of(work)) == change.text)) {
                 offer_event(work.row);
             }
         }
@@ -135,7 +135,7 @@ private:
     }
 
     moment_map* moments_;
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     std::size_t picture_;
     nanoseconds shift_;
     std::optional<interval> typical_step_;

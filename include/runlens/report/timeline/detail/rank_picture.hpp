@@ -19,9 +19,9 @@
 namespace runlens::detail {
 
 /// `path` is the whole job's, and is empty if the job was not replayed.
-inline rank_lanes lanes_for_page(shared_indices const& shared, std::int64_t rank,
+inline rank_lanes lanes_for_page(interpreted_trace const& facts, std::int64_t rank,
                                  std::vector<trace_mark> const& path) {
-    auto result = lanes_of(shared);
+    auto result = lanes_of(facts);
     event_lane on_path{lane_kind::path, "critical path"};
     for (std::size_t i = 0; i < path.size(); ++i) {
         if (path[i].rank == rank) {
@@ -32,7 +32,7 @@ inline rank_lanes lanes_for_page(shared_indices const& shared, std::int64_t rank
         result.lanes.insert(std::ranges::find(result.lanes, lane_kind::stream, &event_lane::kind),
                             std::move(on_path));
     }
-    add_idle_lanes(result, shared);
+    add_idle_lanes(result, facts);
     return result;
 }
 
@@ -41,10 +41,11 @@ public:
     /// `shift` takes the rank's times to the page's. The context must outlive the painter.
     rank_painter(trace_context const& context, std::int64_t rank,
                  std::vector<trace_mark> const& path, nanoseconds shift)
-        : shared_{&context.indices()}, shift_{shift}, lanes_{lanes_for_page(*shared_, rank, path)},
-          efficiency_{measure_efficiency(context, shared_->tree())}, labeller_{
-                                                                         *shared_, lanes_, path,
-                                                                         efficiency_.operators} {}
+        : facts_{&context.interpreted()}, shift_{shift}, lanes_{lanes_for_page(*facts_, rank,
+                                                                               path)},
+          efficiency_{measure_efficiency(context, facts_->tree())}, labeller_{
+                                                                        *facts_, lanes_, path,
+                                                                        efficiency_.operators} {}
 
     /// `windows` are on the page's clock, and are kept in full detail as far as they fit.
     boost::json::object paint(std::size_t most_bytes, nanoseconds whole,
@@ -127,11 +128,11 @@ private:
                 saturating_add(slice.span.start, -std::exchange(last_start, slice.span.start)),
                 length(slice.span), label_place(labeller_.label_of(lane.kind, slice.subject))};
             auto const launch =
-                lane.kind == lane_kind::stream ? shared_->events[slice.subject].launch : no_event;
+                lane.kind == lane_kind::stream ? facts_->events[slice.subject].launch : no_event;
             if (slice.events > 1) {
                 fields.insert(fields.end(), {slice.events, slice.busy});
             } else if (launch != no_event) {
-                auto const call = interval_at(shared_->source, launch);
+                auto const call = interval_at(facts_->source, launch);
                 fields.insert(fields.end(), {1, slice.span.start - call.start, length(call)});
             }
             slices.push_back(std::move(fields));
@@ -168,7 +169,7 @@ private:
                 {"has_python_frames", lanes_.has_python_frames}};
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     nanoseconds shift_;
     rank_lanes lanes_;
     efficiency_report efficiency_;

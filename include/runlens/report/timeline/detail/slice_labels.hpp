@@ -3,7 +3,7 @@
 // What the page says about a slice. Many slices share each label.
 
 #include <runlens/analysis/detail/event_cells.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/timeline_lanes.hpp>
 #include <runlens/analysis/efficiency.hpp>
 #include <runlens/core/reflect.hpp>
@@ -34,10 +34,10 @@ struct slice_label {
 /// Its arguments must outlive it and its labels.
 class slice_labeller {
 public:
-    slice_labeller(shared_indices const& shared, rank_lanes const& lanes,
+    slice_labeller(interpreted_trace const& facts, rank_lanes const& lanes,
                    std::vector<trace_mark> const& path,
                    std::vector<operator_efficiency> const& efficiency)
-        : shared_{&shared}, lanes_{&lanes}, path_{&path} {
+        : facts_{&facts}, lanes_{&lanes}, path_{&path} {
         for (std::size_t i = 0; i < efficiency.size(); ++i) {
             auto const& row = efficiency[i];
             efficiency_.try_emplace({row.name, row.shapes ? std::string_view{*row.shapes} : ""},
@@ -50,10 +50,10 @@ public:
         case lane_kind::host:
             return host_label(static_cast<event_row>(subject));
         case lane_kind::stream:
-            return device_label(shared_->events[subject]);
+            return device_label(facts_->events[subject]);
         case lane_kind::idle:
             return {enum_name(lanes_->gaps[subject].cause).value_or(""),
-                    shared_->common_name(lanes_->gaps[subject].row)};
+                    facts_->common_name(lanes_->gaps[subject].row)};
         case lane_kind::path:
             break;
         }
@@ -62,51 +62,50 @@ public:
 
 private:
     [[nodiscard]] std::string_view shapes_at(event_row row) const {
-        return shapes_text_at(shared_->source, row).value_or("");
+        return shapes_text_at(facts_->source, row).value_or("");
     }
 
     [[nodiscard]] slice_label host_label(event_row row) const {
-        auto const kind = shared_->source.events.kind[row];
-        return {.style = shared_->host().roles(row).is_step ? "step" : enum_name(kind).value_or(""),
-                .name = name_at(shared_->source, row),
+        auto const kind = facts_->source.events.kind[row];
+        return {.style = facts_->host().roles(row).is_step ? "step" : enum_name(kind).value_or(""),
+                .name = name_at(facts_->source, row),
                 .shapes = shapes_at(row)};
     }
 
     slice_label device_label(device_event const& work) {
-        auto const& source = shared_->source;
-        return {.style = enum_name(shared_->type_of(work.row)).value_or(""),
-                .name = shared_->short_name_at(work.row),
+        auto const& source = facts_->source;
+        return {.style = enum_name(facts_->type_of(work.row)).value_or(""),
+                .name = facts_->short_name_at(work.row),
                 .full_name = name_at(source, work.row),
-                .category = enum_name(shared_->category_of(work)).value_or(""),
+                .category = enum_name(facts_->category_of(work)).value_or(""),
                 .launch = name_view_if_any(source, work.launch).value_or(""),
                 .operator_name =
-                    name_view_if_any(source, shared_->tree().operators[work.row]).value_or(""),
-                .shapes = shapes_at(shared_->tree().operators[work.row]),
+                    name_view_if_any(source, facts_->tree().operators[work.row]).value_or(""),
+                .shapes = shapes_at(facts_->tree().operators[work.row]),
                 .efficiency = efficiency_of(work)};
     }
 
     /// The row of the nearest operator around the launch that has one; else that of the kernel.
     [[nodiscard]] int efficiency_of(device_event const& work) const {
         constexpr int most_levels = 8;
-        if (shared_->type_of(work.row) == kernel_type::communication) {
+        if (facts_->type_of(work.row) == kernel_type::communication) {
             return -1;
         }
-        auto row = shared_->tree().operators[work.row];
+        auto row = facts_->tree().operators[work.row];
         for (int level = 0; level < most_levels && row != no_event; ++level) {
-            if (auto const found =
-                    efficiency_.find({name_at(shared_->source, row), shapes_at(row)});
+            if (auto const found = efficiency_.find({name_at(facts_->source, row), shapes_at(row)});
                 found != efficiency_.end()) {
                 return found->second;
             }
-            row = shared_->tree().parent[row] == no_event
+            row = facts_->tree().parent[row] == no_event
                       ? no_event
-                      : shared_->tree().operators[shared_->tree().parent[row]];
+                      : facts_->tree().operators[facts_->tree().parent[row]];
         }
-        auto const own = efficiency_.find({shared_->short_name_at(work.row), ""});
+        auto const own = efficiency_.find({facts_->short_name_at(work.row), ""});
         return own == efficiency_.end() ? -1 : own->second;
     }
 
-    shared_indices const* shared_;
+    interpreted_trace const* facts_;
     rank_lanes const* lanes_;
     std::vector<trace_mark> const* path_;
     std::map<std::pair<std::string_view, std::string_view>, int> efficiency_;

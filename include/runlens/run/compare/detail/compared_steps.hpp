@@ -60,12 +60,6 @@ inline step_choice without_first(step_choice const& all, std::size_t count) {
     return steps_where(all, [&](std::size_t i) { return i >= count; });
 }
 
-/// The steps that advice is of. A server's batches have no start-up.
-inline step_choice without_start_up(step_choice const& all) {
-    bool const are_batches = !all.steps.empty() && all.steps.front().phase;
-    return without_first(all, are_batches ? 0 : count_start_up_steps(times_of(all)));
-}
-
 /// Those that the profiler recorded whole.
 inline step_choice whole_steps(run_profile const& profile) {
     step_choice choice;

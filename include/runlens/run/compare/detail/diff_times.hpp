@@ -4,6 +4,7 @@
 
 #include <runlens/analysis/detail/mean_parts.hpp>
 #include <runlens/analysis/serving.hpp>
+#include <runlens/job/detail/job_steps.hpp>
 #include <runlens/run/compare/detail/compared_steps.hpp>
 #include <runlens/run/record/run_profile.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -26,15 +27,7 @@ inline constexpr std::array<std::pair<char const*, nanoseconds time_parts::*>, 4
 
 /// The mean step, of which only the time and its parts are filled in. These add up to it.
 inline run_step mean_of(step_choice const& choice) {
-    mean_time time;
-    mean_parts parts;
-    for (auto const& step : choice.steps) {
-        time.add(step.time_ns);
-        if (step.parts) {
-            parts.add(*step.parts);
-        }
-    }
-    return {.time_ns = time.value(), .parts = parts.within(time.value())};
+    return mean_step(choice.steps);
 }
 
 /// The mean device's span, as if it were the one step.

@@ -4,7 +4,7 @@
 
 #include <runlens/analysis/copies.hpp>
 #include <runlens/analysis/detail/host_ranges.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/timeline.hpp>
 #include <runlens/core/reflect.hpp>
@@ -65,23 +65,23 @@ struct work_rows {
 /// `name_of` gives the name that a device event counts towards. With no launch records at all, no
 /// event has a step, and all are taken to lie in the steps.
 template <class NameOf>
-work_rows tally_device_work(shared_indices const& shared, NameOf name_of) {
+work_rows tally_device_work(interpreted_trace const& facts, NameOf name_of) {
     bool const takes_all =
-        !shared.steps.ranges().empty() &&
-        count_without_launch(shared.source) == std::ssize(shared.source.device_events);
+        !facts.steps.ranges().empty() &&
+        count_without_launch(facts.source) == std::ssize(facts.source.device_events);
     work_rows rows;
-    for (auto const& work : shared.events) {
-        add_call(rows[name_of(work)], shared.counted_time(work.row),
-                 takes_all || is_whole(shared.step_of(work)));
+    for (auto const& work : facts.events) {
+        add_call(rows[name_of(work)], facts.counted_time(work.row),
+                 takes_all || is_whole(facts.step_of(work)));
     }
     return rows;
 }
 
 /// A gate on a row learns its noise from its time in each step, which the greatest rows keep.
 template <class NameOf>
-work_rows tally_by_step(shared_indices const& shared, NameOf name_of) {
-    auto rows = tally_device_work(shared, name_of);
-    auto const steps = shared.steps.ranges().size();
+work_rows tally_by_step(interpreted_trace const& facts, NameOf name_of) {
+    auto rows = tally_device_work(facts, name_of);
+    auto const steps = facts.steps.ranges().size();
     std::vector<work_total*> greatest;
     for (auto& row : rows.table) {
         greatest.push_back(&row);
@@ -91,37 +91,37 @@ work_rows tally_by_step(shared_indices const& shared, NameOf name_of) {
     for (auto* const row : greatest) {
         row->by_step_ns.resize(steps);
     }
-    for (auto const& work : shared.events) {
+    for (auto const& work : facts.events) {
         auto& times = rows[name_of(work)].by_step_ns;
-        if (auto const* const step = times.empty() ? nullptr : shared.step_of(work)) {
-            auto& time = times[shared.steps.place_of(*step)];
-            time = saturating_add(time, shared.counted_time(work.row));
+        if (auto const* const step = times.empty() ? nullptr : facts.step_of(work)) {
+            auto& time = times[facts.steps.place_of(*step)];
+            time = saturating_add(time, facts.counted_time(work.row));
         }
     }
     return rows;
 }
 
-inline bool starts_in_whole_step(shared_indices const& shared, event_row row) {
-    return shared.in_scope(row) && is_whole(shared.steps.step_at(shared.source.events.start[row]));
+inline bool starts_in_whole_step(interpreted_trace const& facts, event_row row) {
+    return facts.in_scope(row) && is_whole(facts.steps.step_at(facts.source.events.start[row]));
 }
 
-inline work_table tally_kernels(shared_indices const& shared) {
-    auto const name_of = [&](device_event const& work) { return name_at(shared.source, work.row); };
-    auto rows = tally_by_step(shared, name_of);
-    for (auto const& work : shared.events) {
-        rows[name_of(work)].type = shared.type_of(work.row);
+inline work_table tally_kernels(interpreted_trace const& facts) {
+    auto const name_of = [&](device_event const& work) { return name_at(facts.source, work.row); };
+    auto rows = tally_by_step(facts, name_of);
+    for (auto const& work : facts.events) {
+        rows[name_of(work)].type = facts.type_of(work.row);
     }
     return std::move(rows.table);
 }
 
 /// An operator's calls are its ranges. The events of no operator stand for their own.
-inline work_table tally_operators(shared_indices const& shared) {
+inline work_table tally_operators(interpreted_trace const& facts) {
     auto rows =
-        tally_by_step(shared, [&](auto const& work) { return shared.operator_name_of(work); });
+        tally_by_step(facts, [&](auto const& work) { return facts.operator_name_of(work); });
     work_rows ranges;
-    for (auto const row : shared.tree().preorder) {
-        if (shared.tree().operators[row] == row && shared.in_scope(row)) {
-            add_call(ranges[name_at(shared.source, row)], 0, starts_in_whole_step(shared, row));
+    for (auto const row : facts.tree().preorder) {
+        if (facts.tree().operators[row] == row && facts.in_scope(row)) {
+            add_call(ranges[name_at(facts.source, row)], 0, starts_in_whole_step(facts, row));
         }
     }
     for (auto const& [name, place] : ranges.places) {
@@ -134,12 +134,12 @@ inline work_table tally_operators(shared_indices const& shared) {
     return std::move(rows.table);
 }
 
-inline void tally_host_time(shared_indices const& shared, file_profile& profile) {
+inline void tally_host_time(interpreted_trace const& facts, file_profile& profile) {
     work_rows rows;
-    for (auto const& range : count_host_ranges(shared)) {
-        bool const is_in_steps = starts_in_whole_step(shared, range.row);
+    for (auto const& range : count_host_ranges(facts)) {
+        bool const is_in_steps = starts_in_whole_step(facts, range.row);
         add_call(rows[range.name], range.own, is_in_steps);
-        if (is_in_steps || shared.steps.ranges().empty()) {
+        if (is_in_steps || facts.steps.ranges().empty()) {
             auto& time = profile.host_phases[range.phase];
             time = saturating_add(time, range.own);
         }
@@ -148,25 +148,25 @@ inline void tally_host_time(shared_indices const& shared, file_profile& profile)
 }
 
 inline file_profile profile_file(trace_context const& context) {
-    auto const& shared = context.indices();
+    auto const& facts = context.interpreted();
     auto const category_name = [&](device_event const& work) {
-        return enum_name(shared.category_of(work)).value_or("");
+        return enum_name(facts.category_of(work)).value_or("");
     };
-    file_profile profile{.kernels = tally_kernels(shared),
-                         .operators = tally_operators(shared),
-                         .categories = tally_device_work(shared, category_name).table,
+    file_profile profile{.kernels = tally_kernels(facts),
+                         .operators = tally_operators(facts),
+                         .categories = tally_device_work(facts, category_name).table,
                          .idle = idle_ledger(context),
                          .memory = peak_memory(context),
                          .timeline = sketch_timeline(context),
                          .lost_launches_in_steps =
-                             std::ranges::count_if(shared.lost_launches, [&](event_row launch) {
-                                 return starts_in_whole_step(shared, launch);
+                             std::ranges::count_if(facts.lost_launches, [&](event_row launch) {
+                                 return starts_in_whole_step(facts, launch);
                              })};
-    for (auto const& step : shared.steps.ranges()) {
+    for (auto const& step : facts.steps.ranges()) {
         profile.step_numbers.push_back(step.number);
     }
-    if (shared.source.device_events.empty()) {
-        tally_host_time(shared, profile);
+    if (facts.source.device_events.empty()) {
+        tally_host_time(facts, profile);
     }
     return profile;
 }

@@ -48,14 +48,6 @@ inline bool have_same_bytes(std::filesystem::path const& one, std::filesystem::p
     return first && second && std::equal(bytes{first}, bytes{}, bytes{second}, bytes{});
 }
 
-/// For what cannot be opened. A folder has no extension.
-inline bool is_named_as_data(std::filesystem::path const& path) {
-    auto const name = plain_name(path);
-    return contains(name.string(), "tfevents") ||
-           is_any_of(name.extension().string(), {"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv",
-                                                 ".db", ".sqlite", ".pb", ".wandb"});
-}
-
 /// The first file that may hold `content`, was not read, and is no copy of one that was.
 inline std::optional<std::string> left_out_file(run_folder& folder, file_content content) {
     auto const read = folder.holding(content);

@@ -100,7 +100,7 @@ inline std::filesystem::path origin_of(run_file const& file) {
     if (file.kind() == file_kind::mlflow_log) {
         return "mlflow";
     }
-    if (file.relative.extension() == ".wandb") {
+    if (file.kind() == file_kind::wandb_log) {
         return "wandb";
     }
     return file.kind() == file_kind::event_file ? file.relative.parent_path() : file.relative;

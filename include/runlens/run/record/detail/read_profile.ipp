@@ -176,7 +176,10 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     run.record.profile = profile_builder{job.summary, profiles}.build();
     run.record.profile->left_out = left_out;
     if (auto const graph = replay_of(job, options)) {
-        run.record.profile->advice = advise(*graph).advice;
+        auto found = advise(*graph);
+        run.record.profile->advice = std::move(found.advice);
+        run.record.profile->advice_step_ns = found.step_ns;
+        run.record.profile->advice_caveats = std::move(found.caveats);
         if (run.timeline != nullptr) {
             run.timeline->path = mark_critical_path(*graph);
         }

@@ -23,15 +23,6 @@
 
 namespace runlens::detail {
 
-/// The place in `summary.steps` of a rank's step, if the summary lists it.
-inline std::optional<std::size_t> place_of_step(trace_summary const& summary, step_key key) {
-    auto const key_of = [](run_step const& step) { return step_key{step.capture, step.step}; };
-    auto const found = std::ranges::lower_bound(summary.steps, key, {}, key_of);
-    return found == summary.steps.end() || key_of(*found) != key
-               ? std::nullopt
-               : std::optional{static_cast<std::size_t>(found - summary.steps.begin())};
-}
-
 inline void add_work(work_total& total, work_total const& more) {
     for (auto const field : {&work_total::calls, &work_total::total_ns, &work_total::calls_in_steps,
                              &work_total::in_steps_ns}) {

@@ -53,7 +53,7 @@ struct lazy_columns {
     std::unordered_map<symbol, std::string> short_names{};
 };
 
-struct shared_indices {
+struct interpreted_trace {
     trace const& source;
     analysis_options options;
     std::vector<bool> launches_work = launches_with_work(source); ///< By row.
@@ -152,10 +152,10 @@ struct shared_indices {
 };
 
 /// The whole spans of those of `events` that compute.
-std::vector<interval> computation_among(shared_indices const& shared, device_events_view events);
+std::vector<interval> computation_among(interpreted_trace const& facts, device_events_view events);
 
 } // namespace runlens::detail
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)
-#include <runlens/analysis/detail/shared_indices.ipp>
+#include <runlens/analysis/detail/interpreted_trace.ipp>
 #endif

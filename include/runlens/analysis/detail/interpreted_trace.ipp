@@ -2,8 +2,8 @@
 
 #include <runlens/analysis/detail/event_cells.hpp>
 #include <runlens/analysis/detail/grow_call_tree.hpp>
+#include <runlens/analysis/detail/interpreted_trace.hpp>
 #include <runlens/analysis/detail/no_range.hpp>
-#include <runlens/analysis/detail/shared_indices.hpp>
 #include <runlens/trace/detail/kernel_label.hpp>
 #include <runlens/trace/event_role.hpp>
 #include <runlens/trace/kernel_type.hpp>
@@ -18,7 +18,7 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE idle_split shared_indices::classes_of(idle_gap const& gap) const {
+RUNLENS_INLINE idle_split interpreted_trace::classes_of(idle_gap const& gap) const {
     auto const queued = gap.span.end - gap.ready;
     idle_split split{.host_wait_ns = gap.ready - gap.span.start};
     if (gap.queued_for < options.kernel_wait_limit) {
@@ -29,11 +29,11 @@ RUNLENS_INLINE idle_split shared_indices::classes_of(idle_gap const& gap) const 
     return split;
 }
 
-RUNLENS_INLINE call_tree const& shared_indices::tree() const {
+RUNLENS_INLINE call_tree const& interpreted_trace::tree() const {
     return columns.tree ? *columns.tree : columns.tree.emplace(grow_call_tree(source, host()));
 }
 
-RUNLENS_INLINE std::vector<event_row> shared_indices::collective_copies() const {
+RUNLENS_INLINE std::vector<event_row> interpreted_trace::collective_copies() const {
     std::vector<event_row> rows;
     for (auto const& work : source.device_events) {
         if (has_role(source, work.row, event_role::peer_copy) &&
@@ -47,25 +47,25 @@ RUNLENS_INLINE std::vector<event_row> shared_indices::collective_copies() const 
 
 /// Whether an operator that no range places can be taken for forward. It cannot in a trace that has
 /// no framework's operators, nor in one that trains and yet has no range of the backward pass.
-inline bool implies_forward(shared_indices const& shared) {
-    if (std::ranges::none_of(shared.source.roles, [](role_set roles) {
+inline bool implies_forward(interpreted_trace const& facts) {
+    if (std::ranges::none_of(facts.source.roles, [](role_set roles) {
             return roles.has(event_role::built_in_operator);
         })) {
         return false;
     }
     bool trains = false;
-    for (auto const& work : shared.source.device_events) {
-        auto const told = shared.host().roles(shared.tree().parent[work.row]).told_phase;
+    for (auto const& work : facts.source.device_events) {
+        auto const told = facts.host().roles(facts.tree().parent[work.row]).told_phase;
         if (told == training_phase::backward) {
             return true;
         }
         trains = trains || told == training_phase::optimizer ||
-                 has_role(shared.source, work.row, event_role::named_backward);
+                 has_role(facts.source, work.row, event_role::named_backward);
     }
     return !trains;
 }
 
-RUNLENS_INLINE std::optional<training_phase> shared_indices::phase_in(event_row range) const {
+RUNLENS_INLINE std::optional<training_phase> interpreted_trace::phase_in(event_row range) const {
     auto const roles = host().roles(range);
     if (roles.told_phase != training_phase::other) {
         return roles.told_phase;
@@ -89,9 +89,9 @@ kernel_category category_by_name(trace const& source, symbol name,
     return category ? *category : category.emplace(judge(source.symbols[name]));
 }
 
-inline kernel_category category_by_operator(shared_indices const& shared, event_row row) {
-    return category_by_name(shared.source, shared.source.events.name[row],
-                            shared.columns.operator_categories, [](std::string_view name) {
+inline kernel_category category_by_operator(interpreted_trace const& facts, event_row row) {
+    return category_by_name(facts.source, facts.source.events.name[row],
+                            facts.columns.operator_categories, [](std::string_view name) {
                                 return category_of_operator_name(name).value_or(
                                     kernel_category::other);
                             });
@@ -101,7 +101,7 @@ inline kernel_category category_by_operator(shared_indices const& shared, event_
 /// that made the launch; what the compiler calls the event; its own name; and the custom operators
 /// just around the launch, which may hold work of any kind. No operator tells of each kernel of a
 /// graph.
-RUNLENS_INLINE kernel_category shared_indices::category_of(device_event const& work) const {
+RUNLENS_INLINE kernel_category interpreted_trace::category_of(device_event const& work) const {
     constexpr int most_levels = 3;
     if (auto const type = type_of(work.row); type != kernel_type::computation) {
         return type == kernel_type::memory ? kernel_category::memory
@@ -135,7 +135,8 @@ RUNLENS_INLINE kernel_category shared_indices::category_of(device_event const& w
     return category;
 }
 
-RUNLENS_INLINE std::string_view shared_indices::operator_name_of(device_event const& work) const {
+RUNLENS_INLINE std::string_view
+interpreted_trace::operator_name_of(device_event const& work) const {
     static constexpr auto graph_names = std::to_array<std::string_view>(
         {"(graph: matmul)", "(graph: convolution)", "(graph: attention)", "(graph: normalization)",
          "(graph: elementwise)", "(graph: reduction)", "(graph: indexing)", "(graph: optimizer)",
@@ -149,7 +150,7 @@ RUNLENS_INLINE std::string_view shared_indices::operator_name_of(device_event co
 }
 
 /// Backward work is placed where its forward operator was called.
-RUNLENS_INLINE code_place shared_indices::place_of(event_row row) const {
+RUNLENS_INLINE code_place interpreted_trace::place_of(event_row row) const {
     if (source.internal.module_names.empty() && source.internal.source_lines.empty()) {
         return {};
     }
@@ -176,7 +177,7 @@ RUNLENS_INLINE code_place shared_indices::place_of(event_row row) const {
     return place;
 }
 
-RUNLENS_INLINE host_activity shared_indices::activity_in(event_row innermost) const {
+RUNLENS_INLINE host_activity interpreted_trace::activity_in(event_row innermost) const {
     auto const roles = host().roles(innermost);
     if (innermost == no_event || roles.is_step) {
         return {};
@@ -198,18 +199,18 @@ RUNLENS_INLINE host_activity shared_indices::activity_in(event_row innermost) co
     }
 }
 
-RUNLENS_INLINE bool shared_indices::stands_for_its_parts(event_row row) const {
+RUNLENS_INLINE bool interpreted_trace::stands_for_its_parts(event_row row) const {
     auto const roles = host().roles(row);
     return roles.in_built_in_operator || roles.told_phase == training_phase::loading;
 }
 
-RUNLENS_INLINE bool shared_indices::is_annotation(event_row row) const {
+RUNLENS_INLINE bool interpreted_trace::is_annotation(event_row row) const {
     auto const kind = source.events.kind[row];
     return kind == event_kind::annotation ||
            (kind == event_kind::host_operator && !host().roles(row).is_operator);
 }
 
-RUNLENS_INLINE std::string_view shared_indices::common_name(event_row row) const {
+RUNLENS_INLINE std::string_view interpreted_trace::common_name(event_row row) const {
     if (row == no_event) {
         return {};
     }
@@ -222,7 +223,7 @@ RUNLENS_INLINE std::string_view shared_indices::common_name(event_row row) const
     return found == names.end() ? name : source.symbols[found->second];
 }
 
-RUNLENS_INLINE std::string const& shared_indices::short_name_at(event_row row) const {
+RUNLENS_INLINE std::string const& interpreted_trace::short_name_at(event_row row) const {
     auto const [entry, is_new] = columns.short_names.try_emplace(source.events.name[row]);
     if (is_new) {
         entry->second = short_kernel_name(name_at(source, row));
@@ -230,13 +231,13 @@ RUNLENS_INLINE std::string const& shared_indices::short_name_at(event_row row) c
     return entry->second;
 }
 
-RUNLENS_INLINE std::vector<interval> computation_among(shared_indices const& shared,
+RUNLENS_INLINE std::vector<interval> computation_among(interpreted_trace const& facts,
                                                        device_events_view events) {
     std::vector<interval> spans;
     spans.reserve(events.size());
     for (auto const& work : events) {
-        if (shared.type_of(work.row) == kernel_type::computation) {
-            spans.push_back(interval_at(shared.source, work.row));
+        if (facts.type_of(work.row) == kernel_type::computation) {
+            spans.push_back(interval_at(facts.source, work.row));
         }
     }
     return spans;
