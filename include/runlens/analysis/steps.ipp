@@ -133,9 +133,11 @@ std::vector<nanoseconds> covered_in_steps(interpreted_trace const& facts, device
 inline std::vector<time_parts> parts_of_steps(interpreted_trace const& facts) {
     auto const& ranges = facts.steps.ranges();
     std::vector<time_parts> sums(ranges.size());
+    auto const devices = split_by_device(facts.source.device_events);
     for (auto const events : split_by_device(facts.events)) {
-        auto const all = std::ranges::equal_range(facts.source.device_events, events.front().device,
-                                                  {}, &device_event::device);
+        auto const all = *std::ranges::find(devices, events.front().device, [](auto const of_one) {
+            return of_one.front().device;
+        });
         auto const any = covered_in_steps(facts, all, [](event_row) { return true; });
         auto const covers = covers_by_type([&](auto is_wanted) {
             return covered_in_steps(facts, events,

@@ -22,11 +22,11 @@ struct interpreted_trace;
 } // namespace detail
 
 /// A trace with the options of an analysis. Every analysis takes one, and a plain `trace` converts
-/// to it. Make one yourself to set options, to share what it works out among several analyses, or to
-/// write an analysis that honours the options. The trace must outlive it.
+/// to it. Make one yourself to set options, to share what it works out among several analyses, or
+/// to write an analysis that honours the options. The trace must outlive it.
 ///
-/// A context works out what events mean as that is needed, so it must not be used by two threads at once.
-/// Give each thread its own; they may share the trace.
+/// A context works out what events mean as that is needed, so it must not be used by two threads at
+/// once. Give each thread its own; they may share the trace.
 class trace_context {
 public:
     /// Picks out the device events in scope. It is implicit, so that a trace can stand in for it.

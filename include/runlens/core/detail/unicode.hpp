@@ -14,6 +14,9 @@
 
 namespace runlens::detail {
 
+/// Spreadsheets and text that is copied from a web page have these where a space was meant.
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+
 using utf8_codec = boost::nowide::utf::utf_traits<char>;
 using utf16_codec = boost::nowide::utf::utf_traits<char16_t>;
 

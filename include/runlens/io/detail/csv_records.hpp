@@ -115,7 +115,6 @@ private:
     }
 
     void read_field(std::string& field) {
-        constexpr std::string_view no_break_space = "\xC2\xA0"; // Spreadsheets leave these.
         field.clear();
         if (next_byte() <= ' ') {
             append_blanks(field);

@@ -16,9 +16,6 @@
 
 namespace runlens::detail {
 
-/// Text that is copied from a web page has these, and YAML takes them for letters.
-inline constexpr std::string_view no_break_space = "\xC2\xA0";
-
 struct yaml_item {
     yaml_event_type_t type = YAML_NO_EVENT;
     std::string text{};   ///< Only a scalar has any.

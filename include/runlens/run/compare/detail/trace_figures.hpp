@@ -151,11 +151,11 @@ inline gated_figure step_figure(compared_traces const& traces, nanoseconds time_
     return figure_between(series_of(before, part), series_of(after, part));
 }
 
-using work_table = std::vector<work_total> run_profile::*;
+using profile_table = std::vector<work_total> run_profile::*;
 
 /// The names of the rows that are called `text`; failing any, of those whose name contains it.
 inline std::set<std::string_view> work_named(std::string_view text, compared_traces const& traces,
-                                             work_table table) {
+                                             profile_table table) {
     std::set<std::string_view> exact;
     std::set<std::string_view> partial;
     for (auto const* const profile : {&traces.before, &traces.after}) {
@@ -177,7 +177,7 @@ struct work_series {
 };
 
 inline work_series work_series_of(std::set<std::string_view> const& names,
-                                  run_profile const& profile, work_table table,
+                                  run_profile const& profile, profile_table table,
                                   step_choice const& choice) {
     work_series work{{std::vector<double>(choice.places.size()), choice.cycle}};
     for (auto const& row : profile.*table) {
@@ -196,7 +196,7 @@ inline work_series work_series_of(std::set<std::string_view> const& names,
 }
 
 inline gated_figure work_figure(std::string_view noun, std::string_view text,
-                                compared_traces const& traces, work_table table,
+                                compared_traces const& traces, profile_table table,
                                 bool ignore_noise) {
     constexpr double most_unsampled_share = 0.1;
     if (!have_steps(traces.steps)) {

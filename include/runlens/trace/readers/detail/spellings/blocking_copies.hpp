@@ -10,7 +10,7 @@
 
 namespace runlens::detail {
 
-enum class host_wait {
+enum class copy_wait {
     as_named, ///< The event's name does not tell.
     none,
     for_stream, ///< The call then stages the bytes, and may return before their transfer.
@@ -18,20 +18,20 @@ enum class host_wait {
 };
 
 /// `work` is such as `Memcpy HtoD (Pageable -> Device)` or `Memset (Pinned)`.
-inline host_wait wait_for_copy(std::string_view call, std::string_view work) {
+inline copy_wait wait_for_copy(std::string_view call, std::string_view work) {
     bool const is_async = contains(call, "Async");
     if (work.starts_with("Memset")) {
         bool const is_hosts = contains_any_of(work, {"Pinned", "Managed"});
-        return is_hosts && !is_async ? host_wait::for_transfer : host_wait::none;
+        return is_hosts && !is_async ? copy_wait::for_transfer : copy_wait::none;
     }
     if (contains(work, "HtoH") || contains(work, "-> Pageable")) {
-        return host_wait::for_transfer;
+        return copy_wait::for_transfer;
     }
     if (contains(work, "(Pageable ->")) {
-        return host_wait::for_stream;
+        return copy_wait::for_stream;
     }
     bool const stays_on_devices = contains_any_of(work, {"DtoD", "PtoP", "DtoA", "AtoD", "AtoA"});
-    return stays_on_devices && !contains(work, "Managed") ? host_wait::none : host_wait::as_named;
+    return stays_on_devices && !contains(work, "Managed") ? copy_wait::none : copy_wait::as_named;
 }
 
 /// The launches must have been linked. A graph's launch never waits for the copies in it.
@@ -47,16 +47,16 @@ inline void mark_blocking_copies(trace& source) {
         }
         auto& roles = source.roles[work.launch];
         switch (wait_for_copy(call, name_at(source, work.row))) {
-        case host_wait::none:
+        case copy_wait::none:
             roles.remove(event_role::synchronizing_call);
             break;
-        case host_wait::for_stream:
+        case copy_wait::for_stream:
             roles.add(event_role::staging_call);
             break;
-        case host_wait::for_transfer:
+        case copy_wait::for_transfer:
             roles.add(event_role::synchronizing_call);
             break;
-        case host_wait::as_named:
+        case copy_wait::as_named:
             break;
         }
     }
