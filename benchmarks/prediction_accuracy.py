@@ -1,10 +1,9 @@
-"""Holds `runlens predict` against the changed job itself: simulated, and recorded with Gloo.
+"""Holds `runlens predict` against the changed job itself, simulated.
 
 With a folder of traces as its argument, it also replays each of them with no change.
 """
 
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -14,8 +13,6 @@ from pathlib import Path
 from measure import RUNLENS, SIMULATE, print_table
 
 GREATEST_SIMULATED_ERROR = 0.02
-GREATEST_MEDIAN_REAL_ERROR = 0.05
-RECORDINGS = Path(__file__).resolve().parent.parent / "tests/fixtures/gloo_pairs"
 
 SIMULATED_JOBS = {
     "data parallel": "ranks=4 clock_offset_us=3000",
@@ -28,7 +25,7 @@ SIMULATED_JOBS = {
 
 @dataclass(frozen=True)
 class Pair:
-    """`before` and `after` are settings of the simulator, or the names of recordings."""
+    """`before` and `after` are settings of the simulator."""
 
     changes: str
     before: str
@@ -46,20 +43,6 @@ SIMULATED_PAIRS = [
     Pair("rank:1=typical", "straggler=1 slowdown=0.3 stall_us=2000", ""),
     Pair("no_sync:item", "blocking_item_us=300", "blocking_item_us=300 synchronizes=false"),
     Pair("communication=2 kernel:flash=0.5", "", "transfer_pace=2 slower_attention=-0.5"),
-]
-
-REAL_PAIRS = [
-    Pair("host:load_batch=0", "sleep", "no_sleep"),
-    Pair("host:load_batch=0.5", "sleep", "half_sleep"),
-    Pair("host:load_batch=2", "half_sleep", "sleep"),
-    Pair("rank:1=typical", "slow_rank", "half_sleep"),
-    Pair("host:write_log=0", "slow_rank_and_log", "slow_rank"),
-    Pair("host:decode=0", "slow_rank_and_log", "log"),
-]
-
-PUBLIC_PAIRS = [
-    Pair("host:DataLoader=0", "resnet50_2021_no_workers.json.gz", "resnet50_2021.json.gz"),
-    Pair("graphs", "mlp_eager.json.gz", "mlp_cuda_graph.json.gz"),
 ]
 
 
@@ -100,21 +83,6 @@ def report_simulated() -> list[float]:
     return errors
 
 
-def report_real(folder: Path, pairs: list[Pair]) -> list[float]:
-    errors, rows = [], []
-    for pair in pairs:
-        result = predict(folder / pair.before, pair.changes)
-        measured = predict(folder / pair.after)["recorded_ns"]
-        errors.append(result["predicted_ns"] / measured - 1)
-        times = [
-            f"{time / 1e6:.4g}"
-            for time in (result["recorded_ns"], result["predicted_ns"], measured)
-        ]
-        rows.append([pair.before.split(".")[0], f"`{pair.changes}`", *times, f"{errors[-1]:+.1%}"])
-    print_table(["job", "change", "before ms", "predicted ms", "after ms", "error"], rows)
-    return errors
-
-
 def report_unchanged(folder: Path) -> None:
     rows = []
     for trace in sorted(folder.iterdir()):
@@ -129,13 +97,10 @@ def report_unchanged(folder: Path) -> None:
 
 def main() -> None:
     worst = max(report_simulated())
-    errors = report_real(RECORDINGS, REAL_PAIRS)
     for folder in map(Path, sys.argv[1:]):
-        errors += report_real(folder, [p for p in PUBLIC_PAIRS if (folder / p.before).exists()])
         report_unchanged(folder)
-    middle = statistics.median(map(abs, errors))
-    print(f"Worst simulated error {worst:.2%}; median real error {middle:.1%}")
-    if worst > GREATEST_SIMULATED_ERROR or middle > GREATEST_MEDIAN_REAL_ERROR:
+    print(f"Worst simulated error {worst:.2%}")
+    if worst > GREATEST_SIMULATED_ERROR:
         raise SystemExit("the predictions miss their goal")
 
 

@@ -12,6 +12,9 @@ install_packages "${build_packages[@]}" time
 if [[ $1 =~ ^(peers|nsight_speed|frame_speed)$ ]]; then
     use_python_packages benchmarks/requirements.txt build-peers
 fi
+if [[ $1 == profiler_cost ]]; then
+    use_python_packages tests/remedies/requirements.txt build-torch
+fi
 if [[ $1 == page_cost ]]; then
     install_packages chromium chromium-driver
     use_python_packages tests/requirements.txt

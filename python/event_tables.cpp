@@ -50,6 +50,11 @@ public:
         add(runlens::enum_name(value));
     }
 
+    template <runlens::scoped_enum Enum>
+    void add(std::optional<Enum> value) {
+        add(value ? runlens::enum_name(*value) : std::nullopt);
+    }
+
     /// Must be called before the text that was added is freed.
     void forget_addresses() { by_address_.clear(); }
 

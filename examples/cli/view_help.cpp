@@ -36,7 +36,7 @@ std::string help_on_views() {
     std::vector<std::pair<std::string_view, view_names>> groups{
         {"Devices", {"devices", "streams", "copies", "memory"}},
         {"Kernels", {"categories", "kernel_types", "sequences", "counters", "operator_counters"}},
-        {"Your code", {"annotations", "modules", "shapes", "origins"}},
+        {"Your code", {"lines", "annotations", "modules", "module_classes", "shapes", "origins"}},
         {"Waiting", {"time_sinks", "gaps", "waits"}},
         {"The host", {"host_ranges", "host_phases", "launches", "queues"}},
         {"Every event", {"events", "host_events"}}};

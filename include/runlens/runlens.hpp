@@ -27,6 +27,7 @@
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/analysis/serving.hpp>
 #include <runlens/analysis/sink_kind.hpp>
+#include <runlens/analysis/source_lines.hpp>
 #include <runlens/analysis/step_source.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/time_parts.hpp>
@@ -115,6 +116,7 @@
 #include <runlens/replay/advice/advice_rule.hpp>
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/change.hpp>
+#include <runlens/replay/code_location.hpp>
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/path_row.hpp>
 #include <runlens/replay/predict.hpp>

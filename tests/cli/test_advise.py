@@ -8,8 +8,8 @@ from test_efficiency import A100, HALF, one_call
 from written_traces import ALL_REDUCE, Trace, job_of, save_job
 
 ELEMENTWISE = "void at::native::vectorized_elementwise_kernel<4, add>"
-KINDS = "mixed_precision data_loader cuda_graphs fusion fused_attention alignment synchronization"
-KINDS += " pinned_memory host_stall overlap slow_communication straggler"
+KINDS = "mixed_precision data_loader cuda_graphs fusion fused_optimizer fused_attention alignment"
+KINDS += " synchronization pinned_memory host_stall overlap slow_communication straggler"
 
 
 @pytest.fixture
@@ -19,7 +19,8 @@ def advise(runlens, tmp_path):
         result = json.loads(runlens("advise", path, *flags, "--format=json").stdout)
         for piece in result["advice"]:  # Each gain can be had again from `predict`.
             again = runlens("predict", path, "--change", piece["change"], "--format=json")
-            assert json.loads(again.stdout)["gain_ns"] == piece["gain_ns"] >= piece["least_gain_ns"]
+            assert max(json.loads(again.stdout)["unprofiled"]["gain_ns"], 0) == piece["gain_ns"]
+            assert piece["least_gain_ns"] <= piece["gain_ns"] <= piece["most_gain_ns"]
         return result
 
     return run
@@ -46,7 +47,7 @@ def busy_with(*kernels, operator=None):
     ("kind", "fault"),
     [
         ("data_loader", "loader_stall_us=5000"),
-        ("cuda_graphs", "tiny_kernels=600"),
+        ("fusion", "tiny_kernels=600"),
         ("synchronization", "blocking_item_us=400"),
         ("pinned_memory", "pageable_copy_us=3000"),
         ("overlap", "transfer_pace=4"),
@@ -77,12 +78,16 @@ def test_advice_on_kernels(advise, kind, faulty, healthy):
 
 
 def test_an_optimizer_that_is_not_fused(advise):
-    def result(functor):
-        kernels = [f"at::native::multi_tensor_apply_kernel<{functor}>"] * 10
-        return advise(busy_with(*kernels, operator="Optimizer.step#AdamW.step"))
+    def result(*functors, optimizer="AdamW"):
+        kernels = [f"at::native::multi_tensor_apply_kernel<{name}>" for name in functors] * 3
+        trace = busy_with(*kernels)
+        trace.host(f"Optimizer.step#{optimizer}.step", 1, 4 * len(kernels), "user_annotation")
+        return advise(trace)
 
-    assert "fused=True" in result("BinaryOpListAlphaFunctor")["advice"][0]["remedy"]
-    assert kinds_in(result("FusedAdamMathFunctor")) == []
+    eager = ["multiplies", "plus", "sqrt", "divides"]
+    assert "fused=True" in result(*eager)["advice"][0]["remedy"]
+    assert outcome(result(*eager, optimizer="Shampoo"), "fused_optimizer") == "cannot_tell"
+    assert kinds_in(result(*["FusedAdamMathFunctor"] * 4)) == []
 
 
 def test_no_mixed_precision_without_matrix_units(advise):
@@ -100,6 +105,12 @@ def test_only_the_contiguous_dimensions_must_be_aligned(advise, rows, columns, e
     trace = one_call("aten::mm", [[rows, 768], [768, columns]], HALF, time=8000)
     trace.events[0]["dur"] = 10
     assert outcome(advise(trace), "alignment") == expected
+
+
+def test_the_length_of_a_sequence_is_not_to_be_padded(advise):
+    trace = one_call("aten::bmm", [[96, 197, 64], [96, 64, 197]], HALF, time=8000)
+    trace.events[0]["dur"] = 10
+    assert outcome(advise(trace), "alignment") == "nothing_found"
 
 
 def test_a_long_pause_of_the_host(advise):
@@ -122,13 +133,113 @@ def test_a_collective_far_below_the_others(advise, tmp_path, time, expected):
     assert outcome(advise(save_job(traces, tmp_path / "job")), "slow_communication") == expected
 
 
-def test_gains_that_overlap_are_not_added(advise, simulate_run):
+def test_a_slow_rank_and_the_loader_that_slows_it_are_one_piece(advise, simulate_run):
     result = advise(
         simulate_run("a", "ranks=4", "straggler=1", "stall_us=9000", "steps=12") / "traces"
     )
-    gains = {piece["kind"]: piece["gain_ns"] for piece in result["advice"]}
-    assert min(gains["straggler"], gains["data_loader"]) > 8e6
-    assert max(gains.values()) <= result["combined_gain_ns"] < sum(gains.values()) - 8e6
+    assert kinds_in(result)[0] == "straggler"
+    assert "data_loader" not in kinds_in(result)
+    assert "num_workers" in result["advice"][0]["remedy"]
+
+
+def test_the_plan_gives_each_gain_after_those_before_it(advise):
+    trace = Trace(deviceProperties=A100)
+    trace.step(0, 0, 4000)
+    for i in range(40):
+        trace.kernel("ampere_sgemm_128x64_nn", 95 + 100 * i, 98 + 100 * i, 60)
+    result = advise(trace)
+    graphs, precision = result["advice"]
+    assert (graphs["kind"], precision["kind"]) == ("cuda_graphs", "mixed_precision")
+    assert precision["gain_ns"] == 0  # Its casts are more launches for a host that is the limit.
+    assert precision["further_gain_ns"] > 1_500_000
+    assert result["combined_gain_ns"] == graphs["gain_ns"] + precision["further_gain_ns"]
+
+
+def with_function(pauses_after_launch=False):
+    """A function of the user's, under one of PyTorch's, takes 3,000 of a step of 5,000."""
+    trace = Trace()
+    trace.step(0, 0, 5000)
+    trace.host("train.py(7): step", 1, 4990, "python_function")
+    trace.host("data/prepare.py(40): augment", 2, 3000, "python_function")
+    if pauses_after_launch:
+        trace.kernel("fill", 10, 14, 2)
+    else:
+        trace.host("torch/functional.py(9): unique", 3, 2990, "python_function")
+    trace.kernel("f7_gemm", 3010, 3014, 1990)
+    return trace
+
+
+@pytest.mark.parametrize("launches", [False, True])
+def test_advice_names_the_users_own_line(advise, launches):
+    first = advise(with_function(launches))["advice"][0]
+    assert (first["where"]["file"], first["where"]["line"]) == ("data/prepare.py", 40)
+    assert first["gain_ns"] == pytest.approx(3e6, rel=0.02)
+
+
+def test_what_has_no_remedy_is_still_mentioned(advise):
+    parts = advise(with_function())["parts"]
+    assert [(part["name"], part["advice"]) for part in parts] == [
+        ("data/prepare.py(40): augment", [0]),
+        ("matmul", []),
+    ]
+    assert parts[1]["where"]["file"] == "train.py"
+    assert sum(part["share"] for part in parts) > 0.99
+
+
+def test_time_by_line(runlens, tmp_path):
+    path = with_function().save(tmp_path / "t.json")
+    rank = json.loads(runlens("trace", path, "--show=lines", "--format=json").stdout)["ranks"][0]
+    assert [(row["line"], row["host_ns"], row["device_ns"]) for row in rank["lines"]] == [
+        (7, 1_990_000, 1_990_000),
+        (40, 3_000_000, 0),
+    ]
+
+
+def test_modules_of_one_class_add_up(runlens, tmp_path):
+    trace = Trace()
+    for i, name in enumerate(["Linear_0", "Linear_12", "Conv2d_0"]):
+        trace.host(f"nn.Module: {name}", 100 * i, 50, "python_function")
+        trace.kernel("gemm", 100 * i + 2, 100 * i + 5, 10)
+    printed = runlens(
+        "trace", trace.save(tmp_path / "t.json"), "--show=module_classes", "--format=json"
+    )
+    rows = json.loads(printed.stdout)["ranks"][0]["module_classes"]
+    assert [(row["name"], row["own_ns"]) for row in rows] == [
+        ("Linear", 20_000),
+        ("Conv2d", 10_000),
+    ]
+
+
+@pytest.mark.parametrize(("direction", "is_safe"), [("HtoD", True), ("DtoH", False)])
+def test_only_a_copy_to_the_device_is_left_unawaited(advise, direction, is_safe):
+    trace = Trace()
+    trace.step(0, 0, 2000)
+    trace.kernel("gemm", 2, 5, 1000)
+    trace.host("aten::to", 10, 1010)
+    trace.kernel(f"Memcpy {direction}", 12, 1006, 4, call="cudaMemcpyAsync")
+    trace.host("cudaStreamSynchronize", 14, 1000, "cuda_runtime")
+    for i in range(30):
+        trace.kernel("add", 1040 + 30 * i, 1044 + 30 * i, 3)
+    remedy = next(one for one in advise(trace)["advice"] if one["kind"] == "synchronization")[
+        "remedy"
+    ]
+    assert ("non_blocking" in remedy) == is_safe
+
+
+def test_mending_what_only_the_profiler_causes_gains_little(advise):
+    def result(frames):
+        trace = Trace()
+        trace.step(0, 0, 2000)
+        for i in range(20):
+            trace.kernel("gemm", 100 * i + 95, 100 * i + 98, 60)
+            for j in range(frames):
+                trace.host("torch/nn/module.py(3): f", 100 * i + 1 + j, 0.5, "python_function")
+        return advise(trace)
+
+    plain, framed = result(0), result(90)
+    assert (plain["profiler_ns"], kinds_in(plain)) == (0, ["cuda_graphs"])
+    assert framed["profiler_ns"] > 700_000
+    assert gain_of(framed, "cuda_graphs") < gain_of(plain, "cuda_graphs") / 10
 
 
 def test_nothing_found_says_what_was_checked_and_what_was_not(runlens, advise, tmp_path):
@@ -194,7 +305,7 @@ def test_a_program_that_is_not_pytorchs_is_first_told_in_its_own_terms(advise):
         result = advise(busy_with("Memcpy HtoD (Pageable -> Device)", *kernels))
         return next(one["remedy"] for one in result["advice"] if one["kind"] == "pinned_memory")
 
-    assert remedy(ELEMENTWISE).startswith("DataLoader(")
+    assert remedy(ELEMENTWISE).startswith("# Add to your DataLoader")
     assert remedy("my_kernel").startswith("# Allocate host buffers with cudaMallocHost.")
     assert remedy("Cijk_Ailk_Bljk_BBS").startswith("# Allocate host buffers with hipHostMalloc.")
 
@@ -215,7 +326,7 @@ def gain_of(result, kind):
     return next((piece["gain_ns"] for piece in result["advice"] if piece["kind"] == kind), 0)
 
 
-@pytest.mark.parametrize(("fp32", "bf16", "gain"), [(500, 900, 0), (900, 200, 600_000)])
+@pytest.mark.parametrize(("fp32", "bf16", "gain"), [(500, 900, 0), (900, 200, 695_000)])
 def test_only_the_kernels_that_the_job_waits_for_give_a_gain(advise, fp32, bf16, gain):
     trace = Trace(deviceProperties=A100)
     trace.step(0, 0, 10)

@@ -285,6 +285,6 @@ def test_ranks_of_unlike_pace_get_one_step_time_and_idle_share(runlens, run_json
 def test_a_records_advice_is_of_the_steps_that_advise_takes(run_json, tmp_path, flags):
     path = steps_of([50_000] + [1000] * 5).save(tmp_path / "a.json")
     advised, profile = run_json("advise", path, *flags), run_json("report", path, *flags)["profile"]
-    assert profile["advice_step_ns"] == advised["step_ns"]
+    assert profile["advice_step_ns"] == advised["step_ns"] - advised["profiler_ns"]
     assert profile["advice_caveats"] == advised["caveats"]
     assert (advised["step_ns"] < 2e6) == (flags == [])

@@ -10,9 +10,9 @@
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/predict.hpp>
+#include <runlens/report/timeline/detail/build_timeline.hpp>
 #include <runlens/report/trace_text.hpp>
 #include <runlens/run/record/detail/profile_builder.hpp>
-#include <runlens/run/record/detail/timeline/build_timeline.hpp>
 #include <runlens/trace/read_trace.hpp>
 #include <runlens/trace/short_name.hpp>
 
@@ -34,10 +34,15 @@ void replay_twice(runlens::trace const& parsed, runlens::trace_summary const& su
                   "every rule is tried");
     auto const result = predict(graph, {{runlens::job_change_kind::rank}, {.factor = 3}});
     fuzz::require(result.declined || result.predicted_ns >= 0, "a step takes no negative time");
+    static_cast<void>(predict(graph, runlens::parse_changes("batch=2 + compile + precision=bf16")));
     profile.advice = advise(graph).advice;
-    auto const timeline =
-        runlens::detail::build_timeline({{&summary.ranks.front()}, {&summary.ranks.back()}},
-                                        {parsed, parsed}, {}, profile, mark_critical_path(graph));
+    auto const context = std::make_shared<runlens::trace_context const>(parsed);
+    auto const timeline = runlens::detail::build_timeline(
+        {.summary = summary,
+         .path = mark_critical_path(graph),
+         .traces = {context, context},
+         .shown = {{&summary.ranks.front()}, {&summary.ranks.back()}}},
+        profile);
     fuzz::require(timeline.at("span_ns").as_int64() > 0, "a timeline has a length");
 }
 

@@ -192,7 +192,7 @@ def test_a_folder_uses_the_detail_only_of_those_that_it_extends():
         "replay": {"trace", "analysis", "job"},
         "metrics": {"logging", "discover", "trace"},
         "run": {"config", "discover", "trace", "analysis", "job", "replay", "metrics"},
-        "report": {"config", "trace", "run"},
+        "report": {"config", "trace", "analysis", "job", "run"},
     }
     for header in FILES:
         own = header.parts[0]

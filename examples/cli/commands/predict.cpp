@@ -45,7 +45,13 @@ void define_predict(CLI::App& command, invocation& /*call*/) {
                    "  communication=F   Transfers\n"
                    "  rank:N=typical    Rank N works as fast as its peers\n"
                    "  no_sync:TEXT      Synchronising calls in such ranges do not wait\n"
-                   "  graphs            One launch between synchronising calls");
+                   "  graphs            One launch between synchronising calls\n"
+                   "  precision=FORMAT  Autocast to bf16 or fp16, or products in tf32\n"
+                   "  compile           Light kernels are fused, as by torch.compile\n"
+                   "  attention=fused   Attention runs in fused kernels\n"
+                   "  optimizer=fused   So does the optimizer\n"
+                   "  batch=F           The batch is F times as large\n"
+                   "  device=NAME       The work runs on another GPU, such as H100");
     command.add_option("--top", arguments->top, "The most rows of the text table (default: 8)")
         ->type_name("N")
         ->check(whole_number_from(1));

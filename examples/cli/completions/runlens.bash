@@ -13,7 +13,7 @@ _runlens() {
     diff:--format) words='text json csv markdown html' ;;
     diff:*) [[ $2 != -* ]] || words='--help --fail-if --ignore-noise --aggregate --top --html --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
     trace:--format) words='text json csv markdown html' ;;
-    trace:--show) words='devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' ;;
+    trace:--show) words='devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules module_classes lines phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' ;;
     trace:--names) words='full short' ;;
     trace:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --show --help-views --top --names --operator --export --rank-table --config --straggler-percent --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     predict:--format) words='text json csv markdown html' ;;

@@ -49,7 +49,7 @@ complete -c runlens -n '__fish_seen_subcommand_from trace' -l format -x -a 'text
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l strict -d 'Make the first diagnostic an error'
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l verbose -d 'Also give the notes that change no answer'
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l limit -x -d 'Change a limit on input size'
-complete -c runlens -n '__fish_seen_subcommand_from trace' -l show -x -a 'devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' -d 'Tables in place of the overview, or all'
+complete -c runlens -n '__fish_seen_subcommand_from trace' -l show -x -a 'devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules module_classes lines phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' -d 'Tables in place of the overview, or all'
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l help-views -d 'Say what each view shows'
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l top -x -d 'The most rows of a text table'
 complete -c runlens -n '__fish_seen_subcommand_from trace' -l names -x -a 'full short' -d 'Group kernels by this name (default: short in text, else full)'

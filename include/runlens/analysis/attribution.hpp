@@ -20,8 +20,9 @@ namespace runlens {
 enum class code_grouping {
     by_operator,           ///< Each operator name has a row.
     by_operator_and_shape, ///< An operator has a row for each set of input shapes.
-    by_annotation, ///< Each name that the program gave a range has a row; all steps share one.
-    by_module      ///< Each of the model's modules has a row.
+    by_annotation,  ///< Each name that the program gave a range has a row; all steps share one.
+    by_module,      ///< Each of the model's modules has a row.
+    by_module_class ///< `Linear_0` and `Linear_1` share the row `Linear`.
 };
 
 /// A row holds the device time of all host ranges of one name, summed over devices.

@@ -24,7 +24,7 @@ namespace runlens {
 namespace detail {
 
 inline bool belongs_to(interpreted_trace const& facts, event_row row, code_grouping grouping) {
-    if (grouping == code_grouping::by_module) {
+    if (grouping == code_grouping::by_module || grouping == code_grouping::by_module_class) {
         return has_role(facts.source, row, event_role::module);
     }
     return grouping == code_grouping::by_annotation ? facts.is_annotation(row)
@@ -99,6 +99,12 @@ private:
 
     [[nodiscard]] key key_of(event_row row) const {
         auto const& source = facts_->source;
+        if (grouping_ == code_grouping::by_module_class) {
+            auto const name = module_name_at(source, row);
+            auto const end = name.find_last_not_of("0123456789");
+            bool const is_numbered = end < name.size() - 1 && name[end] == '_';
+            return {is_numbered ? name.substr(0, end) : name, std::nullopt};
+        }
         return {grouping_ == code_grouping::by_module ? module_name_at(source, row)
                                                       : facts_->common_name(row),
                 grouping_ == code_grouping::by_operator_and_shape ? shapes_text_at(source, row)

@@ -32,6 +32,13 @@ inline constexpr std::array peak_fields{
     &device_peaks::fp64, &device_peaks::fp32, &device_peaks::tf32, &device_peaks::fp16,
     &device_peaks::bf16, &device_peaks::fp8,  &device_peaks::int8, &device_peaks::bandwidth};
 
+/// Those of a listed model with the same compute capability. They tell how the device's formats
+/// compare, but not how fast it is.
+device_peaks peaks_of_architecture(device_info const& device);
+
+/// Whether 16-bit products are known to be no quicker than 32-bit ones.
+bool predates_matrix_units(device_info const& device);
+
 } // namespace detail
 
 /// Nothing is known of a model that the table lacks, of a variant of one, of a MIG slice, or of a

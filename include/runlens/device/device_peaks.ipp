@@ -139,4 +139,37 @@ RUNLENS_INLINE device_peaks peaks_of(device_info const& device) {
     return peaks;
 }
 
+/// Where GeForce and other cards share a capability, the GeForce one stands for both: its matrix
+/// units gain least. AMD's capabilities are numbered in another way.
+RUNLENS_INLINE device_peaks detail::peaks_of_architecture(device_info const& device) {
+    struct architecture {
+        std::int64_t major;
+        std::int64_t minor;
+        char const* model;
+    };
+    constexpr auto architectures = std::to_array<architecture>({{7, 0, "V100"},
+                                                                {7, 5, "T4"},
+                                                                {8, 0, "A100"},
+                                                                {8, 6, "RTX 3090"},
+                                                                {8, 9, "RTX 4090"},
+                                                                {9, 0, "H100"},
+                                                                {10, 0, "B200"},
+                                                                {12, 0, "RTX 5090"}});
+    if (!device.compute_capability || contains(words_of_device(device), " amd ")) {
+        return {};
+    }
+    for (auto const& [major, minor, model] : architectures) {
+        if (device.compute_capability->front() == major &&
+            device.compute_capability->back() == minor) {
+            return peaks_of({.name = model});
+        }
+    }
+    return {};
+}
+
+RUNLENS_INLINE bool detail::predates_matrix_units(device_info const& device) {
+    constexpr int volta = 7;
+    return device.compute_capability && device.compute_capability->front() < volta;
+}
+
 } // namespace runlens

@@ -17,6 +17,7 @@
 #include <runlens/analysis/phases.hpp>
 #include <runlens/analysis/sequences.hpp>
 #include <runlens/analysis/serving.hpp>
+#include <runlens/analysis/source_lines.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
@@ -77,7 +78,9 @@ struct rank_summary {
     /// It comes from `device_time_by`, with `code_grouping::by_annotation`.
     view<code_time> annotations{};
     view<code_time> modules{}; ///< It comes from `device_time_by`, with `code_grouping::by_module`.
-    view<phase_time> phases{}; ///< It comes from `device_time_by_phase`.
+    view<code_time> module_classes{};         ///< Likewise, with `code_grouping::by_module_class`.
+    view<line_time> lines{};                  ///< From `time_by_line`.
+    view<phase_time> phases{};                ///< It comes from `device_time_by_phase`.
     view<kernel_origin> origins{};            ///< It comes from `kernel_origins`.
     view<launch_statistics> launches{};       ///< It comes from `launch_table`.
     view<queue_statistics> queues{};          ///< It comes from `queue_table`.

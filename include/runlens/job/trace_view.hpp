@@ -23,14 +23,16 @@ enum class trace_view {
     shapes,       ///< It does so by input shapes too.
     annotations,  ///< It charges device time to annotations.
     modules,      ///< It charges device time to the model's modules.
-    phases,       ///< It divides device time into forward, backward and optimizer.
-    origins,      ///< It names the operators that launched each kernel.
-    launches,     ///< It gives what launching costs, by call.
-    queues,       ///< It shows how far the host keeps ahead of each device.
-    copies,       ///< It gives count, bytes and bandwidth by kind of copy.
-    memory,       ///< It gives each device's peak allocation.
-    sequences,    ///< It lists runs of kernels that recur.
-    counters,     ///< It sums hardware counters by kernel.
+    module_classes,    ///< The same, with the modules of one class added up.
+    lines,             ///< The host's and the device's time by the user's own functions.
+    phases,            ///< It divides device time into forward, backward and optimizer.
+    origins,           ///< It names the operators that launched each kernel.
+    launches,          ///< It gives what launching costs, by call.
+    queues,            ///< It shows how far the host keeps ahead of each device.
+    copies,            ///< It gives count, bytes and bandwidth by kind of copy.
+    memory,            ///< It gives each device's peak allocation.
+    sequences,         ///< It lists runs of kernels that recur.
+    counters,          ///< It sums hardware counters by kernel.
     operator_counters, ///< It sums them by operator.
     time_sinks,        ///< It holds the time that findings are made from.
     host_ranges,       ///< It gives the host's own time by range.

@@ -21,8 +21,8 @@ struct advice_options {
     double least_gain_share = 0.02; ///< Of the step. Advice that gains less is left out.
 };
 
-/// Build the graph with `trace_view::efficiency` among the options' views, or the rules that need
-/// shapes cannot tell.
+/// Build the graph with `trace_view::efficiency` among the options' views, or the rule on alignment
+/// cannot tell.
 job_advice advise(replay_graph const& graph, advice_options const& options = {});
 
 } // namespace runlens

@@ -5,6 +5,7 @@
 #include <runlens/replay/advice/detail/gather_evidence.hpp>
 #include <runlens/replay/advice/detail/host_rules.hpp>
 #include <runlens/replay/advice/detail/kernel_rules.hpp>
+#include <runlens/replay/advice/detail/plan.hpp>
 #include <runlens/replay/advise.hpp>
 #include <runlens/replay/change.hpp>
 #include <runlens/replay/detail/apply_changes.hpp>
@@ -26,6 +27,7 @@ RUNLENS_INLINE std::vector<advice_rule> builtin_advice_rules() {
             {"data_loader", detail::advise_data_loader},
             {"cuda_graphs", detail::advise_cuda_graphs},
             {"fusion", detail::advise_fusion},
+            {"fused_optimizer", detail::advise_fused_optimizer},
             {"fused_attention", detail::advise_fused_attention},
             {"alignment", detail::advise_alignment},
             {"synchronization", detail::advise_synchronization},
@@ -38,45 +40,60 @@ RUNLENS_INLINE std::vector<advice_rule> builtin_advice_rules() {
 
 namespace detail {
 
-inline nanoseconds gain_of(job_replay const& replay, std::vector<job_change> const& changes) {
-    schedule const times{replay.job, apply_changes(replay.job, changes)};
-    return replay.unchanged.time -
-           mean_step_time(runs_of_steps(times, replay.measured), replayed_time);
-}
-
-/// Factors go half the way. A change that has none gives half its gain.
-inline nanoseconds gain_at_half_effect(job_replay const& replay, std::vector<job_change> changes,
-                                       nanoseconds gain) {
-    if (std::ranges::any_of(changes, [](job_change const& one) { return one.factor == 1; })) {
-        return gain / 2;
-    }
-    for (auto& change : changes) {
-        change.factor = (1 + change.factor) / 2;
-    }
-    return std::clamp<nanoseconds>(gain_of(replay, changes), 0, gain);
-}
-
-/// If the rule's advice is worth giving, adds it to `result` and its changes to `all_changes`.
-inline advice_check try_rule(advice_rule const& rule, advice_evidence const& evidence,
-                             job_replay const& replay, double least_gain, job_advice& result,
-                             std::vector<job_change>& all_changes) {
-    auto [found, reason] = rule.apply(evidence);
-    if (!found) {
+/// Adds the rule's suggestions that can be replayed. A model that matches nothing found nothing.
+inline advice_check try_rule(advice_rule const& rule, std::size_t place,
+                             advice_evidence const& evidence, job_graph const& job,
+                             std::vector<candidate>& candidates) {
+    auto [first, reason, found] = rule.apply(evidence);
+    if (!first) {
         return {rule.kind, reason ? check_outcome::cannot_tell : check_outcome::nothing_found,
                 reason};
     }
-    std::erase_if(found->changes,
-                  [&](job_change const& one) { return !has_effect(replay.job, one); });
-    auto const gain =
-        found->changes.empty() ? 0 : std::max<nanoseconds>(gain_of(replay, found->changes), 0);
-    if (!found->is_a_fault && (gain <= 0 || static_cast<double>(gain) < least_gain)) {
-        return {rule.kind, check_outcome::too_small};
+    if (auto const obstacle = obstacle_to(job, first->changes)) {
+        return {rule.kind, check_outcome::cannot_tell, obstacle};
     }
-    result.advice.push_back({rule.kind, found->text, found->remedy, gain,
-                             gain_at_half_effect(replay, found->changes, gain), found->assumption,
-                             to_string(found->changes)});
-    all_changes.insert(all_changes.end(), found->changes.begin(), found->changes.end());
-    return {rule.kind, check_outcome::advised};
+    found.insert(found.begin(), std::move(*first));
+    for (auto& one : found) {
+        std::erase_if(one.changes, [&](job_change const& edit) { return !has_effect(job, edit); });
+        candidates.push_back({place, std::move(one)});
+    }
+    return {rule.kind, check_outcome::too_small};
+}
+
+/// Fills in the advice, and the parts of the step with the advice for each.
+inline void add_plan(job_advice& result, job_replay const& replay,
+                     std::vector<candidate> const& plan, std::vector<path_part> parts) {
+    constexpr double least_share = 0.05;
+    auto const& job = replay.job;
+    auto const step = result.step_ns - result.profiler_ns;
+    std::erase_if(parts, [&](auto const& part) {
+        return part.time <= 0 || part.time < least_share * static_cast<double>(step);
+    });
+    for (auto const& part : parts) {
+        result.parts.push_back({std::llround(part.time), part.time / static_cast<double>(step),
+                                part.kind, std::string{part.name},
+                                heaviest_place(job, part.labels)});
+    }
+    nanoseconds gained = 0;
+    for (auto const& one : plan) {
+        auto& check = result.checks[one.check];
+        check.outcome = check_outcome::advised;
+        auto const savings = savings_of(replay, one.found.changes);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            if (shortens(savings, parts[i])) {
+                result.parts[i].advice.push_back(result.advice.size());
+            }
+        }
+        result.advice.push_back(
+            piece_for(one, check.kind, heaviest_place(job, savings.time), step));
+        gained += result.advice.back().further_gain_ns.value_or(0);
+    }
+    if (!parts.empty() && std::ranges::none_of(job.ranks(), &rank_graph::has_python_frames)) {
+        result.caveats.emplace_back(replay_wording::no_stacks);
+    }
+    if (plan.size() > 1) {
+        result.combined_gain_ns = gained;
+    }
 }
 
 } // namespace detail
@@ -93,18 +110,20 @@ RUNLENS_INLINE job_advice advise(replay_graph const& graph, advice_options const
         }
         return result;
     }
-    auto const evidence = detail::gather_evidence(replay);
-    auto const least_gain = options.least_gain_share * static_cast<double>(result.step_ns);
-    std::vector<job_change> all_changes;
+    detail::gain_meter const meter{replay};
+    result.profiler_ns = result.step_ns - meter.step();
+    auto [evidence, parts] = detail::gather_evidence(replay, meter.step());
+    std::vector<detail::candidate> candidates;
     for (auto const& rule : options.rules) {
         result.checks.push_back(
-            detail::try_rule(rule, evidence, replay, least_gain, result, all_changes));
+            detail::try_rule(rule, result.checks.size(), evidence, replay.job, candidates));
     }
-    std::stable_sort(result.advice.begin(), result.advice.end(),
-                     [](auto const& a, auto const& b) { return a.gain_ns > b.gain_ns; });
-    if (result.advice.size() > 1) {
-        result.combined_gain_ns = detail::gain_of(replay, all_changes);
+    for (auto& one : candidates) {
+        one.gain = meter.gain_of(one.found.changes);
     }
+    auto const least_gain = options.least_gain_share * static_cast<double>(meter.step());
+    detail::add_plan(result, replay, detail::make_plan(std::move(candidates), meter, least_gain),
+                     std::move(parts));
     return result;
 }
 

@@ -21,6 +21,13 @@ enum class job_change_kind {
     rank,          ///< The work of `rank` takes the median of its peers' time.
     no_sync,       ///< Synchronising calls in ranges whose name contains `text` do not wait.
     graphs, ///< Each stretch of a step between synchronising calls costs the host one launch.
+    // The rest are predicted by models of the operators, which apply in this order.
+    batch,     ///< The batch is `factor` times as large.
+    attention, ///< Attention runs in fused kernels.
+    optimizer, ///< So does the optimizer.
+    compile,   ///< Runs of PyTorch's light kernels are fused, as by `torch.compile`.
+    precision, ///< `text` is `bf16` or `fp16` for autocast, or `tf32` for products alone.
+    device,    ///< The work runs on the listed GPU that `text` names.
 };
 
 /// It is one supposition for the replay. `parse_change` makes one from text.

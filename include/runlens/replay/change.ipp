@@ -24,12 +24,20 @@ RUNLENS_INLINE std::string to_string(job_change const& edit) {
     case job_change_kind::category:
         return fmt::format("{}:{}={}", kind, edit.text, edit.factor);
     case job_change_kind::communication:
+    case job_change_kind::batch:
         return fmt::format("{}={}", kind, edit.factor);
+    case job_change_kind::attention:
+    case job_change_kind::optimizer:
+        return fmt::format("{}=fused", kind);
+    case job_change_kind::precision:
+    case job_change_kind::device:
+        return fmt::format("{}={}", kind, edit.text);
     case job_change_kind::rank:
         return fmt::format("{}:{}=typical", kind, edit.rank);
     case job_change_kind::no_sync:
         return fmt::format("{}:{}", kind, edit.text);
     case job_change_kind::graphs:
+    case job_change_kind::compile:
         break;
     }
     return std::string{kind};
@@ -63,7 +71,8 @@ inline job_change_kind parse_change_kind(std::string_view whole, std::string_vie
         names.push_back(entry.second);
     }
     refuse_change(whole, "expected kernel:TEXT=F, host:TEXT=F, category:NAME=F, communication=F, "
-                         "rank:N=typical, no_sync:TEXT or graphs" +
+                         "rank:N=typical, no_sync:TEXT, graphs, batch=F, attention=fused, "
+                         "optimizer=fused, compile, precision=FORMAT or device=NAME" +
                              did_you_mean(name, names));
 }
 
@@ -92,6 +101,19 @@ RUNLENS_INLINE job_change parse_change(std::string_view text) {
     case job_change_kind::communication:
         require_form(equals == 0, "=F, where 0.5 is twice as fast");
         return {.kind = kind, .factor = detail::parse_factor(text, value)};
+    case job_change_kind::batch:
+        require_form(equals == 0, "=F, where 2 is twice as large");
+        return {.kind = kind, .factor = detail::parse_factor(text, value)};
+    case job_change_kind::attention:
+    case job_change_kind::optimizer:
+        require_form(equals == 0 && detail::to_lower(value) == "fused", "=fused");
+        return {kind};
+    case job_change_kind::precision:
+        require_form(equals == 0, "=bf16, fp16 or tf32");
+        return {kind, detail::to_lower(value)};
+    case job_change_kind::device:
+        require_form(equals == 0, "=NAME, such as H100");
+        return {kind, std::string{value}};
     case job_change_kind::rank:
         require_form(detail::parse_integer(subject) && detail::to_lower(value) == "typical",
                      ":N=typical");
@@ -100,6 +122,7 @@ RUNLENS_INLINE job_change parse_change(std::string_view text) {
         require_form(!subject.empty(), ":TEXT");
         return {kind, std::string{subject}};
     case job_change_kind::graphs:
+    case job_change_kind::compile:
         break;
     }
     require_form(rest.empty(), " alone");

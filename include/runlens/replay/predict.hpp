@@ -18,7 +18,14 @@
 
 namespace runlens {
 
-/// Times are those of the mean step.
+/// The same job with no profiler, whose cost is estimated.
+struct unprofiled_prediction {
+    nanoseconds step_ns = 0;      ///< With no change.
+    nanoseconds predicted_ns = 0; ///< With the changes.
+    nanoseconds gain_ns = 0;      ///< The first less the second, as `advise` gives it.
+};
+
+/// Times are those of the mean step, as a profiler would see it.
 struct prediction {
     int schema = schema_version;        ///< It tells a reader of the JSON which form to expect.
     std::vector<std::string> changes{}; ///< Each is written as `parse_change` reads it.
@@ -29,6 +36,7 @@ struct prediction {
     std::optional<nanoseconds> predicted_ns{};
     /// It is `replayed_ns` less `predicted_ns`, so it is negative for a loss.
     std::optional<nanoseconds> gain_ns{};
+    std::optional<unprofiled_prediction> unprofiled{}; ///< Unknown if the replay declined.
     /// The part of `replayed_ns` that is waiting for nothing that the trace shows.
     nanoseconds unexplained_ns = 0;
     std::optional<std::string> declined{}; ///< Why a prediction would mean nothing.

@@ -3,8 +3,11 @@
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/detail/apply_changes.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/models/apply_models.hpp>
 #include <runlens/replay/detail/reason_to_decline.hpp>
+#include <runlens/replay/detail/replay_wording.hpp>
 #include <runlens/replay/detail/schedule.hpp>
+#include <runlens/replay/detail/step_predictor.hpp>
 #include <runlens/replay/detail/step_times.hpp>
 #include <runlens/replay/predict.hpp>
 
@@ -15,15 +18,37 @@
 
 namespace runlens {
 
+namespace detail {
+
+inline void add_caveats_of_models(prediction& result, job_graph const& job,
+                                  std::vector<job_change> const& changes) {
+    bool keeps_collectives = false;
+    for (auto const& edit : changes) {
+        if (is_modelled(edit.kind) && !has_effect(job, edit)) {
+            result.caveats.push_back(replay_wording::changes_nothing(to_string(edit)));
+        }
+        keeps_collectives |=
+            edit.kind == job_change_kind::batch || edit.kind == job_change_kind::device;
+    }
+    if (keeps_collectives) {
+        result.caveats.emplace_back(replay_wording::collectives_stay);
+    }
+}
+
+} // namespace detail
+
 RUNLENS_INLINE prediction predict(replay_graph const& graph,
                                   std::vector<job_change> const& changes) {
     auto const& replay = graph.internal();
+    auto const& job = replay.job;
     auto const& before = replay.unchanged;
+    auto const obstacle = detail::obstacle_to(job, changes);
+    auto const scaling = detail::apply_changes(job, changes);
+    detail::step_predictor const predictor{replay};
     auto after = before;
     if (!changes.empty()) {
-        detail::schedule const times{replay.job, detail::apply_changes(replay.job, changes)};
-        after = detail::measure_steps(times, detail::runs_of_steps(times, replay.measured),
-                                      std::ssize(replay.measured));
+        after =
+            detail::measure_steps({job, scaling}, replay.measured, predictor.step_time(scaling));
     }
     prediction result{.steps = std::ssize(replay.measured),
                       .recorded_ns = replay.recorded,
@@ -38,7 +63,15 @@ RUNLENS_INLINE prediction predict(replay_graph const& graph,
     for (auto const& edit : changes) {
         result.changes.push_back(to_string(edit));
     }
+    result.declined = result.declined ? result.declined : obstacle;
     if (!result.declined) {
+        auto const unprofiled = [&](detail::job_scaling const& one) {
+            return predictor.step_time(detail::without_profiler(job, one));
+        };
+        auto const step = unprofiled(detail::unchanged(job));
+        auto const changed = changes.empty() ? step : unprofiled(scaling);
+        result.unprofiled = {step, changed, step - changed};
+        detail::add_caveats_of_models(result, job, changes);
         result.predicted_ns = after.time;
         result.gain_ns = before.time - after.time;
         result.after = after.parts;

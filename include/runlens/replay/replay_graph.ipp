@@ -32,7 +32,9 @@ RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> cons
     std::vector<diagnostic> diagnostics;
     auto const files =
         detail::files_to_digest(paths, options, detail::decode_with<decoded_source>, diagnostics);
-    options.job.read = detail::reading_for(options.views, options.job.read);
+    // Models of operators need the shapes, and places in the code the links to the forward pass.
+    options.job.read.keep_allocations =
+        detail::reading_for(options.views, options.job.read).keep_allocations;
     auto outcomes = detail::digest_files(files, options, detail::decode_with<decoded_source>,
                                          detail::digest_for_replay);
     auto job =

@@ -14,14 +14,41 @@
 namespace runlens {
 namespace detail {
 
-inline std::string outlook_of(piece_of_advice const& piece, nanoseconds step) {
-    if (piece.gain_ns <= 0) {
+/// `step` is what the pieces before it leave.
+inline std::string outlook_of(piece_of_advice const& piece, nanoseconds step, bool is_first) {
+    auto const further = piece.further_gain_ns.value_or(piece.gain_ns);
+    if (piece.gain_ns <= 0 && further <= 0) {
         return {};
     }
-    return fmt::format(
-        "The step would take {} if {}; {} if that works half as well. Replayed as: {}",
-        format_duration(step - piece.gain_ns), piece.assumption,
-        format_duration(step - piece.least_gain_ns), piece.change);
+    return further <= 0
+               ? fmt::format("It adds nothing to the advice above. Replayed as: {}", piece.change)
+               : fmt::format("The step would {}take {} if {}. Replayed as: {}",
+                             is_first ? "" : "then ", format_duration(step - further),
+                             piece.assumption, piece.change);
+}
+
+inline section parts_section(job_advice const& result) {
+    section_table data{{{"time"},
+                        {"share"},
+                        words_column("on"),
+                        {"what", column_kind::name, 40},
+                        {"where", column_kind::name, 40},
+                        words_column("advice")}};
+    for (auto const& part : result.parts) {
+        std::vector<std::string> numbers;
+        for (auto const place : part.advice) {
+            numbers.push_back(std::to_string(place + 1));
+        }
+        data.rows.push_back(cells{duration_cell(part.time_ns),
+                                  {format_percent(part.share)},
+                                  {std::string{enum_name(part.kind).value_or("")}},
+                                  {part.name},
+                                  {place_phrase(part.where)},
+                                  {numbers.empty() ? "none" : joined(numbers)}});
+    }
+    auto part = section_of("What the step waits for", std::move(data));
+    part.has_title_in_text = true;
+    return part;
 }
 
 inline section checks_section(std::vector<advice_check> const& checks) {
@@ -57,21 +84,29 @@ RUNLENS_INLINE presentation present(job_advice const& result) {
     presentation shown{"Advice",
                        fmt::format("Mean of {}: {}.", detail::counted(result.steps, "step"),
                                    format_duration(result.step_ns))};
+    auto const unprofiled = result.step_ns - result.profiler_ns;
+    if (format_duration(unprofiled) != format_duration(result.step_ns)) {
+        shown.headline += fmt::format(" With no profiler: about {}.", format_duration(unprofiled));
+    }
     if (result.advice.empty()) {
         shown.headline += checked_any ? " Nothing found among what could be checked."
                                       : " Cannot tell what to change.";
     }
+    auto step = unprofiled;
     for (auto const& piece : result.advice) {
-        auto point = detail::advice_remark(piece, result.step_ns);
-        point.outlook = detail::outlook_of(piece, result.step_ns);
+        auto point = detail::advice_remark(piece, unprofiled);
+        point.outlook = detail::outlook_of(piece, step, shown.sections.empty());
         point.number = shown.sections.size() + 1;
+        step -= piece.further_gain_ns.value_or(0);
         detail::add_remark(shown.sections.emplace_back(), std::move(point));
     }
     if (result.combined_gain_ns) {
-        detail::add_paragraph(
-            shown.sections.emplace_back(),
-            fmt::format("The gains overlap. Replayed together, they make the step {} at best.",
-                        format_duration(result.step_ns - *result.combined_gain_ns)));
+        detail::add_paragraph(shown.sections.emplace_back(),
+                              fmt::format("With all of it, the step would go from {} to {}.",
+                                          format_duration(unprofiled), format_duration(step)));
+    }
+    if (!result.parts.empty()) {
+        shown.sections.push_back(detail::parts_section(result));
     }
     shown.sections.push_back(detail::checks_section(result.checks));
     detail::add_caveats(shown.sections.back(), result.caveats);

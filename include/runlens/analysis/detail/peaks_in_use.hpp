@@ -27,17 +27,20 @@ inline device_peaks stated_peaks(trace const& source) {
     return {.bf16 = rate, .bandwidth = bandwidth, .source = rate || bandwidth ? "the profile" : ""};
 }
 
-/// Those of the first device with events: by the options' model, else its own, else as the file
-/// states them. The options' own figures replace any.
+/// The options' model, else the first device with events.
+inline device_info device_in_use(interpreted_trace const& facts) {
+    auto const listed = listed_devices(facts.source);
+    if (!facts.options.device_model.empty() || listed.empty() || facts.events.empty()) {
+        return {.name = facts.options.device_model};
+    }
+    auto const same = std::ranges::find(listed, facts.events.front().device, &device_info::id);
+    return same == listed.end() ? listed.front() : *same;
+}
+
+/// By the device's model, else as the file states them. The options' own figures replace any.
 inline device_peaks peaks_in_use(interpreted_trace const& facts) {
     auto const& options = facts.options;
-    auto const listed = listed_devices(facts.source);
-    device_info device{.name = options.device_model};
-    if (options.device_model.empty() && !listed.empty() && !facts.events.empty()) {
-        auto const same = std::ranges::find(listed, facts.events.front().device, &device_info::id);
-        device = same == listed.end() ? listed.front() : *same;
-    }
-    auto peaks = peaks_of(device);
+    auto peaks = peaks_of(device_in_use(facts));
     peaks = peaks.source.empty() ? stated_peaks(facts.source) : peaks;
     bool is_overridden = false;
     for (auto const field : peak_fields) {

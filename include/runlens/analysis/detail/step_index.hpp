@@ -122,5 +122,4 @@ private:
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)
 #include <runlens/analysis/detail/step_index.ipp>
-#include <runlens/analysis/detail/step_timing.ipp>
 #endif

@@ -36,7 +36,7 @@ struct rank_lanes {
     std::size_t threads_left_out = 0;
     std::size_t streams_left_out = 0;
     bool has_deeper_levels = false;
-    bool has_python_frames = false;
+    bool has_library_frames = false;
 };
 
 /// Removes all but the `most` entries that weigh most, and gives how many it removed.
@@ -68,8 +68,11 @@ inline void add_host_lanes(rank_lanes& result, interpreted_trace const& facts,
                            lane_choice const& choice) {
     constexpr std::size_t most_levels = 16;
     auto const& source = facts.source;
-    auto const is_frame = [&](event_row row) {
-        return source.events.kind[row] == event_kind::python_frame;
+    // The libraries' frames are so many that they would hide the operators.
+    auto const is_library_frame = [&](event_row row) {
+        return source.events.kind[row] == event_kind::python_frame &&
+               !has_role(source, row, event_role::user_code) &&
+               !has_role(source, row, event_role::module);
     };
     std::map<std::uint32_t, std::vector<std::vector<lane_slice>>> threads;
     std::vector<std::uint32_t> levels_within(event_count(source));
@@ -79,10 +82,10 @@ inline void add_host_lanes(rank_lanes& result, interpreted_trace const& facts,
         }
         auto const parent = facts.host().parent(row);
         auto const depth = parent == no_event ? 0 : levels_within[parent];
-        levels_within[row] = depth + (is_frame(row) ? 0 : 1);
-        result.has_python_frames |= is_frame(row);
-        result.has_deeper_levels |= !is_frame(row) && depth >= most_levels;
-        if (!is_frame(row) && depth < most_levels) {
+        levels_within[row] = depth + (is_library_frame(row) ? 0 : 1);
+        result.has_library_frames |= is_library_frame(row);
+        result.has_deeper_levels |= !is_library_frame(row) && depth >= most_levels;
+        if (!is_library_frame(row) && depth < most_levels) {
             auto& levels = threads[source.events.track[row]];
             levels.resize(std::max<std::size_t>(levels.size(), depth + 1));
             levels[depth].push_back({interval_at(source, row), row});

@@ -84,8 +84,8 @@ inline std::string sink_sentence(sink_kind kind, sink_total const& total) {
 }
 
 inline constexpr char const* profiler_caveat =
-    "The profiler itself probably caused much of the waiting for launches: record again without "
-    "with_stack and record_shapes.";
+    "The profiler itself probably caused much of the waiting for launches. It costs least "
+    "without with_stack and record_shapes.";
 
 inline constexpr char const* cut_file_caveat =
     "A file is cut short, so events are missing and idle time may be overstated.";

@@ -71,6 +71,17 @@ inline constexpr auto view_list = std::to_array<view_row>({
          out.modules = device_time_by(code_grouping::by_module, in, in.interpreted().tree());
      },
      {.links = true}},
+    {trace_view::module_classes,
+     "The same, by the modules' class",
+     [](rank_summary& out, trace_context const& in) {
+         out.module_classes =
+             device_time_by(code_grouping::by_module_class, in, in.interpreted().tree());
+     },
+     {.links = true}},
+    {trace_view::lines,
+     "Host and device time by your own functions' files and lines",
+     [](rank_summary& out, trace_context const& in) { out.lines = time_by_line(in); },
+     {.links = true}},
     {trace_view::phases,
      "Forward, backward and optimizer",
      [](rank_summary& out, trace_context const& in) {

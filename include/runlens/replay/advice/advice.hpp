@@ -5,8 +5,11 @@
 
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
+#include <runlens/replay/code_location.hpp>
+#include <runlens/replay/path_row.hpp>
 #include <runlens/trace/time.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,15 +17,30 @@
 
 namespace runlens {
 
-/// Gains are for one step, with this piece of advice alone.
+/// Gains are for one step with no profiler, and but for the last with this piece of advice alone.
 struct piece_of_advice {
-    std::string kind{};      ///< It is the `advice_rule::kind` of the rule that gave it.
+    std::string kind{};      ///< The `advice_rule::kind` of the rule that gave it.
     std::string text{};      ///< The evidence.
-    std::string remedy{};    ///< It says what to do, and may hold lines of code to paste.
-    nanoseconds gain_ns = 0; ///< The replayed step is this much shorter; it is never negative.
-    nanoseconds least_gain_ns = 0; ///< If the remedy works half as well as assumed.
-    std::string assumption{};      ///< It says what the remedy is taken to achieve.
-    std::string change{};          ///< What was replayed, as `parse_changes` reads it.
+    std::string remedy{};    ///< What to do. It may hold lines of code to paste.
+    code_location where{};   ///< Where the changes save the most time.
+    nanoseconds gain_ns = 0; ///< The best estimate; never negative.
+    /// With the next, the range in which four real reruns in five lie.
+    nanoseconds least_gain_ns = 0;
+    std::optional<nanoseconds> most_gain_ns{}; ///< Unknown in a record of release 0.2.
+    /// After all the pieces before it have been followed. Unknown in a record of release 0.2.
+    std::optional<nanoseconds> further_gain_ns{};
+    std::string assumption{}; ///< What the remedy is taken to achieve.
+    std::string change{};     ///< What was replayed, as `parse_changes` reads it.
+};
+
+/// One thing that the mean step waits for.
+struct step_part {
+    nanoseconds time_ns = 0;            ///< On the critical path.
+    double share = 0;                   ///< Of the step.
+    path_kind kind = path_kind::kernel; ///< What sort of thing it is.
+    std::string name{};                 ///< A category of kernels, or a range of the host.
+    code_location where{};              ///< Where the most of it is.
+    std::vector<std::size_t> advice{};  ///< The places, from 0, of the pieces that shorten it.
 };
 
 /// It says what came of trying one rule.
@@ -42,12 +60,14 @@ struct advice_check {
 
 /// It holds the advice for a job, and what was checked to find it.
 struct job_advice {
-    int schema = schema_version;           ///< It tells a reader of the JSON which form to expect.
-    std::int64_t steps = 0;                ///< The times are means over this many steps.
-    nanoseconds step_ns = 0;               ///< It is the mean step, replayed with no change.
-    std::vector<piece_of_advice> advice{}; ///< Greatest gain first. The gains overlap.
-    /// The gain of replaying all the advice at once, if there are several pieces.
+    int schema = schema_version; ///< It tells a reader of the JSON which form to expect.
+    std::int64_t steps = 0;      ///< The times are means over this many steps.
+    nanoseconds step_ns = 0;     ///< It is the mean step, replayed with no change.
+    nanoseconds profiler_ns = 0; ///< The estimated part of `step_ns` that only the profiler causes.
+    std::vector<piece_of_advice> advice{}; ///< Greatest gain first, which is the order of the plan.
+    /// The gain of following all the advice, if there are several pieces.
     std::optional<nanoseconds> combined_gain_ns{};
+    std::vector<step_part> parts{};     ///< All that take 5% of the step or more, greatest first.
     std::vector<advice_check> checks{}; ///< One for each rule.
     std::vector<std::string> caveats{}; ///< They say what the replay had to assume or leave out.
     /// They come from reading the traces and building the graph.

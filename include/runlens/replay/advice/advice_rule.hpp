@@ -3,10 +3,12 @@
 /// @file
 /// A rule looks at a job and proposes changes. The replay then says what they are worth.
 
+#include <runlens/device/device_peaks.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/change.hpp>
 #include <runlens/replay/path_row.hpp>
 #include <runlens/trace/kernel_category.hpp>
+#include <runlens/trace/number_format.hpp>
 
 #include <functional>
 #include <optional>
@@ -22,20 +24,34 @@ struct kernel_use {
     kernel_category category = kernel_category::other;
     double calls = 0;   ///< It is a mean, so it need not be whole.
     double time_ns = 0; ///< It is the time of all those calls together.
-    /// The part of `time_ns` from one product to the next, in runs that hold a softmax.
+    /// The part of `time_ns` that lies between the two products of attention that is not fused.
     double between_products_ns = 0;
-    double critical_ns = 0; ///< Such events take this much of the mean step's critical path.
+    double critical_ns = 0;       ///< Such events take this much of the mean step's critical path.
+    bool updates_weights = false; ///< They run in the optimizer's phase.
+    std::optional<number_format> format{}; ///< Of a product, a convolution or attention.
+    std::string launcher{};                ///< The range that made a copy, or that an update is in.
 };
 
-/// A rule is given this. Its references last only for the call.
+/// A range in which the host spends long at a time without launching anything.
+struct host_chore {
+    std::string name{};      ///< Such as `tokenize`, or `data.py(12): decode`.
+    nanoseconds time_ns = 0; ///< On the mean step's critical path.
+    double rest = 0;         ///< The share of the host's time in the range that is other work.
+};
+
+/// What a rule is given. Times are those with no profiler. The reference lasts only for the call.
 struct advice_evidence {
-    trace_summary const& summary;      ///< It has the views that the graph was built with.
-    nanoseconds step_ns = 0;           ///< It is the mean step, replayed with no change.
-    std::vector<path_row> const& path; ///< Of the mean step, greatest first.
-    std::vector<kernel_use> kernels{}; ///< They describe the device's work in that step.
-    /// They are the rows of `path`, summed over ranks, for annotations such as `tokenize` that
-    /// launch nothing and keep the host for long at a time. The greatest comes first.
-    std::vector<path_row> host_chores{};
+    trace_summary const& summary;          ///< It has the views that the graph was built with.
+    nanoseconds step_ns = 0;               ///< The mean step, replayed with no change.
+    std::vector<path_row> path{};          ///< Of the mean step, greatest first.
+    std::vector<kernel_use> kernels{};     ///< The device's work in that step.
+    double launches = 0;                   ///< The calls that launch it; a graph takes one.
+    std::vector<host_chore> host_chores{}; ///< Greatest first.
+    nanoseconds launching_ns = 0;          ///< The path's time in the host's short stretches.
+    nanoseconds untraced_pauses_ns = 0;    ///< Its time in long ones that no range names.
+    /// The device's, or for an unlisted model those of one with its architecture.
+    device_peaks peaks{};
+    bool predates_matrix_units = false; ///< Then no format is quicker than FP32.
 };
 
 /// A rule proposes this, and the replay of its changes gives the gain.
@@ -53,6 +69,7 @@ struct rule_result {
     std::optional<suggestion> found{}; ///< It is set if the job has the problem.
     /// It says what the traces lack, and is ignored if something was found.
     std::optional<std::string> cannot_tell{};
+    std::vector<suggestion> also_found{}; ///< For further causes of the same kind.
 };
 
 /// Add one to `advice_options::rules` to have a remedy of your own weighed.

@@ -6,6 +6,8 @@
 #include <runlens/core/reflect.hpp>
 #include <runlens/replay/detail/apply_changes.hpp>
 #include <runlens/replay/detail/change_checks.hpp>
+#include <runlens/replay/detail/models/apply_models.hpp>
+#include <runlens/replay/detail/models/obstacles.hpp>
 #include <runlens/replay/detail/nearest_names.hpp>
 #include <runlens/replay/detail/typical_rank.hpp>
 #include <runlens/replay/path_row.hpp>
@@ -189,6 +191,35 @@ inline void apply_graphs(job_graph const& job, job_scaling& scaling) {
     }
 }
 
+inline void require_well_formed(job_change const& edit) {
+    if (edit.kind == job_change_kind::precision &&
+        !is_any_of(edit.text, {"bf16", "fp16", "tf32"})) {
+        refuse_change(to_string(edit), "expected precision=bf16, fp16 or tf32");
+    }
+    if (edit.kind == job_change_kind::batch &&
+        !(is_usable_factor(edit.factor) && edit.factor > 0)) {
+        refuse_change(to_string(edit), "expected a factor above 0, and up to a million");
+    }
+    if (edit.kind == job_change_kind::device && !peaks_of({.name = edit.text}).bandwidth) {
+        refuse_change(to_string(edit), "no GPU of that name is listed; try one such as A100-80GB, "
+                                       "H100, H100-PCIe, B200, RTX-4090 or MI300X");
+    }
+}
+
+RUNLENS_INLINE std::optional<std::string> obstacle_to(job_graph const& job,
+                                                      std::span<job_change const> changes) {
+    std::ranges::for_each(changes, require_well_formed);
+    for (auto const& edit : changes) {
+        for (auto const& graph : job.ranks()) {
+            if (auto found =
+                    is_modelled(edit.kind) ? obstacle_in_rank(graph, edit) : std::nullopt) {
+                return found;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
     auto const ranks = job.ranks();
     if (edit.kind == job_change_kind::rank) {
@@ -197,6 +228,14 @@ RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
     return std::ranges::any_of(ranks, [&](rank_graph const& graph) {
         if (edit.kind == job_change_kind::graphs) {
             return launches_device_work(graph);
+        }
+        if (is_modelled(edit.kind)) {
+            auto kernels = list_kernels(graph);
+            apply_model(graph, edit, kernels);
+            return std::ranges::any_of(kernels, [&](modelled_kernel const& kernel) {
+                auto const recorded = graph.part_times[graph.nodes[kernel.node].first_part];
+                return kernel.launches != 1 || kernel.time != static_cast<double>(recorded);
+            });
         }
         auto const matches = labels_matching(graph, edit);
         return std::find(matches.begin(), matches.end(), true) != matches.end();
@@ -211,9 +250,12 @@ RUNLENS_INLINE job_scaling apply_changes(job_graph const& job,
             apply_typical_rank(job, edit, scaling);
         } else if (edit.kind == job_change_kind::graphs) {
             apply_graphs(job, scaling);
-        } else {
+        } else if (!is_modelled(edit.kind)) {
             apply_to_labels(job, edit, scaling);
         }
+    }
+    for (std::size_t member = 0; member < job.ranks().size(); ++member) {
+        apply_models(job.members[member], changes, scaling[member]);
     }
     return scaling;
 }

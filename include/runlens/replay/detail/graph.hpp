@@ -3,9 +3,11 @@
 // A job as a graph. A node is work that takes time; it starts when all its edges allow. Every wait
 // of the recording is an edge, so running the graph works each of them out anew.
 
+#include <runlens/device/device_peaks.hpp>
 #include <runlens/replay/path_row.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/kernel_category.hpp>
+#include <runlens/trace/number_format.hpp>
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
@@ -50,16 +52,32 @@ struct edge {
     bool has_unexplained_wait = false; ///< That of its node, which comes on top of its lag.
 };
 
+/// A `code_location` in a graph's names. What is unknown is 0.
+struct graph_place {
+    symbol module = 0;
+    symbol file = 0;
+    std::int64_t line = 0;
+    symbol range = 0;
+};
+
 /// What a part of a node's time is spent on: a device event, or a stack of host ranges.
 struct work_label {
     path_kind kind = path_kind::host;
     kernel_category category = kernel_category::other;
     bool is_on_device = false;
     bool is_synchronizing = false;
-    bool is_annotation = false; ///< A range of the user's own, which no step or optimizer is.
-    symbol name = 0;            ///< For the host, that of the innermost range.
+    bool is_operator = false;              ///< The host is in one of the framework's own operators.
+    bool is_untraced = false;              ///< The host is in no range but a step or a phase.
+    bool updates_weights = false;          ///< Device work of the optimizer's phase.
+    std::optional<number_format> format{}; ///< Of a product, a convolution or attention.
+    symbol name = 0;                       ///< For the host, that of the innermost range.
     symbol short_name = 0;      ///< For the host, that of the range which a person would look for.
     label_id outer = no_label;  ///< It is always an earlier label.
+    symbol launcher = 0;        ///< The range that made a copy, or that an update is in.
+    std::uint32_t place = 0;    ///< In `rank_graph::places`.
+    std::uint32_t calls = 0;    ///< How many host ranges have this label.
+    float intensity = 0;        ///< Operations for each element moved, if the shapes tell.
+    float unprofiled_share = 1; ///< What is left of the host's time without the profiler.
     std::int64_t device = 0;
 };
 
@@ -93,7 +111,11 @@ struct rank_graph {
     nanoseconds shift = 0; ///< What was added to its times, to put them on the job's clock.
     symbol_table names{};
     std::vector<work_label> labels{};
+    std::vector<graph_place> places{graph_place{}};
     std::vector<graph_node> nodes{};
+    /// The host's nodes that the next step cannot start without: the main thread's, and those that
+    /// it waits for.
+    std::vector<node_id> pacing_nodes{};
     std::vector<label_id> part_labels{};
     std::vector<nanoseconds> part_times{};
     std::vector<edge> edges{};
@@ -109,6 +131,12 @@ struct rank_graph {
     /// A part with this label takes no time as recorded. It stands where a graph would be launched.
     label_id graph_launch = no_label;
     nanoseconds usual_launch = 0;
+    device_peaks peaks{};
+    /// The same; or for a model that is not listed, those of one with its architecture, which tell
+    /// only how the formats compare.
+    device_peaks relative_peaks{};
+    bool predates_matrix_units = false;
+    bool serves = false; ///< Its steps are a server's batches.
     bool lacks_launches = false;
     bool has_python_frames = false;
 };
@@ -149,6 +177,27 @@ inline work_label const* work_label_of(rank_graph const& graph, node_id node) {
     return label != nullptr && (label->is_on_device || label->kind == path_kind::transfer)
                ? label
                : nullptr;
+}
+
+/// The host's node that hands a device event over; nothing if the trace lacks the launch.
+inline std::optional<node_id> launch_of(rank_graph const& graph, node_id work) {
+    auto const edges = edges_of(graph, work);
+    auto const found = std::ranges::find(edges, edge_kind::launch, &edge::kind);
+    return found == edges.end() ? std::nullopt : std::optional{found->from.node};
+}
+
+/// Whether it is the host's time in running the program's operators and launching their work.
+inline bool is_dispatching(work_label const& label) {
+    return label.kind == path_kind::host && !label.is_synchronizing;
+}
+
+/// The recorded time of each label's own parts.
+inline std::vector<double> time_by_label(rank_graph const& graph) {
+    std::vector<double> times(graph.labels.size());
+    for (std::size_t part = 0; part < graph.part_times.size(); ++part) {
+        times[graph.part_labels[part]] += static_cast<double>(graph.part_times[part]);
+    }
+    return times;
 }
 
 inline std::string_view shown_name(job_graph const& job, rank_graph const& graph,

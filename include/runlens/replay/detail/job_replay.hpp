@@ -37,8 +37,10 @@ struct step_figures {
     std::vector<path_row> path{};
 };
 
-step_figures measure_steps(schedule const& times, std::vector<run_of_step> const& runs,
-                           std::int64_t steps);
+/// The figures of these two divide a mean step that takes `step`.
+std::vector<path_row> measure_path(schedule const& times, step_numbers const& measured,
+                                   nanoseconds step);
+step_figures measure_steps(schedule const& times, step_numbers const& measured, nanoseconds step);
 
 struct job_replay {
     trace_summary summary{};

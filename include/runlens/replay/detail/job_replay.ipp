@@ -16,6 +16,7 @@
 #include <runlens/trace/read_options.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -36,13 +37,27 @@ RUNLENS_INLINE replay_digest digest_for_replay(trace_context const& context) {
                : digest({context.source(), std::move(options)});
 }
 
-RUNLENS_INLINE step_figures measure_steps(schedule const& times,
-                                          std::vector<run_of_step> const& runs,
-                                          std::int64_t steps) {
-    auto const path = path_within_steps(times, runs);
-    return {mean_step_time(runs, replayed_time),
-            ratio(path.unexplained(), path.total()).value_or(0), mean_step_parts(times, runs),
-            path.rows(times.job(), steps)};
+RUNLENS_INLINE std::vector<path_row> measure_path(schedule const& times,
+                                                  step_numbers const& measured, nanoseconds step) {
+    auto const runs = runs_of_steps(times, measured);
+    auto rows = path_within_steps(times, runs).rows(times.job(), std::ssize(measured));
+    if (step != mean_step_time(runs, replayed_time)) {
+        for (auto& row : rows) {
+            row.time_ns = std::llround(row.share * static_cast<double>(step));
+        }
+    }
+    return rows;
+}
+
+RUNLENS_INLINE step_figures measure_steps(schedule const& times, step_numbers const& measured,
+                                          nanoseconds step) {
+    step_figures figures{.time = step,
+                         .parts = mean_step_parts(times, runs_of_steps(times, measured), step),
+                         .path = measure_path(times, measured, step)};
+    for (auto const& row : figures.path) {
+        figures.unexplained_share += row.kind == path_kind::unexplained ? row.share : 0;
+    }
+    return figures;
 }
 
 inline std::vector<std::string> caveats_of(job_replay const& replay) {
@@ -126,7 +141,7 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
     schedule const times{replay.job, unchanged(replay.job)};
     auto const runs = runs_of_steps(times, replay.measured);
     replay.recorded = mean_step_time(runs, recorded_time);
-    replay.unchanged = measure_steps(times, runs, std::ssize(replay.measured));
+    replay.unchanged = measure_steps(times, replay.measured, mean_step_time(runs, replayed_time));
     replay.caveats = caveats_of(replay);
     if (!start_up.empty()) {
         replay.caveats.push_back(replay_wording::start_up(*start_up.begin(), *start_up.rbegin()));

@@ -50,13 +50,40 @@ inline constexpr char const* no_steps =
     "No device work lies in a marked step, so the whole trace counts as one, start-up included. "
     "Name the steps' range with --step-marker.";
 inline constexpr char const* python_frames =
-    "Recording Python frames slowed the host, so its part is overstated.";
+    "Recording Python frames slowed the host, so its part is less certain.";
+
+inline constexpr char const* no_stacks =
+    "For the lines of your code, record with PyTorch's profiler and with_stack=True.";
 
 inline constexpr char const* no_launches = "most or all device events have no launches in the "
                                            "trace, so it does not show what the devices waited for";
 
 inline constexpr char const* no_peers =
     "the ranks wait in sends and receives that name no peer, and that could not be paired";
+
+inline constexpr char const* no_kernels = "the traces have no device events";
+inline constexpr char const* kernels_in_graphs =
+    "graphs hide their kernels; record with nsys --cuda-graph-trace node";
+inline constexpr char const* kernels_of_no_kind =
+    "most of the computation is in kernels of no known kind";
+inline constexpr char const* no_formats = "neither shapes nor kernels' names give the products' "
+                                          "formats; record with record_shapes=True";
+inline constexpr char const* no_peaks =
+    "the device's peaks are unknown; give --device-model or --peak";
+inline constexpr char const* batch_of_a_server =
+    "much of a server's step reads the weights, whatever the batch, and the trace does not say how "
+    "much; record the other batch size";
+
+inline std::string format_missing(std::string_view format) {
+    return fmt::format("the device has no matrix units for {}", format);
+}
+
+inline std::string changes_nothing(std::string_view change) {
+    return fmt::format("The job has no kernel that {} would change.", change);
+}
+
+inline constexpr char const* collectives_stay =
+    "Collectives are taken to last as long as before, and the job to fit in memory.";
 
 inline std::string too_much_unexplained(double share, bool is_after_change) {
     return fmt::format("{} of the {} is waiting that the trace does not explain",

@@ -22,6 +22,8 @@ struct rank_scaling {
     std::vector<bool> stays_outside_graphs{}; ///< By label.
     /// Further factors, by step and label.
     boost::unordered_flat_map<std::pair<std::uint32_t, label_id>, double> step_factors{};
+    /// Further factors by node, or none. Of the host's time they scale only the dispatching.
+    std::vector<float> node_factors{};
     bool uses_graphs = false;
 };
 
@@ -38,24 +40,57 @@ inline job_scaling unchanged(job_graph const& job) {
     return scaling;
 }
 
-/// `part` must be one of `node`'s.
-inline nanoseconds time_of_part(rank_graph const& graph, rank_scaling const& scaling, node_id node,
-                                std::size_t part) {
-    auto const label = graph.part_labels[part];
-    auto const step = graph.nodes[node].step;
-    if (scaling.uses_graphs && step != no_step && graph.labels[label].kind == path_kind::host &&
-        !graph.labels[label].is_synchronizing && !scaling.stays_outside_graphs[label]) {
-        return label == graph.graph_launch ? graph.usual_launch : 0;
+inline job_scaling without_profiler(job_graph const& job, job_scaling scaling) {
+    for (std::size_t member = 0; member < job.members.size(); ++member) {
+        auto const& labels = job.members[member].labels;
+        for (std::size_t label = 0; label < labels.size(); ++label) {
+            scaling[member].factors[label] *= static_cast<double>(labels[label].unprofiled_share);
+        }
     }
+    return scaling;
+}
+
+/// Whether a device event was fused into another.
+inline bool is_gone(rank_scaling const& scaling, node_id node) {
+    return !scaling.node_factors.empty() && scaling.node_factors[node] == 0;
+}
+
+inline nanoseconds time_outside_graphs(rank_graph const& graph, rank_scaling const& scaling,
+                                       node_id node, std::size_t part) {
+    auto const label = graph.part_labels[part];
     auto factor = scaling.factors[label];
     if (!scaling.step_factors.empty()) {
-        auto const further = scaling.step_factors.find({step, label});
+        auto const further = scaling.step_factors.find({graph.nodes[node].step, label});
         factor *= further == scaling.step_factors.end() ? 1 : further->second;
+    }
+    if (!scaling.node_factors.empty() &&
+        (graph.labels[label].is_on_device || is_dispatching(graph.labels[label]))) {
+        factor *= static_cast<double>(scaling.node_factors[node]);
     }
     auto const time = graph.part_times[part];
     return factor == 1 ? time
                        : std::llround(std::min(static_cast<double>(greatest_time),
                                                static_cast<double>(time) * factor));
+}
+
+/// `part` must be one of `node`'s. Launching a graph costs no more than the work that it replaces.
+inline nanoseconds time_of_part(rank_graph const& graph, rank_scaling const& scaling, node_id node,
+                                std::size_t part) {
+    auto const is_captured = [&](std::size_t one) {
+        auto const label = graph.part_labels[one];
+        return is_dispatching(graph.labels[label]) && !scaling.stays_outside_graphs[label];
+    };
+    if (!scaling.uses_graphs || graph.nodes[node].step == no_step || !is_captured(part)) {
+        return time_outside_graphs(graph, scaling, node, part);
+    }
+    nanoseconds replaced = 0;
+    if (graph.part_labels[part] == graph.graph_launch) {
+        for (auto [one, last] = parts_of(graph, node); one < last; ++one) {
+            replaced = later_by(
+                replaced, is_captured(one) ? time_outside_graphs(graph, scaling, node, one) : 0);
+        }
+    }
+    return std::min(replaced, graph.usual_launch);
 }
 
 inline bool skips_wait(rank_graph const& graph, rank_scaling const& scaling, node_id node) {

@@ -12,14 +12,28 @@
 
 namespace runlens::detail {
 
+class schedule;
+
+/// Divides a job's nodes into stretches, each of which is replayed as if all the others had not
+/// changed. Stretch 0 does not change.
+struct job_stretches {
+    schedule const* unchanged = nullptr;
+    std::vector<std::vector<std::uint32_t>> of_node{}; ///< By member.
+};
+
 class schedule {
 public:
-    /// `job` must outlive it.
-    schedule(job_graph const& job, job_scaling scaling) : job_{&job}, scaling_{std::move(scaling)} {
+    /// `job` and `stretches` must outlive it.
+    schedule(job_graph const& job, job_scaling scaling, job_stretches const* stretches = nullptr)
+        : job_{&job}, scaling_{std::move(scaling)}, stretches_{stretches} {
         for (auto const& graph : job.members) {
             spans_.emplace_back(graph.nodes.size());
         }
         for (auto const at : job.order) {
+            if (stretches != nullptr && stretch_of(at) == 0) {
+                spans_[at.member][at.node] = stretches->unchanged->span_of(at);
+                continue;
+            }
             auto const& graph = job.members[at.member];
             auto const* const binding = binding_edge(at);
             auto const start =
@@ -86,12 +100,35 @@ private:
         return skips_wait(job_->members[at.member], scaling_[at.member], at.node);
     }
 
+    [[nodiscard]] std::uint32_t stretch_of(job_node at) const {
+        return stretches_->of_node[at.member][at.node];
+    }
+
+    /// The definition of step time takes what held back a trace's first event for a delay of its
+    /// launch, so that moves as the launch does.
+    [[nodiscard]] nanoseconds end_across_stretches(edge const& into, job_node at) const {
+        auto const& unchanged = *stretches_->unchanged;
+        auto const end = unchanged.span_of(into.from).end;
+        auto const& first = job_->members[at.member].opening;
+        if (!first || first->work != at.node || into.kind != edge_kind::order) {
+            return end;
+        }
+        job_node const launch{at.member, first->launch};
+        return later_by(end, later_by(span_of(launch).end, -unchanged.span_of(launch).end));
+    }
+
     [[nodiscard]] nanoseconds allowed_by(edge const& into, job_node at) const {
-        return later_by(later_by(span_of(into.from).end, into.lag), unexplained_on(into, at));
+        bool const crosses = stretches_ != nullptr && stretch_of(into.from) != stretch_of(at);
+        auto const end = crosses ? end_across_stretches(into, at) : span_of(into.from).end;
+        bool const has_no_gap =
+            into.kind == edge_kind::stream && is_gone(scaling_[at.member], at.node);
+        return later_by(later_by(end, has_no_gap ? std::min(into.lag, 0) : into.lag),
+                        unexplained_on(into, at));
     }
 
     job_graph const* job_;
     job_scaling scaling_;
+    job_stretches const* stretches_;
     std::vector<std::vector<interval>> spans_; // By member and node.
 };
 

@@ -68,10 +68,9 @@ nanoseconds recorded_time(run_of_step const& run);
 
 nanoseconds replayed_time(run_of_step const& run);
 
-/// Of the mean device in the job's mean step. Nothing for a job
-/// with no device events.
+/// Of the mean device in a mean step that takes `step`. Nothing for a job with no device events.
 std::optional<time_parts> mean_step_parts(schedule const& times,
-                                          std::vector<run_of_step> const& runs);
+                                          std::vector<run_of_step> const& runs, nanoseconds step);
 
 } // namespace runlens::detail
 

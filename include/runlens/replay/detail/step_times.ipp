@@ -93,8 +93,8 @@ inline std::map<std::int64_t, typed_spans> work_by_device(schedule const& times,
     return devices;
 }
 
-RUNLENS_INLINE std::optional<time_parts> mean_step_parts(schedule const& times,
-                                                         std::vector<run_of_step> const& runs) {
+RUNLENS_INLINE std::optional<time_parts>
+mean_step_parts(schedule const& times, std::vector<run_of_step> const& runs, nanoseconds step) {
     std::map<std::uint32_t, std::vector<interval>> steps_by_member;
     for (auto const& run : runs) {
         steps_by_member[run.member].push_back(run.span);
@@ -111,13 +111,13 @@ RUNLENS_INLINE std::optional<time_parts> mean_step_parts(schedule const& times,
                 }
                 return coverage_index{std::move(spans)};
             });
-            for (auto const step : steps) {
+            for (auto const one : steps) {
                 mean.add(parts_of(
-                    {covers[0].covered(step), covers[1].covered(step), covers[2].covered(step)}));
+                    {covers[0].covered(one), covers[1].covered(one), covers[2].covered(one)}));
             }
         }
     }
-    return mean.within(mean_step_time(runs, replayed_time));
+    return mean.within(step);
 }
 
 } // namespace runlens::detail

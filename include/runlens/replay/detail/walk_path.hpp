@@ -2,6 +2,7 @@
 
 // Follows the critical path back from the end of the last step.
 
+#include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/replay/detail/graph.hpp>
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_times.hpp>
@@ -24,6 +25,7 @@ struct path_stretch {
     path_kind kind = path_kind::kernel;
     std::string_view name{}; ///< It lives as long as the graph.
     interval span{};
+    label_id label = no_label; ///< If the member was working, and not waiting.
 };
 
 std::string_view name_of_latency(edge_kind kind);
@@ -43,10 +45,12 @@ void walk_path(schedule const& times, std::vector<run_of_step> const& runs, Visi
     auto left = window_of(runs);
     auto at = last_step_end(runs);
     auto rank_member = at.member; // A meeting belongs to no rank.
-    auto const take_from = [&](nanoseconds start, path_kind kind, std::string_view name) {
+    auto const take_from = [&](nanoseconds start, path_kind kind, std::string_view name,
+                               label_id label = no_label) {
         start = std::max(start, left.start);
         if (start < left.end) {
-            visit(path_stretch{rank_member, kind, name, {start, std::exchange(left.end, start)}});
+            visit(path_stretch{
+                rank_member, kind, name, {start, std::exchange(left.end, start)}, label});
         }
     };
     while (length(left) > 0) {
@@ -56,7 +60,8 @@ void walk_path(schedule const& times, std::vector<run_of_step> const& runs, Visi
         for (auto [first, part] = parts_of(graph, at.node); part-- > first;) {
             auto const& label = graph.labels[graph.part_labels[part]];
             time = later_by(time, -times.part_time(at, part));
-            take_from(time, label.kind, shown_name(job, graph, label));
+            take_from(time, label.kind, shown_name(job, graph, label),
+                      at.member == rank_member ? graph.part_labels[part] : no_label);
         }
         auto const* const binding = times.binding_edge(at);
         if (binding == nullptr) {
@@ -90,6 +95,20 @@ private:
     nanoseconds total_ = 0;
     nanoseconds unexplained_ = 0;
 };
+
+/// Calls `visit(stretch, time)` with the part of each stretch that lies in one of the runs.
+template <class Visit>
+void walk_path_within_steps(schedule const& times, std::vector<run_of_step> const& runs,
+                            Visit visit) {
+    std::vector<interval> spans;
+    spans.reserve(runs.size());
+    for (auto const& run : runs) {
+        spans.push_back(run.span);
+    }
+    coverage_index const steps{std::move(spans)};
+    walk_path(times, runs,
+              [&](path_stretch const& stretch) { visit(stretch, steps.covered(stretch.span)); });
+}
 
 /// Leaves out the time between steps, and that of the steps which are not measured.
 path_totals path_within_steps(schedule const& times, std::vector<run_of_step> const& runs);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <runlens/analysis/detail/coverage_index.hpp>
 #include <runlens/replay/detail/walk_path.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -76,15 +75,9 @@ RUNLENS_INLINE std::vector<path_row> path_totals::rows(job_graph const& job,
 
 RUNLENS_INLINE path_totals path_within_steps(schedule const& times,
                                              std::vector<run_of_step> const& runs) {
-    std::vector<interval> spans;
-    spans.reserve(runs.size());
-    for (auto const& run : runs) {
-        spans.push_back(run.span);
-    }
-    coverage_index const steps{std::move(spans)};
     path_totals totals;
-    walk_path(times, runs, [&](path_stretch const& stretch) {
-        totals.add(stretch, steps.covered(stretch.span));
+    walk_path_within_steps(times, runs, [&](path_stretch const& stretch, nanoseconds time) {
+        totals.add(stretch, time);
     });
     return totals;
 }

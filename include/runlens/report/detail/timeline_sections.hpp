@@ -97,7 +97,7 @@ inline section capture_section(boost::json::value const& timeline, std::int64_t 
     note_if(most("streams_left_out") > 0,
             fmt::format("Up to {} quiet streams are left out.", most("streams_left_out")));
     note_if(most("has_deeper_levels") > 0, "Host ranges below the sixteenth level are left out.");
-    note_if(most("has_python_frames") > 0, "Python frames are left out.");
+    note_if(most("has_library_frames") > 0, "The Python frames of libraries are left out.");
     note_if(std::ranges::none_of(pictures.at(0).at("lanes").as_array(),
                                  [](auto const& lane) { return lane.at("kind") == "path"; }),
             "The job could not be replayed here, so there is no critical path.");

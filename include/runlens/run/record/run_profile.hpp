@@ -169,7 +169,8 @@ struct run_profile {
     std::int64_t lost_device_events = 0;
     /// It says what reading left out of the traces, if anything. A gate on them then cannot pass.
     std::optional<std::string> left_out{};
-    /// The mean of the steps that the advice is of. An older record's are all the whole steps.
+    /// The mean of the steps that the advice is of, less the profiler's cost. An older record's are
+    /// all the whole steps.
     std::optional<nanoseconds> advice_step_ns{};
     std::vector<std::string> advice_caveats{}; ///< What the replay had to assume or leave out.
     bool has_cut_file = false;                 ///< A trace ends early.

@@ -12,7 +12,6 @@
 #include <runlens/analysis/detail/interpreted_trace.ipp>
 #include <runlens/analysis/detail/scope_filter.ipp>
 #include <runlens/analysis/detail/step_index.ipp>
-#include <runlens/analysis/detail/step_timing.ipp>
 #include <runlens/analysis/efficiency.ipp>
 #include <runlens/analysis/event_rows.ipp>
 #include <runlens/analysis/host_time.ipp>
@@ -21,6 +20,7 @@
 #include <runlens/analysis/launches.ipp>
 #include <runlens/analysis/phases.ipp>
 #include <runlens/analysis/sequences.ipp>
+#include <runlens/analysis/source_lines.ipp>
 #include <runlens/analysis/steps.ipp>
 #include <runlens/analysis/time_sinks.ipp>
 #include <runlens/analysis/timeline.ipp>

@@ -14,8 +14,9 @@
 namespace runlens::detail {
 
 inline rule_result none_among_collectives(advice_evidence const& job) {
-    return job.summary.ranks.size() > 1 && graphs_hide_kernels(job) ? cannot_tell(needs_graph_nodes)
-                                                                    : rule_result{};
+    return job.summary.ranks.size() > 1 && graphs_hide_kernels(job)
+               ? cannot_tell(replay_wording::kernels_in_graphs)
+               : rule_result{};
 }
 
 /// The part of a row's transfers that had no computation beside it.
@@ -35,11 +36,11 @@ inline rule_result advise_overlap(advice_evidence const& job) {
         return none_among_collectives(job);
     }
     auto const hidden = std::min(most_hidden * exposed, computing / 2);
-    bool const is_served = !job.summary.ranks.front().serving.empty();
     return {suggestion{
         fmt::format("The job waits for collectives for {}, with no computation beside them.",
                     part_of_step(job, exposed)),
-        remedy_for(job, {is_served ? remedies::overlap_in_server : remedies::overlap_gradients}),
+        remedy_for(job,
+                   {is_served(job) ? remedies::overlap_in_server : remedies::overlap_gradients}),
         fmt::format("{} of it can run beside computation", format_percent(hidden / exposed)),
         {{.kind = job_change_kind::communication,
           .factor = factor_for(hidden / std::max(exposed, transfers), HUGE_VAL)}}}};

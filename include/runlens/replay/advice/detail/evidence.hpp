@@ -9,6 +9,8 @@
 #include <runlens/replay/advice/advice_rule.hpp>
 #include <runlens/replay/advice/detail/remedies.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/replay_wording.hpp>
+#include <runlens/trace/detail/kernel_traits.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -40,32 +42,15 @@ inline kernel_use kernels_of(advice_evidence const& job, kernel_category categor
     return kernels_where(job, [&](kernel_use const& row) { return row.category == category; });
 }
 
-/// The mean of `part(kernel)` over a category. A change scales the whole category, but only what is
-/// on the critical path gains, so kernels weigh as they do there, if any is on it.
-template <class Part>
-double critical_share(advice_evidence const& job, kernel_category category, Part part) {
-    auto const all = kernels_of(job, category);
-    auto const weight = all.critical_ns > 0 ? &kernel_use::critical_ns : &kernel_use::time_ns;
-    double sum = 0;
-    for (auto const& row : job.kernels) {
-        sum += row.category == category ? row.*weight * part(row) : 0;
-    }
-    return sum > 0 ? sum / all.*weight : 0;
-}
-
-/// Nsight records a graph as one event unless it is asked for the nodes.
 inline bool graphs_hide_kernels(advice_evidence const& job) {
-    auto const graphs = kernels_where(
-        job, [](kernel_use const& row) { return row.name.starts_with("CUDA graph"); });
+    auto const graphs =
+        kernels_where(job, [](kernel_use const& row) { return is_whole_graph(row.name); });
     auto const computing = kernels_where(job, [](kernel_use const& row) {
         return row.category != kernel_category::communication &&
                row.category != kernel_category::memory;
     });
     return 2 * graphs.time_ns > computing.time_ns;
 }
-
-inline constexpr char const* needs_graph_nodes =
-    "graphs hide their kernels; record with nsys --cuda-graph-trace node";
 
 /// The time of the efficiency rows of all ranks that pass `test`.
 template <class Test>
@@ -97,6 +82,14 @@ inline std::string main_subject_of(sink_total const& total) {
         greatest = subject.empty() ? greatest : std::max(greatest, {time, subject});
     }
     return std::string{greatest.second};
+}
+
+inline double share_of_step(advice_evidence const& job, nanoseconds time) {
+    return ratio(time, job.step_ns).value_or(0);
+}
+
+inline bool is_served(advice_evidence const& job) {
+    return !job.summary.ranks.front().serving.empty();
 }
 
 /// `12.3 ms (8.1% of the step)`.
@@ -137,15 +130,14 @@ inline platform platform_of(advice_evidence const& job) {
     return found;
 }
 
-inline std::string remedy_for(advice_evidence const& job, std::vector<remedy> const& chosen) {
-    return word_remedies(chosen, platform_of(job));
+inline std::string remedy_for(advice_evidence const& job, std::vector<remedy> const& chosen,
+                              std::int64_t workers = 0) {
+    return word_remedies(chosen, platform_of(job), workers);
 }
 
 inline rule_result cannot_tell(std::string reason) {
     return {.cannot_tell = std::move(reason)};
 }
-
-inline constexpr char const* needs_device_events = "the traces have no device events";
 
 /// `job.kernels` may still hold collectives that ran on the host.
 inline bool lacks_device_events(advice_evidence const& job) {

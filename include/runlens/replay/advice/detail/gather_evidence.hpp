@@ -4,182 +4,135 @@
 
 #include <runlens/core/detail/ranking.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>
+#include <runlens/replay/advice/detail/step_split.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/models/fusion_models.hpp>
 
 #include <algorithm>
-#include <cstddef>
+#include <cmath>
 #include <map>
-#include <set>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 namespace runlens::detail {
 
-struct label_use {
-    double calls = 0;
-    double time = 0;
-    double between_products = 0;
-};
+inline bool is_measured(rank_graph const& graph, node_id node, step_numbers const& measured) {
+    auto const step = graph.nodes[node].step;
+    return step != no_step && measured.contains(graph.steps[step].number);
+}
 
-/// Follows a rank's kernels in order, to find unfused attention: a product, a softmax and a
-/// product, with only a few light kernels between them. The softmax may be written out as an
-/// exponential, a sum and a division. That of a loss is no attention.
-class attention_spotter {
-public:
-    void add(rank_graph const& graph, label_id id, double time, std::vector<label_use>& uses) {
-        constexpr std::size_t longest_run = 14;
-        auto const category = graph.labels[id].category;
-        auto const name = graph.names[graph.labels[id].name];
-        if (category == kernel_category::matmul) {
-            bool const is_attention =
-                has_reduction_ ? has_exponential_ && has_division_ : has_softmax_;
-            for (auto const& [inner, its_time] : run_) {
-                uses[inner].between_products += is_attention ? its_time : 0;
-            }
-            *this = {};
-            follows_product_ = true;
-            return;
-        }
-        if (!follows_product_ || graph.labels[id].kind != path_kind::kernel) {
-            return;
-        }
-        bool const is_softmax = category == kernel_category::normalization &&
-                                contains_any_of(name, {"softmax", "SoftMax", "Softmax"});
-        bool const is_light = is_softmax || category == kernel_category::elementwise ||
-                              category == kernel_category::reduction;
-        if (!is_light || run_.size() == longest_run ||
-            contains_any_of(name, {"loss", "cross_entropy", "log_softmax", "LogSoftMax"})) {
-            *this = {};
-            return;
-        }
-        run_.emplace_back(id, time);
-        has_softmax_ = has_softmax_ || is_softmax;
-        has_exponential_ = has_exponential_ || contains(name, "exp_kernel");
-        has_division_ = has_division_ || (has_exponential_ && contains(name, "DivFunctor"));
-        has_reduction_ = has_reduction_ || category == kernel_category::reduction;
-    }
-
-private:
-    std::vector<std::pair<label_id, double>> run_;
-    bool follows_product_ = false;
-    bool has_softmax_ = false;
-    bool has_exponential_ = false;
-    bool has_division_ = false;
-    bool has_reduction_ = false;
-};
-
-/// By label, over the measured steps.
-inline std::vector<label_use> label_uses(rank_graph const& graph, step_numbers const& measured) {
-    std::vector<label_use> uses(graph.labels.size());
-    attention_spotter spotter;
+/// By label, in total over the measured steps. Only the figures are filled in.
+inline std::vector<kernel_use> label_uses(rank_graph const& graph, step_numbers const& measured) {
+    std::vector<kernel_use> uses(graph.labels.size());
     for (node_id node = 0; node < graph.nodes.size(); ++node) {
-        auto const step = graph.nodes[node].step;
-        if (work_label_of(graph, node) != nullptr && step != no_step &&
-            measured.contains(graph.steps[step].number)) {
+        if (work_label_of(graph, node) != nullptr && is_measured(graph, node, measured)) {
             auto const part = graph.nodes[node].first_part;
-            auto const time = static_cast<double>(graph.part_times[part]);
             uses[graph.part_labels[part]].calls += 1;
-            uses[graph.part_labels[part]].time += time;
-            spotter.add(graph, graph.part_labels[part], time, uses);
+            uses[graph.part_labels[part]].time_ns += static_cast<double>(graph.part_times[part]);
         }
     }
+    auto kernels = list_kernels(graph);
+    for_each_unfused_attention(kernels, [&](kernel_run const& run) {
+        for (auto const* const kernel : run) {
+            uses[kernel->label_number].between_products_ns +=
+                is_measured(graph, kernel->node, measured) ? kernel->time : 0;
+        }
+    });
     return uses;
 }
 
-/// The path may know several kernels by one short name, and they share its time as they do their
-/// own.
-inline std::vector<kernel_use> kernel_uses(job_replay const& replay) {
-    using key = std::pair<std::string_view, kernel_category>;
-    std::map<key, kernel_use> all;
-    std::map<key, std::string_view> name_on_path;
-    std::map<std::string_view, double> time_by_name;
-    auto const units = static_cast<double>(replay.measured.size() * replay.job.ranks().size());
+inline std::vector<kernel_use> kernel_uses(job_replay const& replay,
+                                           std::vector<path_part> const& parts) {
+    std::map<std::tuple<std::string_view, kernel_category, bool, std::optional<number_format>,
+                        std::string_view>,
+             kernel_use>
+        all;
+    auto const row_of = [&](rank_graph const& graph, std::size_t id) -> kernel_use& {
+        auto const& label = graph.labels[id];
+        auto const [entry, is_new] =
+            all.try_emplace({graph.names[label.name], label.category, label.updates_weights,
+                             label.format, graph.names[label.launcher]});
+        if (is_new) {
+            entry->second = {.name = std::string{graph.names[label.name]},
+                             .category = label.category,
+                             .updates_weights = label.updates_weights,
+                             .format = label.format,
+                             .launcher = std::string{graph.names[label.launcher]}};
+        }
+        return entry->second;
+    };
+    auto const steps = static_cast<double>(replay.measured.size());
+    auto const units = steps * static_cast<double>(replay.job.ranks().size());
     for (auto const& graph : replay.job.ranks()) {
         auto const uses = label_uses(graph, replay.measured);
         for (std::size_t id = 0; id < uses.size(); ++id) {
-            if (auto const& label = graph.labels[id]; uses[id].calls > 0) {
-                key const kernel{graph.names[label.name], label.category};
-                auto& row =
-                    all.try_emplace(kernel, kernel_use{std::string{kernel.first}, label.category})
-                        .first->second;
+            if (uses[id].calls > 0) {
+                auto& row = row_of(graph, id);
                 row.calls += uses[id].calls / units;
-                row.time_ns += uses[id].time / units;
-                row.between_products_ns += uses[id].between_products / units;
-                name_on_path[kernel] = shown_name(replay.job, graph, label);
-                time_by_name[name_on_path[kernel]] += uses[id].time / units;
+                row.time_ns += uses[id].time_ns / units;
+                row.between_products_ns += uses[id].between_products_ns / units;
             }
         }
     }
-    std::map<std::string_view, double> critical_by_name;
-    for (auto const& row : replay.unchanged.path) {
-        if (row.kind == path_kind::kernel || row.kind == path_kind::copy ||
-            row.kind == path_kind::transfer) {
-            critical_by_name[row.name] += static_cast<double>(row.time_ns);
+    for (auto const& part : parts) {
+        for (auto const& [at, time] : part.labels) {
+            if (part.kind != path_kind::host && part.kind != path_kind::data_loader) {
+                row_of(replay.job.members[at.first], at.second).critical_ns += time / steps;
+            }
         }
-    }
-    for (auto& [kernel, row] : all) {
-        auto const name = name_on_path[kernel];
-        row.critical_ns = critical_by_name[name] * row.time_ns / std::max(time_by_name[name], 1.0);
     }
     return ranked_values(std::move(all), &kernel_use::time_ns);
 }
 
-/// The names of a rank's annotations that launch nothing and keep the host for long at a time.
-inline std::set<std::string_view> chore_names(rank_graph const& graph) {
-    constexpr nanoseconds shortest_chore = 250'000;
-    std::vector<bool> launches(graph.labels.size());
-    for (auto const& into : graph.edges) {
-        if (into.kind == edge_kind::launch) {
-            for (auto [first, part] = parts_of(graph, into.from.node); part-- > first;) {
-                if (graph.part_labels[part] != graph.graph_launch) {
-                    launches[graph.part_labels[part]] = true;
-                    break;
-                }
-            }
-        }
-    }
-    std::set<std::string_view> names;
-    for (std::size_t part = 0; part < graph.part_times.size(); ++part) {
-        auto const& label = graph.labels[graph.part_labels[part]];
-        if (label.is_annotation && graph.part_times[part] >= shortest_chore) {
-            names.insert(graph.names[label.name]);
-        }
-    }
-    for (auto id = graph.labels.size(); id-- > 0;) {
-        if (auto const& label = graph.labels[id]; launches[id]) {
-            names.erase(graph.names[label.name]);
-            if (label.outer != no_label) {
-                launches[label.outer] = true;
-            }
-        }
-    }
-    return names;
-}
-
-inline std::vector<path_row> host_chores(job_replay const& replay) {
-    std::map<std::int64_t, std::set<std::string_view>> names_by_rank;
+/// In one step of one rank.
+inline double count_launches(job_replay const& replay) {
+    double launches = 0;
     for (auto const& graph : replay.job.ranks()) {
-        if (std::ranges::any_of(graph.labels, &work_label::is_on_device)) {
-            names_by_rank[graph.rank] = chore_names(graph);
-        }
-    }
-    std::map<std::string_view, path_row> chores;
-    for (auto const& row : replay.unchanged.path) {
-        if (row.kind == path_kind::host && names_by_rank[row.rank].contains(row.name)) {
-            if (auto const [entry, is_new] = chores.try_emplace(row.name, row); !is_new) {
-                entry->second.time_ns += row.time_ns;
-                entry->second.share += row.share;
+        std::vector<bool> does_launch(graph.nodes.size());
+        for (auto const& into : graph.edges) {
+            if (into.kind == edge_kind::launch &&
+                is_measured(graph, into.from.node, replay.measured)) {
+                does_launch[into.from.node] = true;
             }
         }
+        launches += static_cast<double>(std::count(does_launch.begin(), does_launch.end(), true));
     }
-    return ranked_values(std::move(chores), &path_row::time_ns);
+    return launches / static_cast<double>(replay.measured.size() * replay.job.ranks().size());
 }
 
-inline advice_evidence gather_evidence(job_replay const& replay) {
-    return {replay.summary, replay.unchanged.time, replay.unchanged.path, kernel_uses(replay),
-            host_chores(replay)};
+/// The job with no profiler.
+struct unprofiled_job {
+    advice_evidence evidence;
+    std::vector<path_part> parts{};
+};
+
+inline unprofiled_job gather_evidence(job_replay const& replay, nanoseconds step) {
+    constexpr double least_chore_share = 0.005;
+    auto const& job = replay.job;
+    schedule const times{job, without_profiler(job, unchanged(job))};
+    step_splitter const splitter{job};
+    auto parts = splitter.split(times, replay.measured, step);
+    advice_evidence evidence{.summary = replay.summary,
+                             .step_ns = step,
+                             .path = measure_path(times, replay.measured, step),
+                             .kernels = kernel_uses(replay, parts),
+                             .launches = count_launches(replay),
+                             .peaks = job.members.front().relative_peaks,
+                             .predates_matrix_units = job.members.front().predates_matrix_units};
+    for (auto const& part : parts) {
+        auto const time = std::llround(part.time);
+        evidence.launching_ns += part.use == host_use::launching ? time : 0;
+        evidence.untraced_pauses_ns += part.use == host_use::untraced_pause ? time : 0;
+        if (part.use == host_use::chore &&
+            part.time > least_chore_share * static_cast<double>(step)) {
+            evidence.host_chores.push_back(
+                {std::string{part.name}, time, splitter.rest_of(part.name)});
+        }
+    }
+    return {std::move(evidence), std::move(parts)};
 }
 
 } // namespace runlens::detail

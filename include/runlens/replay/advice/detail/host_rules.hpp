@@ -7,105 +7,103 @@
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <string>
 
 namespace runlens::detail {
 
-inline sink_total sink_of(advice_evidence const& job, sink_kind kind) {
-    return total_sinks(job.summary)[kind];
-}
+/// The host's time that takes less of the step than this is not looked into.
+inline constexpr double least_host_share = 0.05;
 
-/// A wait of the device that takes less of its time than this is not looked into.
-inline constexpr double least_idle_share = 0.05;
-
-/// The share of the devices' time that a sink has under one subject.
-inline double share_of_subject(sink_total const& idle, std::string const& subject) {
-    auto const found = idle.by_subject.find(subject);
-    return found == idle.by_subject.end()
-               ? 0
-               : idle.share * ratio(found->second, idle.time).value_or(0);
-}
-
+/// A loader with no workers is given enough of them, up to a limit. One that has some, or that does
+/// not say, takes a whole step for each batch, and is given twice as many.
 inline rule_result advise_data_loader(advice_evidence const& job) {
-    suggestion found{.text = fmt::format("The job waits for its data loader for {}.",
-                                         part_of_step(job, static_cast<double>(path_time(
-                                                               job, path_kind::data_loader)))),
-                     .remedy = remedy_for(job, {remedies::prefetch_batches}),
-                     .assumption = "workers have each batch ready in time"};
+    constexpr double most_workers = 8;
+    std::set<std::string> loaders;
     for (auto const& row : job.path) {
-        job_change const change{job_change_kind::host, row.name, 0};
-        if (row.kind == path_kind::data_loader && std::ranges::count(found.changes, change) == 0) {
-            found.changes.push_back(change);
+        if (row.kind == path_kind::data_loader) {
+            loaders.insert(row.name);
         }
     }
-    if (!found.changes.empty()) {
-        return {found};
+    auto const wait = static_cast<double>(path_time(job, path_kind::data_loader));
+    if (wait <= 0) {
+        return share_of_step(job, job.untraced_pauses_ns) < least_host_share
+                   ? rule_result{}
+                   : cannot_tell(
+                         "the host pauses in untraced code; put loading in a range named load");
     }
-    return share_of_subject(sink_of(job, sink_kind::host_stall), "") < least_idle_share
-               ? rule_result{}
-               : cannot_tell("the host pauses in untraced code; put loading in a range named load");
+    auto const is_in = [&](std::string_view mark) {
+        return std::ranges::any_of(loaders, [&](auto const& name) { return contains(name, mark); });
+    };
+    bool const has_none = is_in("_SingleProcessDataLoaderIter");
+    auto const rest = std::max(static_cast<double>(job.step_ns) - wait, 1.0);
+    auto const workers = std::min(std::ceil(wait / rest) + 1, most_workers);
+    auto const interval = has_none ? wait / workers : (wait + rest) / 2;
+    auto const more = is_in("_MultiProcessingDataLoaderIter") ? remedies::double_workers
+                                                              : remedies::load_in_parallel;
+    suggestion found{
+        fmt::format("The job waits for its data loader{} for {}.",
+                    has_none ? ", which has no workers," : "", part_of_step(job, wait)),
+        remedy_for(job, {has_none ? remedies::add_workers : more, remedies::shard_iterable},
+                   std::llround(workers)),
+        has_none ? "each worker has a core of its own" : "batches come twice as fast"};
+    for (auto const& name : loaders) {
+        found.changes.push_back({job_change_kind::host, name,
+                                 factor_for(1 - std::max(interval - rest, 0.0) / wait, HUGE_VAL)});
+    }
+    return {found};
 }
 
-/// A graph would seem to remove the host's long pauses too, so it is advised only where short gaps
-/// are most of the waiting.
+/// A graph captures no chore, so those stay. Pauses that no range names would seem to go too.
 inline rule_result advise_cuda_graphs(advice_evidence const& job) {
     if (lacks_device_events(job)) {
-        return cannot_tell(needs_device_events);
-    }
-    auto const gaps = sink_of(job, sink_kind::launch_bound);
-    auto const stalls = sink_of(job, sink_kind::host_stall);
-    if (gaps.share < least_idle_share && stalls.share < least_idle_share) {
-        return {};
-    }
-    std::vector<job_change> changes{{job_change_kind::graphs}};
-    nanoseconds in_chores = 0;
-    for (auto const& chore : job.host_chores) {
-        changes.push_back({job_change_kind::host, chore.name, 1});
-        in_chores += chore.time_ns;
-    }
-    if (gaps.time < std::max(stalls.time, sink_of(job, sink_kind::data_loader).time) ||
-        2 * in_chores > path_time(job, path_kind::host)) {
-        return cannot_tell(
-            "longer waits for the host hide what launching costs, so mend those first");
+        return cannot_tell(replay_wording::no_kernels);
     }
     auto const kernels = kernels_where(job, [](kernel_use const&) { return true; });
-    auto text = fmt::format("The host cannot launch {:.0f} kernels a step as fast as the device "
-                            "runs them: it idles {} of the time, in gaps of about {}.",
-                            kernels.calls, format_percent(gaps.share),
-                            format_duration(ratio(gaps.time, gaps.gaps).value_or(0)));
-    if (is_profiler_to_blame(job.summary)) {
-        text += std::string{" "} + profiler_caveat;
+    if (job.launches < 2 || 2 * job.launches < kernels.calls || graphs_hide_kernels(job)) {
+        return {};
     }
-    return {
-        suggestion{std::move(text), remedy_for(job, {remedies::capture_graph}),
-                   job.host_chores.empty()
-                       ? "shapes are static, and all the host's work but loading data is captured"
-                       : "shapes are static, and all the host's work but loading data and ranges "
-                         "that launch nothing is captured",
-                   std::move(changes)}};
+    if (share_of_step(job, job.untraced_pauses_ns) >= least_host_share) {
+        return cannot_tell("long pauses in untraced code hide what launching costs");
+    }
+    suggestion found{
+        fmt::format("The host makes {:.0f} launches a step, and the job waits for that for {}.",
+                    job.launches, part_of_step(job, static_cast<double>(job.launching_ns))),
+        remedy_for(job, {is_served(job) ? remedies::graphs_in_server : remedies::capture_graph}),
+        "shapes are static, and all the host's work but loading data and long chores is captured",
+        {{job_change_kind::graphs}}};
+    for (auto const& chore : job.host_chores) {
+        found.changes.push_back({job_change_kind::host, chore.name, 1});
+    }
+    return {found};
 }
 
-inline remedy remedy_for_waiting_in(std::string_view culprit) {
-    if (contains_any_of(culprit, {"::to", "copy", "Memcpy"})) {
-        return remedies::copy_without_waiting;
-    }
+/// Only a copy to the device is safe to leave unawaited.
+inline remedy remedy_for_waiting_in(advice_evidence const& job, std::string_view culprit) {
     if (contains_any_of(culprit, {"::index", "::nonzero", "masked_select", "unique",
                                   "repeat_interleave", "bincount"})) {
         return remedies::keep_sizes_static;
     }
-    return remedies::read_results_seldom;
+    auto const copies = [&](std::string_view direction) {
+        return std::ranges::any_of(job.kernels, [&](kernel_use const& row) {
+            return row.launcher == culprit && copy_kind(row.name) == direction;
+        });
+    };
+    return copies("Memcpy HtoD") && !copies("Memcpy DtoH") ? remedies::copy_without_waiting
+                                                           : remedies::read_results_seldom;
 }
 
 inline rule_result advise_synchronization(advice_evidence const& job) {
     if (lacks_device_events(job)) {
-        return cannot_tell(needs_device_events);
+        return cannot_tell(replay_wording::no_kernels);
     }
-    auto const idle = sink_of(job, sink_kind::synchronization);
+    auto const idle = total_sinks(job.summary)[sink_kind::synchronization];
     auto const culprit = main_subject_of(idle);
     if (culprit.empty()) {
         return {};
     }
-    auto const share = share_of_subject(idle, culprit);
+    auto const share = idle.share * ratio(idle.by_subject.at(culprit), idle.time).value_or(0);
     constexpr double least_share = 0.01;
     return {suggestion{
         fmt::format("The host waits for the device in {}, which lets the queue run dry. {}",
@@ -113,7 +111,7 @@ inline rule_result advise_synchronization(advice_evidence const& job) {
                     share < least_share
                         ? "The device then waits for each launch that follows."
                         : "The device then idles " + format_percent(share) + " of the time."),
-        remedy_for(job, {remedy_for_waiting_in(culprit)}),
+        remedy_for(job, {remedy_for_waiting_in(job, culprit)}),
         "the host does not need those results at once",
         {{job_change_kind::no_sync, culprit}}}};
 }
@@ -121,7 +119,7 @@ inline rule_result advise_synchronization(advice_evidence const& job) {
 inline rule_result advise_pinned_memory(advice_evidence const& job) {
     constexpr double speed_up = 2.5;
     if (lacks_device_events(job)) {
-        return cannot_tell(needs_device_events);
+        return cannot_tell(replay_wording::no_kernels);
     }
     auto const copies = kernels_where(job, [](kernel_use const& row) {
         return row.category == kernel_category::memory && is_pageable(row.name) == true;
@@ -158,43 +156,29 @@ inline remedy remedy_for_pause_in(std::string_view culprit) {
                : remedies::move_chore;
 }
 
-inline rule_result do_without(advice_evidence const& job, std::string const& culprit,
-                              std::string text) {
-    return {suggestion{std::move(text),
-                       remedy_for(job, {remedy_for_pause_in(culprit)}),
-                       "the host no longer spends that time in a step",
-                       {{job_change_kind::host, culprit, 0}}}};
-}
-
-/// Time in one range, such as logging or a checkpoint, that no other rule covers. The device's idle
-/// gaps show long pauses, and the critical path shows chores that are shorter but many.
+/// Each chore, such as logging or a checkpoint, is a cause of its own.
 inline rule_result advise_host_stall(advice_evidence const& job) {
-    if (lacks_device_events(job)) {
-        return cannot_tell(needs_device_events);
+    rule_result result;
+    for (auto const& chore : job.host_chores) {
+        if (share_of_step(job, chore.time_ns) < least_host_share) {
+            break;
+        }
+        suggestion const found{
+            fmt::format("The job waits for {} while the host is busy in {}.",
+                        part_of_step(job, static_cast<double>(chore.time_ns)), chore.name),
+            remedy_for(job, {remedy_for_pause_in(chore.name)}),
+            "the host no longer spends that time in a step",
+            {{job_change_kind::host, chore.name, factor_for(1 - chore.rest, HUGE_VAL)}}};
+        if (result.found) {
+            result.also_found.push_back(found);
+        } else {
+            result.found = found;
+        }
     }
-    auto const idle = sink_of(job, sink_kind::host_stall);
-    auto const culprit = main_subject_of(idle);
-    auto const share = culprit.empty() ? 0 : share_of_subject(idle, culprit);
-    if (share >= least_idle_share) {
-        return do_without(
-            job, culprit,
-            fmt::format("The device idles {} of the time through long pauses of the host in {}.",
-                        format_percent(share), culprit));
+    if (share_of_step(job, job.untraced_pauses_ns) >= least_host_share) {
+        result.cannot_tell = "the host pauses in untraced code; record with with_stack=True";
     }
-    if (!job.host_chores.empty() && job.host_chores.front().share >= least_idle_share) {
-        auto const& chore = job.host_chores.front();
-        return do_without(
-            job, chore.name,
-            fmt::format("The job waits for {} while the host is in {}, which launches nothing.",
-                        part_of_step(job, static_cast<double>(chore.time_ns)), chore.name));
-    }
-    if (idle.share < least_idle_share) {
-        return {};
-    }
-    return cannot_tell(
-        fmt::format("the device idles {} of the time through long pauses of the host, but in many "
-                    "places or in untraced code; see runlens trace --show critical_path",
-                    format_percent(idle.share)));
+    return result;
 }
 
 } // namespace runlens::detail

@@ -1,9 +1,11 @@
 #pragma once
 
-// Every remedy of the built-in rules, worded for a platform. Code is PyTorch's, and ready to paste.
+// Every remedy of the built-in rules, worded for a platform. Code is PyTorch's. It adds to the
+// user's own, and replaces none of it. tests/remedies runs all that a CPU can.
 
 #include <runlens/core/detail/fmt.hpp>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +19,8 @@ struct vendor_words {
     std::string_view link_test = "nccl-tests";
     std::string_view transport_hint = " (NCCL_DEBUG=INFO)";
     std::string_view capture_graph =
-        R"(model = torch.compile(model, mode="reduce-overhead")  # or capture the step in a )"
-        "torch.cuda.CUDAGraph";
+        "model = torch.compile(model, mode=\"reduce-overhead\")  # rounding changes a little\n"
+        "# That covers the model. For the whole step, capture it in a torch.cuda.CUDAGraph.";
     std::string_view runtime = "cuda";
     std::string_view blas = "cublas";
     std::string_view pinned_allocator = "cudaMallocHost";
@@ -43,18 +45,19 @@ struct platform {
     bool is_pytorch = true;
 };
 
-/// `{name}` stands for that field of `vendor_words`.
+/// `{name}` stands for that field of `vendor_words`, and `{workers}` for their number.
 struct remedy {
     std::string_view lines{};
     std::string_view plain_words{}; ///< The same without PyTorch; empty if `lines` need none.
 };
 
 /// A job that shows no sign of PyTorch is first told the first remedy in plain words.
-inline std::string word_remedies(std::vector<remedy> const& chosen, platform const& target) {
+inline std::string word_remedies(std::vector<remedy> const& chosen, platform const& target,
+                                 std::int64_t workers) {
     auto const& vendor = target.vendor;
     auto const for_vendor = [&](std::string_view pattern) {
         return fmt::format(
-            fmt::runtime(pattern), fmt::arg("device", vendor.device),
+            fmt::runtime(pattern), fmt::arg("workers", workers), fmt::arg("device", vendor.device),
             fmt::arg("clock_query", vendor.clock_query), fmt::arg("link_test", vendor.link_test),
             fmt::arg("transport_hint", vendor.transport_hint),
             fmt::arg("capture_graph", vendor.capture_graph), fmt::arg("runtime", vendor.runtime),
@@ -75,48 +78,70 @@ namespace remedies {
 inline constexpr std::string_view lower_precision =
     "Multiply in BF16, FP16 or TF32, as {blas}GemmEx can";
 inline constexpr remedy autocast_bf16{
-    R"(with torch.autocast("{device}", dtype=torch.bfloat16): ...)", lower_precision};
+    "with torch.autocast(\"{device}\", dtype=torch.bfloat16):  # changes the numerics\n"
+    "    ...  # the forward pass and the loss, but not the backward pass",
+    lower_precision};
 inline constexpr remedy autocast_fp16{
-    R"(with torch.autocast("{device}", dtype=torch.float16): ...  # with a torch.amp.GradScaler)",
+    "with torch.autocast(\"{device}\", dtype=torch.float16):  # changes the numerics\n"
+    "    ...  # the forward pass and the loss; to train, add a torch.amp.GradScaler",
     lower_precision};
 inline constexpr remedy tf32_products{
-    R"(# or, to keep FP32 tensors: torch.set_float32_matmul_precision("high"))"};
+    R"(# Or, for less gain and less change: torch.set_float32_matmul_precision("high"))"};
 
 inline constexpr std::string_view fuse = "Join neighbouring elementwise kernels into one";
-inline constexpr remedy compile{"model = torch.compile(model)", fuse};
+inline constexpr remedy compile{
+    "model.compile()  # rounding and dropout's masks change; the first steps are slow", fuse};
 inline constexpr remedy fused_optimizer{
-    "torch.optim.AdamW(params, fused=True)  # likewise Adam and SGD", fuse};
+    "# Add to the arguments of torch.optim's Adam, AdamW or SGD. Rounding changes a little.\n"
+    "fused=True,",
+    fuse};
 inline constexpr remedy fused_attention{
-    "torch.nn.functional.scaled_dot_product_attention(q, k, v, is_causal=...)",
+    "# Pass on your own mask, dropout and scale. Rounding changes a little.\n"
+    "out = torch.nn.functional.scaled_dot_product_attention(q, k, v, attn_mask=mask)\n"
+    "# In Transformers, load the model with attn_implementation=\"sdpa\".",
     "Call a fused attention kernel from a library"};
-inline constexpr remedy pad_sizes{
-    "size = (size + 63) // 64 * 64  # for that layer's width, or the vocabulary"};
+inline constexpr remedy pad_sizes{"size = (size + 63) // 64 * 64  # that layer's width, or the "
+                                  "vocabulary; its weights change shape"};
 
-inline constexpr remedy prefetch_batches{
-    "DataLoader(dataset, num_workers=8, persistent_workers=True, pin_memory=True, "
-    "prefetch_factor=4)",
-    "Load the next batch on another thread while this one runs"};
+inline constexpr std::string_view load_ahead =
+    "Load the next batch on another thread while this one runs";
+inline constexpr remedy add_workers{"# Add to your DataLoader's arguments:\n"
+                                    "num_workers={workers}, persistent_workers=True,",
+                                    load_ahead};
+inline constexpr remedy double_workers{
+    "# Double your DataLoader's num_workers, if there are cores to spare.", load_ahead};
+inline constexpr remedy load_in_parallel{
+    "# Give your DataLoader workers, or double its num_workers if there are cores to spare.",
+    load_ahead};
+inline constexpr remedy shard_iterable{
+    "# Each worker repeats an IterableDataset, unless that splits itself by get_worker_info()."};
+
+inline constexpr remedy graphs_in_server{
+    "# Let the server capture graphs: turn off its eager mode, and cover this batch size."};
 inline constexpr remedy capture_graph{
     "{capture_graph}", "Capture the step with {runtime}StreamBeginCapture, and replay it"};
 
 inline constexpr std::string_view wait_less =
     "Copy with {runtime}MemcpyAsync, and wait only where a result is needed";
-inline constexpr remedy copy_without_waiting{
-    "x = x.to(device, non_blocking=True)  # from pinned memory; keep results on the device",
+inline constexpr remedy copy_without_waiting{"x = x.to(device, non_blocking=True)  # only from the "
+                                             "host to the device; leave the source as it is",
+                                             wait_less};
+inline constexpr remedy keep_sizes_static{
+    "# The host must wait for a size that depends on the data. For x[mask].sum():\n"
+    "total = torch.where(mask, x, 0).sum()",
     wait_less};
-inline constexpr remedy keep_sizes_static{"y = torch.where(mask, x, 0)  # not x[mask]: the host "
-                                          "must wait for a size that depends on the data",
-                                          wait_less};
 inline constexpr remedy read_results_seldom{
     "total += loss.detach()  # and call .item(), .cpu() or synchronize() only every N steps",
     wait_less};
 
 inline constexpr std::string_view pin = "Allocate host buffers with {pinned_allocator}";
 inline constexpr remedy pin_inputs{
-    "DataLoader(dataset, pin_memory=True)\nx = x.to(device, non_blocking=True)", pin};
+    "# Add to your DataLoader's arguments, or call pin_memory() on a tensor that you reuse:\n"
+    "pin_memory=True,",
+    pin};
 inline constexpr remedy pin_results{
     "host = torch.empty(x.shape, dtype=x.dtype, pin_memory=True)  # once\n"
-    "host.copy_(x, non_blocking=True)  # and synchronize before reading it",
+    "host.copy_(x)  # in place of x.cpu(); the next copy overwrites it",
     pin};
 
 inline constexpr remedy reuse_buffers{
@@ -127,7 +152,8 @@ inline constexpr remedy profile_later_steps{
 inline constexpr remedy move_chore{"# Do it less often, on another thread, or before the loop."};
 
 inline constexpr remedy overlap_gradients{
-    "DistributedDataParallel(model, bucket_cap_mb=10, gradient_as_bucket_view=True)\n"
+    "# Add to the arguments of DistributedDataParallel:\n"
+    "bucket_cap_mb=10, gradient_as_bucket_view=True,\n"
     "# With FSDP, prefetch the next layer; elsewhere, use async_op=True and wait late.",
     "Start each collective early on a stream of its own, and wait for it late"};
 inline constexpr remedy overlap_in_server{

@@ -4,6 +4,7 @@
 
 #include <runlens/analysis/coverage.hpp>
 #include <runlens/analysis/detail/lost_records.hpp>
+#include <runlens/analysis/detail/peaks_in_use.hpp>
 #include <runlens/replay/detail/build/plan_threads.hpp>
 #include <runlens/replay/detail/build/stream_waits.hpp>
 #include <runlens/replay/detail/build/thread_chains.hpp>
@@ -32,6 +33,12 @@ inline graph_draft draft_for(interpreted_trace const& facts) {
         facts.steps.ranges().empty() ? 2 * unlaunched > all : all > 0 && unlaunched == all;
     graph.has_marked_steps = !facts.steps.ranges().empty() && !graph.lacks_launches;
     graph.has_python_frames = std::ranges::count(source.events.kind, event_kind::python_frame) > 0;
+    graph.serves = std::ranges::any_of(
+        facts.steps.ranges(), [](step_range const& step) { return step.batch.has_value(); });
+    auto const device = device_in_use(facts);
+    graph.peaks = peaks_in_use(facts);
+    graph.relative_peaks = graph.peaks.bandwidth ? graph.peaks : peaks_of_architecture(device);
+    graph.predates_matrix_units = predates_matrix_units(device);
     return draft;
 }
 
@@ -63,6 +70,7 @@ public:
         } else {
             add_one_step_for_all(threads);
         }
+        labels_.take_out_profiler();
         return finish_graph(std::move(draft_), facts_->options.kernel_wait_limit);
     }
 

@@ -3,10 +3,13 @@
 // Gives a graph one label for each distinct device event and each distinct stack of host ranges.
 
 #include <runlens/analysis/detail/interpreted_trace.hpp>
+#include <runlens/analysis/detail/profiler_overhead.hpp>
+#include <runlens/replay/detail/build/matrix_calls.hpp>
 #include <runlens/replay/detail/build/work_index.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <tuple>
@@ -18,13 +21,13 @@ namespace runlens::detail {
 class label_table {
 public:
     label_table(interpreted_trace const& facts, rank_graph& graph)
-        : facts_{&facts}, graph_{&graph},
+        : facts_{&facts}, graph_{&graph}, matrix_calls_{facts}, profiler_cost_{facts.source},
           of_row_(event_count(facts.source), no_label), untraced_{add_host("(untraced code)")} {}
 
     /// For host time that is in no range of the trace.
     label_id add_host(std::string_view name) {
         auto const id = graph_->names.intern(name);
-        return add({.name = id, .short_name = id});
+        return add({.is_untraced = true, .name = id, .short_name = id});
     }
 
     label_id of_work(queued_work const& work) {
@@ -33,17 +36,33 @@ public:
         bool const is_on_device = !source.device_events.empty();
         auto const category =
             is_on_device ? facts_->category_of(work.event) : kernel_category::communication;
+        auto const call = is_matrix_work(category) ? matrix_calls_.of(work.event) : matrix_call{};
+        auto const launch = of_range(work.event.launch);
+        auto const& launching = graph_->labels[launch];
+        bool const copies = category == kernel_category::memory;
+        auto const kind = copies ? path_kind::copy : path_kind::kernel;
+        work_label label{.kind = work.communicates ? path_kind::transfer : kind,
+                         .category = category,
+                         .is_on_device = is_on_device,
+                         .updates_weights = category == kernel_category::optimizer ||
+                                            facts_->phase_in(facts_->tree().parent[row]) ==
+                                                training_phase::optimizer,
+                         .format = call.format,
+                         .launcher = copies ? launching.short_name : 0,
+                         .place = launching.place,
+                         .intensity = call.intensity,
+                         .device = work.event.device};
+        if (label.updates_weights && !copies) {
+            label.launcher = graph_->places[label.place].range;
+        }
         auto const [entry, is_new] = of_work_.try_emplace(
-            std::tuple{source.events.name[row], static_cast<int>(category), work.event.device});
+            work_key{source.events.name[row], static_cast<int>(category), label.updates_weights,
+                     label.format ? static_cast<int>(*label.format) : -1, label.launcher,
+                     label.place, label.intensity, label.device});
         if (is_new) {
-            auto const kind =
-                category == kernel_category::memory ? path_kind::copy : path_kind::kernel;
-            entry->second = add({.kind = work.communicates ? path_kind::transfer : kind,
-                                 .category = category,
-                                 .is_on_device = is_on_device,
-                                 .name = graph_->names.intern(name_at(source, row)),
-                                 .short_name = graph_->names.intern(facts_->short_name_at(row)),
-                                 .device = work.event.device});
+            label.name = graph_->names.intern(name_at(source, row));
+            label.short_name = graph_->names.intern(facts_->short_name_at(row));
+            entry->second = add(label);
         }
         return entry->second;
     }
@@ -60,12 +79,34 @@ public:
         auto label = row == no_event ? outermost : of_row_[row];
         for (auto inner = unlabelled_.rbegin(); inner != unlabelled_.rend(); ++inner) {
             label = of_row_[*inner] = inside(label, *inner);
+            ++graph_->labels[label].calls;
         }
         return label;
     }
 
+    /// To be called when the graph has all its parts. Recording a range costs time on both sides of
+    /// its edges, so half is taken from its own time and half from that of the range around it.
+    void take_out_profiler() const {
+        constexpr double least_left = 0.1;
+        auto& labels = graph_->labels;
+        auto const times = time_by_label(*graph_);
+        std::vector<double> costs(labels.size());
+        for (std::size_t id = 0; id < labels.size(); ++id) {
+            auto const half = labels[id].calls * cost_of_call_[id] / 2;
+            costs[id] += half;
+            costs[labels[id].outer == no_label ? untraced_ : labels[id].outer] += half;
+        }
+        for (std::size_t id = 0; id < labels.size(); ++id) {
+            labels[id].unprofiled_share =
+                static_cast<float>(std::max(1 - costs[id] / std::max(times[id], 1.0), least_left));
+        }
+    }
+
 private:
-    label_id add(work_label const& label, bool stands_for_its_parts = false) {
+    using work_key = std::tuple<symbol, int, bool, int, symbol, std::uint32_t, float, std::int64_t>;
+
+    label_id add(work_label const& label, bool stands_for_its_parts = false, double cost = 0) {
+        cost_of_call_.push_back(cost);
         stands_for_its_parts_.push_back(stands_for_its_parts);
         graph_->labels.push_back(label);
         return static_cast<label_id>(graph_->labels.size() - 1);
@@ -73,7 +114,8 @@ private:
 
     label_id inside(label_id outer, event_row row) {
         auto const name = intern_name(row);
-        auto const [entry, is_new] = of_stack_.try_emplace(std::pair{outer, name});
+        auto const place = place_in(outer, row, name);
+        auto const [entry, is_new] = of_stack_.try_emplace(std::tuple{outer, name, place});
         if (!is_new) {
             return entry->second;
         }
@@ -87,12 +129,45 @@ private:
         work_label const label{
             .kind = loads ? path_kind::data_loader : path_kind::host,
             .is_synchronizing = roles.has(event_role::synchronizing_call),
-            .is_annotation = facts_->is_annotation(row) && !facts_->host().roles(row).is_step &&
-                             !roles.has(event_role::optimizer),
+            .is_operator = facts_->host().roles(row).in_built_in_operator,
+            .is_untraced = activity == idle_cause::untraced_code || opens_phase(row),
             .name = name,
             .short_name = is_a_part ? graph_->labels[outer].short_name : own_name,
-            .outer = outer};
-        return entry->second = add(label, is_a_part || facts_->stands_for_its_parts(row));
+            .outer = outer,
+            .place = place};
+        return entry->second = add(label, is_a_part || facts_->stands_for_its_parts(row),
+                                   profiler_cost_.of(row));
+    }
+
+    /// A range such as `backward` says no more of its own time than a step does.
+    [[nodiscard]] bool opens_phase(event_row row) const {
+        auto const& host = facts_->host();
+        auto const phase = host.roles(row).told_phase;
+        return facts_->is_annotation(row) && phase != training_phase::loading &&
+               phase != host.roles(host.parent(row)).told_phase;
+    }
+
+    /// What the row does not tell is as in the range around it, which may be on another thread.
+    std::uint32_t place_in(label_id outer, event_row row, symbol name) {
+        auto const around = outer == no_label ? 0 : graph_->labels[outer].place;
+        auto const own = facts_->place_of(row);
+        bool const names_range = facts_->is_annotation(row) && !facts_->host().roles(row).is_step &&
+                                 !facts_->host().roles(row).in_data_loader;
+        if (!own.module && !own.file && !names_range) {
+            return around;
+        }
+        auto place = graph_->places[around];
+        place.range = names_range ? name : place.range;
+        place.module = own.module ? graph_->names.intern(*own.module) : place.module;
+        place.file = own.file ? graph_->names.intern(*own.file) : place.file;
+        place.line = own.line.value_or(place.line);
+        auto const [entry, is_new] =
+            of_place_.try_emplace(std::tuple{place.module, place.file, place.line, place.range},
+                                  static_cast<std::uint32_t>(graph_->places.size()));
+        if (is_new) {
+            graph_->places.push_back(place);
+        }
+        return entry->second;
     }
 
     symbol intern_name(event_row row) {
@@ -105,13 +180,18 @@ private:
 
     interpreted_trace const* facts_;
     rank_graph* graph_;
+    matrix_calls matrix_calls_;
+    profiler_cost profiler_cost_;
     std::vector<label_id> of_row_;
-    std::vector<bool> stands_for_its_parts_; // By label.
+    std::vector<bool> stands_for_its_parts_; // By label, as is the next.
+    std::vector<double> cost_of_call_;
     label_id untraced_;
     std::vector<event_row> unlabelled_;
     boost::unordered_flat_map<symbol, symbol> own_names_; // From the trace's to the graph's.
-    boost::unordered_flat_map<std::pair<label_id, symbol>, label_id> of_stack_;
-    boost::unordered_flat_map<std::tuple<symbol, int, std::int64_t>, label_id> of_work_;
+    boost::unordered_flat_map<std::tuple<label_id, symbol, std::uint32_t>, label_id> of_stack_;
+    boost::unordered_flat_map<work_key, label_id> of_work_;
+    boost::unordered_flat_map<std::tuple<symbol, symbol, std::int64_t, symbol>, std::uint32_t>
+        of_place_;
 };
 
 } // namespace runlens::detail

@@ -124,6 +124,9 @@ private:
     node_id add_working_time(std::uint32_t lane, thread_plan const& thread, interval span) {
         auto const node = draft_->add_node(span, step_place_at(*facts_, draft_->graph, span.start));
         auto const outermost = label_around(thread, span.start);
+        if (lane == main_lane_ || outermost != no_label) {
+            draft_->graph.pacing_nodes.push_back(node);
+        }
         facts_->host().for_each_part(lane, span, [&](event_row row, interval part) {
             draft_->add_part(labels_->of_range(row, outermost), length(part));
         });

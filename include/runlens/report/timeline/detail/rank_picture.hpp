@@ -166,7 +166,7 @@ private:
                 {"threads_left_out", lanes_.threads_left_out},
                 {"streams_left_out", lanes_.streams_left_out},
                 {"has_deeper_levels", lanes_.has_deeper_levels},
-                {"has_python_frames", lanes_.has_python_frames}};
+                {"has_library_frames", lanes_.has_library_frames}};
     }
 
     interpreted_trace const* facts_;

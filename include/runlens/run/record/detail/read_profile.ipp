@@ -178,7 +178,7 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     if (auto const graph = replay_of(job, options)) {
         auto found = advise(*graph);
         run.record.profile->advice = std::move(found.advice);
-        run.record.profile->advice_step_ns = found.step_ns;
+        run.record.profile->advice_step_ns = found.step_ns - found.profiler_ns;
         run.record.profile->advice_caveats = std::move(found.caveats);
         if (run.timeline != nullptr) {
             run.timeline->path = mark_critical_path(*graph);

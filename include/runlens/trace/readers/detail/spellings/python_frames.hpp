@@ -63,14 +63,31 @@ inline bool is_library_file(std::string_view file) {
                                             "typing",
                                             "warnings",
                                             "weakref"});
-    bool const is_package =
-        is_any_of(top, {"PIL", "accelerate", "apex", "deepspeed", "einops", "lightning",
-                        "lightning_fabric", "lightning_utilities", "numpy", "pytorch_lightning",
-                        "torch", "torchaudio", "torchmetrics", "torchvision", "tqdm",
-                        "transformers", "triton", "typing_extensions"});
+    bool const is_package = is_any_of(top, {"PIL",
+                                            "accelerate",
+                                            "apex",
+                                            "deepspeed",
+                                            "einops",
+                                            "lightning",
+                                            "lightning_fabric",
+                                            "lightning_utilities",
+                                            "numpy",
+                                            "pytorch_lightning",
+                                            "torch",
+                                            "torchaudio",
+                                            "torchmetrics",
+                                            "torchvision",
+                                            "tqdm",
+                                            "transformers",
+                                            "triton",
+                                            "typing_extensions",
+                                            "aiter",
+                                            "flashinfer",
+                                            "sglang",
+                                            "vllm"});
     return is_pythons || is_package || file.starts_with('<') ||
-           contains_any_of(file,
-                           {"-packages/", "lib/python3", "/torch/", "/triton/", "/torchinductor_"});
+           contains_any_of(file, {"-packages/", "lib/python3", "/sglang/srt/", "/torch/",
+                                  "/triton/", "/torchinductor_"});
 }
 
 inline bool names_user_frame(std::string_view name) {
