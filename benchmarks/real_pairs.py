@@ -95,6 +95,7 @@ PUBLIC_PAIRS = [
         ("--step-marker=Batch",),
     ),
     Pair("BERT, H100", "device=MI300X", "traces/h100_bert.json.gz", "traces/mi300_bert.json.gz"),
+    Pair("BERT, MI300X", "device=H100", "traces/mi300_bert.json.gz", "traces/h100_bert.json.gz"),
 ]
 
 

@@ -47,7 +47,6 @@ def busy_with(*kernels, operator=None):
     ("kind", "fault"),
     [
         ("data_loader", "loader_stall_us=5000"),
-        ("fusion", "tiny_kernels=600"),
         ("synchronization", "blocking_item_us=400"),
         ("pinned_memory", "pageable_copy_us=3000"),
         ("overlap", "transfer_pace=4"),
@@ -75,6 +74,13 @@ def test_a_planted_fault_comes_first(advise, simulate_run, kind, fault):
 def test_advice_on_kernels(advise, kind, faulty, healthy):
     assert kinds_in(advise(busy_with(*faulty))) == [kind]
     assert outcome(advise(busy_with(*healthy)), kind) == "nothing_found"
+
+
+def test_tiny_kernels_call_for_fusing_or_a_graph(advise, simulate_run):
+    quiet = ["layers=8", "transfer_pace=0.05"]
+    found = kinds_in(advise(simulate_run("a", *quiet, "tiny_kernels=600") / "traces"))
+    assert found[:2] == ["fusion", "cuda_graphs"]
+    assert "cuda_graphs" not in kinds_in(advise(simulate_run("b", *quiet) / "traces"))
 
 
 def test_an_optimizer_that_is_not_fused(advise):
