@@ -147,10 +147,11 @@ runlens::summary_options options_from(trace_arguments const& arguments, status_l
 }
 
 runlens::replay_graph read_replay(replay_arguments const& arguments,
-                                  std::set<runlens::trace_view> views) {
+                                  std::set<runlens::trace_view> views, bool keeps_shapes) {
     status_line status;
     auto options = options_from(arguments.reading, arguments.common, status);
     options.views = std::move(views);
+    options.job.read.keep_shapes = keeps_shapes;
     return runlens::build_replay({arguments.paths.begin(), arguments.paths.end()}, options);
 }
 

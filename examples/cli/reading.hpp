@@ -22,7 +22,8 @@ runlens::summary_options options_from(reading_arguments const& reading,
 runlens::summary_options options_from(trace_arguments const& arguments, status_line& status);
 
 runlens::replay_graph read_replay(replay_arguments const& arguments,
-                                  std::set<runlens::trace_view> views = {});
+                                  std::set<runlens::trace_view> views = {},
+                                  bool keeps_shapes = true);
 
 /// Each takes longer to read than the one before it.
 enum class run_detail { figures, advice, timeline };

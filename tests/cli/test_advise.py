@@ -157,8 +157,30 @@ def test_the_plan_gives_each_gain_after_those_before_it(advise):
     graphs, precision = result["advice"]
     assert (graphs["kind"], precision["kind"]) == ("cuda_graphs", "mixed_precision")
     assert precision["gain_ns"] == 0  # Its casts are more launches for a host that is the limit.
+    assert "By itself, this would add" in precision["text"]
     assert precision["further_gain_ns"] > 1_500_000
     assert result["combined_gain_ns"] == graphs["gain_ns"] + precision["further_gain_ns"]
+
+
+def test_the_plan_is_no_quicker_than_its_loader(advise):
+    trace = Trace(deviceProperties=A100)
+    trace.step(0, 0, 10_000)
+    trace.host("enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__", 1, 6000)
+    trace.kernel("ampere_sgemm_128x64_nn", 6005, 6010, 3000)
+    trace.host("cudaDeviceSynchronize", 6008, 3004, "cuda_runtime")
+    result = advise(trace)
+    assert kinds_in(result)[:2] == ["data_loader", "mixed_precision"]
+    assert result["step_ns"] - result["combined_gain_ns"] == pytest.approx(5e6, rel=0.01)
+
+
+@pytest.mark.parametrize(("steps", "expected"), [(1, "advised"), (3, "cannot_tell")])
+def test_an_operator_that_is_long_in_every_step_is_no_start_up(advise, steps, expected):
+    trace = Trace()
+    for step in range(steps):
+        trace.step(step, 3000 * step, 3000)
+        trace.host("aten::unflatten", 3000 * step + 1, 2000)
+        trace.kernel("gemm", 3000 * step + 2010, 3000 * step + 2014, 900)
+    assert outcome(advise(trace), "host_stall") == expected
 
 
 def with_function(pauses_after_launch=False):

@@ -151,3 +151,26 @@ def test_quicker_work_never_makes_a_step_longer(predict, simulate_run, seed):
         assert times == sorted(times), (subject, factors)
         assert times[factors.index(1)] == results[0]["replayed_ns"]
     assert predict(traces, "graphs")["gain_ns"] >= 0
+
+
+def test_a_format_is_that_of_the_device_that_the_job_moves_to(predict):
+    trace = busy_with(SGEMM)
+    assert "bf16" in predict(trace, "device=V100 + precision=bf16", status=2)["declined"]
+    trace.members["deviceProperties"] = [{"id": 0, "name": "Tesla V100-SXM2"}]
+    moved, both = (predict(trace, f"device=H100{more}") for more in ("", " + precision=bf16"))
+    assert computing(both) < computing(moved) < 100
+    assert "cannot be joined" in predict(trace, "device=H100 + device=H200", status=2)
+
+
+def test_an_unknown_device_can_be_named(predict):
+    trace = busy_with(SGEMM)
+    del trace.members["deviceProperties"]
+    assert predict(trace, "precision=bf16", "--device-model=A100")["gain_ns"] > 0
+
+
+def test_a_stall_does_not_go_with_the_launch_after_it(predict):
+    trace = Trace()
+    trace.step(0, 0, 20_100)
+    trace.kernel(ELEMENTWISE, 10_000, 10_004, 2)
+    trace.kernel(ELEMENTWISE, 20_000, 20_004, 2)
+    assert predict(trace, "compile")["gain_ns"] < 600_000

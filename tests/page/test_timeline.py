@@ -121,7 +121,8 @@ def test_each_remark_leads_to_its_moment(open_page, simulate_run):
     for remark in page.find_elements("css selector", ".advice, .finding, .problem"):
         remark.find_element("tag name", "a").click()
         shown[remark.text.split("\n")[1][:20]] = details(page)
-    assert shown["data_loader: saves 1"]["main cause"] == "idle: data loader"
+    (loading,) = (facts for text, facts in shown.items() if text.startswith("data_loader"))
+    assert loading["main cause"] == "idle: data loader"
     (waiting,) = (facts for text, facts in shown.items() if text.startswith("Rank 2"))
     assert waiting["name"].startswith("nccl") and not waiting["where"].startswith("Rank 2")
 

@@ -20,7 +20,8 @@ runlens::prediction prediction_for(replay_arguments const& arguments) {
     for (auto const& text : arguments.changes) {
         std::ranges::copy(runlens::parse_changes(text), std::back_inserter(changes));
     }
-    return runlens::predict(read_replay(arguments), changes);
+    return runlens::predict(
+        read_replay(arguments, {}, std::ranges::any_of(changes, runlens::uses_shapes)), changes);
 }
 
 void run_predict(replay_arguments const& arguments) {
@@ -58,6 +59,7 @@ void define_predict(CLI::App& command, invocation& /*call*/) {
     add_trace_paths(command, arguments->paths);
     add_common(command, arguments->common, output_format::html);
     add_reading(command, arguments->reading);
+    add_peaks(command, arguments->reading);
     command.footer("Example: runlens predict out/traces --change category:matmul=0.5 --change "
                    "communication=0.8");
     command.callback(

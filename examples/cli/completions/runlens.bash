@@ -17,7 +17,7 @@ _runlens() {
     trace:--names) words='full short' ;;
     trace:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --show --help-views --top --names --operator --export --rank-table --config --straggler-percent --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     predict:--format) words='text json csv markdown html' ;;
-    predict:*) [[ $2 != -* ]] || words='--help --change --top --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
+    predict:*) [[ $2 != -* ]] || words='--help --change --top --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     advise:--format) words='text json csv markdown html' ;;
     advise:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     config:--from) words='json yaml toml' ;;

@@ -90,6 +90,8 @@ complete -c runlens -n '__fish_seen_subcommand_from predict' -l kernel-wait -x -
 complete -c runlens -n '__fish_seen_subcommand_from predict' -l clip-overruns -d 'Cut short kernels that far outlast the next on their stream'
 complete -c runlens -n '__fish_seen_subcommand_from predict' -l skip-python -d 'Leave Python frames out, to save memory'
 complete -c runlens -n '__fish_seen_subcommand_from predict' -l threads -x -d 'Threads that read traces (default: by cores and memory)'
+complete -c runlens -n '__fish_seen_subcommand_from predict' -l device-model -x -d 'Use this GPU\'s peaks, such as MI300X'
+complete -c runlens -n '__fish_seen_subcommand_from predict' -l peak -x -d 'Give a peak: bf16=989 in TFLOP/s, or bandwidth=3350 in GB/s'
 complete -c runlens -n __fish_use_subcommand -f -a advise -d 'Say what to change, and what it would gain'
 complete -c runlens -n '__fish_seen_subcommand_from advise' -l help -d 'Print this help message and exit'
 complete -c runlens -n '__fish_seen_subcommand_from advise' -l format -x -a 'text json csv markdown html' -d 'text (the default), json, csv, markdown or html'

@@ -26,8 +26,8 @@ enum class job_change_kind {
     attention, ///< Attention runs in fused kernels.
     optimizer, ///< So does the optimizer.
     compile,   ///< Runs of PyTorch's light kernels are fused, as by `torch.compile`.
-    precision, ///< `text` is `bf16` or `fp16` for autocast, or `tf32` for products alone.
     device,    ///< The work runs on the listed GPU that `text` names.
+    precision, ///< `text` is `bf16` or `fp16` for autocast, or `tf32` for products alone.
 };
 
 /// It is one supposition for the replay. `parse_change` makes one from text.
@@ -47,6 +47,12 @@ std::string to_string(job_change const& edit);
 
 /// As `parse_changes` reads it.
 std::string to_string(std::vector<job_change> const& changes);
+
+/// Whether predicting it uses the operators' shapes. If no change does, a trace is read sooner with
+/// `read_options::keep_shapes` off.
+constexpr bool uses_shapes(job_change const& edit) {
+    return edit.kind == job_change_kind::precision || edit.kind == job_change_kind::device;
+}
 
 /// Reads `kernel:gemm=0.5` and the like. The text may itself hold `:` and `=`.
 job_change parse_change(std::string_view text);

@@ -102,7 +102,7 @@ RUNLENS_INLINE job_change parse_change(std::string_view text) {
         require_form(equals == 0, "=F, where 0.5 is twice as fast");
         return {.kind = kind, .factor = detail::parse_factor(text, value)};
     case job_change_kind::batch:
-        require_form(equals == 0, "=F, where 2 is twice as large");
+        require_form(equals == 0 && !value.starts_with('-'), "=F, where 2 is twice as large");
         return {.kind = kind, .factor = detail::parse_factor(text, value)};
     case job_change_kind::attention:
     case job_change_kind::optimizer:

@@ -43,7 +43,7 @@ public:
 
     /// Communication has no part in it. Without device events, the time is the host's.
     template <class Visit>
-    void for_each_call(Visit visit) {
+    void for_each_call(Visit visit, bool only_matrix_work = false) {
         auto const counted = counted_operators();
         if (facts_->source.device_events.empty()) {
             for (auto const row : tree_->preorder) {
@@ -57,7 +57,8 @@ public:
         boost::unordered_flat_map<event_row, std::size_t> place_of;
         for (auto const& work : facts_->events) {
             auto const category = facts_->category_of(work);
-            if (category == kernel_category::communication) {
+            if (category == kernel_category::communication ||
+                (only_matrix_work && !is_matrix_work(category))) {
                 continue;
             }
             auto const owner = owner_of(work, tree_->operators[work.row], counted[work.row]);

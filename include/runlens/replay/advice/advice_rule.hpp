@@ -37,6 +37,7 @@ struct host_chore {
     std::string name{};      ///< Such as `tokenize`, or `data.py(12): decode`.
     nanoseconds time_ns = 0; ///< On the mean step's critical path.
     double rest = 0;         ///< The share of the host's time in the range that is other work.
+    bool recurs = false;     ///< It is in several steps, so it is no part of starting up.
 };
 
 /// What a rule is given. Times are those with no profiler. The reference lasts only for the call.
@@ -62,6 +63,9 @@ struct suggestion {
     /// Those that match nothing in the job are passed over.
     std::vector<job_change> changes{};
     bool is_a_fault = false; ///< Then it is given however little it gains.
+    /// With the remedy, no further advice can take the step below this, as when a loader sets the
+    /// pace.
+    nanoseconds least_step_ns = 0;
 };
 
 /// With neither, the rule looked and found nothing.

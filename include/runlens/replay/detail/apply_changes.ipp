@@ -206,13 +206,25 @@ inline void require_well_formed(job_change const& edit) {
     }
 }
 
+inline void require_one_choice(std::span<job_change const> changes, job_change_kind kind) {
+    auto const first = std::ranges::find(changes, kind, &job_change::kind);
+    for (auto const& edit : changes) {
+        if (edit.kind == kind && edit.text != first->text) {
+            refuse_change(to_string(edit), "it cannot be joined with " + to_string(*first));
+        }
+    }
+}
+
 RUNLENS_INLINE std::optional<std::string> obstacle_to(job_graph const& job,
                                                       std::span<job_change const> changes) {
     std::ranges::for_each(changes, require_well_formed);
+    require_one_choice(changes, job_change_kind::device);
+    require_one_choice(changes, job_change_kind::precision);
+    auto const new_device = peaks_of_new_device(changes);
     for (auto const& edit : changes) {
         for (auto const& graph : job.ranks()) {
-            if (auto found =
-                    is_modelled(edit.kind) ? obstacle_in_rank(graph, edit) : std::nullopt) {
+            if (auto found = is_modelled(edit.kind) ? obstacle_in_rank(graph, edit, new_device)
+                                                    : std::nullopt) {
                 return found;
             }
         }
@@ -231,7 +243,7 @@ RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
         }
         if (is_modelled(edit.kind)) {
             auto kernels = list_kernels(graph);
-            apply_model(graph, edit, kernels);
+            apply_model(graph, edit, graph.relative_peaks, kernels);
             return std::ranges::any_of(kernels, [&](modelled_kernel const& kernel) {
                 auto const recorded = graph.part_times[graph.nodes[kernel.node].first_part];
                 return kernel.launches != 1 || kernel.time != static_cast<double>(recorded);

@@ -53,7 +53,7 @@ inline constexpr char const* python_frames =
     "Recording Python frames slowed the host, so its part is less certain.";
 
 inline constexpr char const* no_stacks =
-    "For the lines of your code, record with PyTorch's profiler and with_stack=True.";
+    "No line of your code is named. For that, record with PyTorch's with_stack=True.";
 
 inline constexpr char const* no_launches = "most or all device events have no launches in the "
                                            "trace, so it does not show what the devices waited for";
@@ -70,6 +70,8 @@ inline constexpr char const* no_formats = "neither shapes nor kernels' names giv
                                           "formats; record with record_shapes=True";
 inline constexpr char const* no_peaks =
     "the device's peaks are unknown; give --device-model or --peak";
+inline constexpr char const* no_fused_form =
+    "only Adam, AdamW and SGD are known to have a fused form";
 inline constexpr char const* batch_of_a_server =
     "much of a server's step reads the weights, whatever the batch, and the trace does not say how "
     "much; record the other batch size";

@@ -44,6 +44,12 @@ inline bool is_division_kernel(std::string_view name) {
     return contains(name, "DivFunctor");
 }
 
+/// Whether a range is the step of one of PyTorch's optimizers that has no fused kernel for a GPU.
+inline bool lacks_fused_form(std::string_view range) {
+    return range.starts_with("Optimizer.step#") &&
+           !contains_any_of(range, {"#Adam.", "#AdamW.", "#SGD."});
+}
+
 /// Nsight records a graph as one event unless it is asked for the nodes.
 inline bool is_whole_graph(std::string_view name) {
     return name.starts_with("CUDA graph");

@@ -36,11 +36,15 @@ inline rule_result advise_overlap(advice_evidence const& job) {
         return none_among_collectives(job);
     }
     auto const hidden = std::min(most_hidden * exposed, computing / 2);
+    auto const reductions = kernels_where(job, [](kernel_use const& row) {
+        return contains_any_of(to_lower(row.name), {"allreduce", "all_reduce"});
+    });
+    auto const in_training = 2 * reductions.critical_ns > exposed ? remedies::overlap_gradients
+                                                                  : remedies::overlap_collectives;
     return {suggestion{
         fmt::format("The job waits for collectives for {}, with no computation beside them.",
                     part_of_step(job, exposed)),
-        remedy_for(job,
-                   {is_served(job) ? remedies::overlap_in_server : remedies::overlap_gradients}),
+        remedy_for(job, {is_served(job) ? remedies::overlap_in_server : in_training}),
         fmt::format("{} of it can run beside computation", format_percent(hidden / exposed)),
         {{.kind = job_change_kind::communication,
           .factor = factor_for(hidden / std::max(exposed, transfers), HUGE_VAL)}}}};

@@ -128,8 +128,7 @@ inline unprofiled_job gather_evidence(job_replay const& replay, nanoseconds step
         evidence.untraced_pauses_ns += part.use == host_use::untraced_pause ? time : 0;
         if (part.use == host_use::chore &&
             part.time > least_chore_share * static_cast<double>(step)) {
-            evidence.host_chores.push_back(
-                {std::string{part.name}, time, splitter.rest_of(part.name)});
+            evidence.host_chores.push_back(splitter.describe_chore(part));
         }
     }
     return {std::move(evidence), std::move(parts)};

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -48,6 +49,7 @@ inline rule_result advise_data_loader(advice_evidence const& job) {
         remedy_for(job, {has_none ? remedies::add_workers : more, remedies::shard_iterable},
                    std::llround(workers)),
         has_none ? "each worker has a core of its own" : "batches come twice as fast"};
+    found.least_step_ns = std::llround(interval);
     for (auto const& name : loaders) {
         found.changes.push_back({job_change_kind::host, name,
                                  factor_for(1 - std::max(interval - rest, 0.0) / wait, HUGE_VAL)});
@@ -90,8 +92,11 @@ inline remedy remedy_for_waiting_in(advice_evidence const& job, std::string_view
             return row.launcher == culprit && copy_kind(row.name) == direction;
         });
     };
-    return copies("Memcpy HtoD") && !copies("Memcpy DtoH") ? remedies::copy_without_waiting
-                                                           : remedies::read_results_seldom;
+    if (copies("Memcpy HtoD") && !copies("Memcpy DtoH")) {
+        return remedies::copy_without_waiting;
+    }
+    return contains(culprit, "::item") && !is_served(job) ? remedies::read_results_seldom
+                                                          : remedies::wait_later;
 }
 
 inline rule_result advise_synchronization(advice_evidence const& job) {
@@ -147,26 +152,35 @@ inline rule_result advise_pinned_memory(advice_evidence const& job) {
                    {{job_change_kind::kernel, "Pageable", factor_for(1, speed_up)}}}};
 }
 
-inline remedy remedy_for_pause_in(std::string_view culprit) {
-    if (is_any_of(culprit, {"cudaFree", "cudaMalloc", "hipFree", "hipMalloc"})) {
+/// Nothing for the framework's own work in every step, which the user cannot move.
+inline std::optional<remedy> remedy_for_chore(host_chore const& chore) {
+    if (is_any_of(chore.name, {"cudaFree", "cudaMalloc", "hipFree", "hipMalloc"})) {
         return remedies::reuse_buffers;
     }
-    return starts_with_any_of(culprit, {"cuda", "cuLaunch", "cuModule", "hip", "aten::"})
-               ? remedies::profile_later_steps
-               : remedies::move_chore;
+    if (starts_with_any_of(chore.name, {"cuda", "cuLaunch", "cuModule", "hip", "aten::", "MPI_"})) {
+        return chore.recurs ? std::nullopt : std::optional{remedies::profile_later_steps};
+    }
+    return is_any_of(chore.name, {"forward", "backward"}) ? std::nullopt
+                                                          : std::optional{remedies::move_chore};
 }
 
 /// Each chore, such as logging or a checkpoint, is a cause of its own.
 inline rule_result advise_host_stall(advice_evidence const& job) {
     rule_result result;
     for (auto const& chore : job.host_chores) {
+        auto const fix = remedy_for_chore(chore);
         if (share_of_step(job, chore.time_ns) < least_host_share) {
             break;
+        }
+        if (!fix) {
+            result.cannot_tell =
+                fmt::format("{} is long in every step, and has no known remedy", chore.name);
+            continue;
         }
         suggestion const found{
             fmt::format("The job waits for {} while the host is busy in {}.",
                         part_of_step(job, static_cast<double>(chore.time_ns)), chore.name),
-            remedy_for(job, {remedy_for_pause_in(chore.name)}),
+            remedy_for(job, {*fix}),
             "the host no longer spends that time in a step",
             {{job_change_kind::host, chore.name, factor_for(1 - chore.rest, HUGE_VAL)}}};
         if (result.found) {

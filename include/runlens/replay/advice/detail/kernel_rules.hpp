@@ -92,12 +92,6 @@ inline rule_result advise_fused_optimizer(advice_evidence const& job) {
     if (unfused.calls < fewest_unfused_calls || 2 * unfused.time_ns < all.time_ns) {
         return none_among_kernels(job);
     }
-    for (auto const& row : job.kernels) {
-        if (row.launcher.starts_with("Optimizer.step#") && row.updates_weights &&
-            !contains_any_of(row.launcher, {"#Adam.", "#AdamW.", "#SGD."})) {
-            return cannot_tell("only Adam, AdamW and SGD are known to have a fused form");
-        }
-    }
     return {suggestion{"The optimizer launches " + separate_kernels(job, unfused),
                        remedy_for(job, {remedies::fused_optimizer}),
                        "the update passes over its tensors once",

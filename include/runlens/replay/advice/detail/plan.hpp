@@ -3,6 +3,8 @@
 // Weighs the rules' suggestions by replaying them, and puts those that are worth it in order.
 
 #include <runlens/analysis/detail/coefficients.hpp>
+#include <runlens/core/detail/fmt.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/replay/advice/advice.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>
 #include <runlens/replay/advice/detail/step_split.hpp>
@@ -54,19 +56,19 @@ inline std::vector<job_change> joined_changes(std::vector<job_change> changes,
     return changes;
 }
 
-/// A slow rank and the chore or the loader that makes it slow are one cause: mending either gains
-/// what mending both does. The fault then takes over the other's evidence and remedy.
+/// A slow rank and the chore or the loader that makes it slow are one cause: once the rank is
+/// mended, little of the other's gain is left. The fault takes over its evidence and remedy.
 inline void merge_same_causes(std::vector<candidate>& candidates, gain_meter const& meter) {
-    constexpr double nearly_all = 0.8;
+    constexpr double little = 0.2;
     for (auto& fault : candidates) {
         for (auto& other : candidates) {
-            if (!fault.found.is_a_fault || other.found.is_a_fault || other.gain <= 0) {
+            if (!fault.found.is_a_fault || other.found.is_a_fault || other.gain <= 0 ||
+                other.found.changes.front().kind != job_change_kind::host) {
                 continue;
             }
             auto const both =
                 meter.gain_of(joined_changes(fault.found.changes, other.found.changes));
-            if (static_cast<double>(std::min(fault.gain, other.gain)) >=
-                nearly_all * static_cast<double>(both)) {
+            if (static_cast<double>(both - fault.gain) < little * static_cast<double>(other.gain)) {
                 fault.found.text += ' ' + other.found.text;
                 fault.found.remedy += '\n' + other.found.remedy;
                 other = {other.check};
@@ -84,15 +86,19 @@ inline std::vector<candidate> make_plan(std::vector<candidate> candidates, gain_
     std::vector<candidate> plan;
     std::vector<job_change> followed;
     nanoseconds gained = 0;
+    nanoseconds least_step = 0;
     for (auto& one : candidates) {
         auto with_it = joined_changes(followed, one.found.changes);
-        auto const together = followed.empty() ? one.gain : meter.gain_of(with_it);
+        auto const together =
+            std::min(followed.empty() ? one.gain : meter.gain_of(with_it),
+                     meter.step() - std::max(least_step, one.found.least_step_ns));
         one.further_gain = together - gained;
         auto const best = std::max(one.gain, one.further_gain);
         if (one.found.is_a_fault || (best > 0 && static_cast<double>(best) >= least_gain)) {
             if (one.further_gain > 0) {
                 followed = std::move(with_it);
                 gained = together;
+                least_step = std::max(least_step, one.found.least_step_ns);
             }
             plan.push_back(std::move(one));
         }
@@ -153,12 +159,16 @@ inline bool shortens(label_savings const& savings, path_part const& part) {
 inline piece_of_advice piece_for(candidate const& one, std::string kind, code_location where,
                                  nanoseconds step) {
     auto const gain = std::max<nanoseconds>(one.gain, 0);
+    auto const warning =
+        one.gain < -step / 100
+            ? fmt::format(" By itself, this would add {} to the step.", format_duration(-one.gain))
+            : "";
     auto const left = 1 - ratio(gain, step).value_or(0);
     auto const times = [&](double power) -> nanoseconds {
         return std::llround(static_cast<double>(step) * (1 - std::pow(left, power)));
     };
     return {.kind = std::move(kind),
-            .text = one.found.text,
+            .text = one.found.text + warning,
             .remedy = one.found.remedy,
             .where = std::move(where),
             .gain_ns = gain,

@@ -20,7 +20,7 @@ struct vendor_words {
     std::string_view transport_hint = " (NCCL_DEBUG=INFO)";
     std::string_view capture_graph =
         "model = torch.compile(model, mode=\"reduce-overhead\")  # rounding changes a little\n"
-        "# That covers the model. For the whole step, capture it in a torch.cuda.CUDAGraph.";
+        "# That compiles the model too. For the whole step, capture it in a torch.cuda.CUDAGraph.";
     std::string_view runtime = "cuda";
     std::string_view blas = "cublas";
     std::string_view pinned_allocator = "cudaMallocHost";
@@ -130,6 +130,8 @@ inline constexpr remedy keep_sizes_static{
     "# The host must wait for a size that depends on the data. For x[mask].sum():\n"
     "total = torch.where(mask, x, 0).sum()",
     wait_less};
+inline constexpr remedy wait_later{
+    "# Keep the result on the device, or wait for it only after launching the work that follows."};
 inline constexpr remedy read_results_seldom{
     "total += loss.detach()  # and call .item(), .cpu() or synchronize() only every N steps",
     wait_less};
@@ -155,6 +157,10 @@ inline constexpr remedy overlap_gradients{
     "# Add to the arguments of DistributedDataParallel:\n"
     "bucket_cap_mb=10, gradient_as_bucket_view=True,\n"
     "# With FSDP, prefetch the next layer; elsewhere, use async_op=True and wait late.",
+    "Start each collective early on a stream of its own, and wait for it late"};
+inline constexpr remedy overlap_collectives{
+    "# Start each collective with async_op=True, and wait for it late. With FSDP, prefetch the "
+    "next layer.",
     "Start each collective early on a stream of its own, and wait for it late"};
 inline constexpr remedy overlap_in_server{
     "# Use a smaller tensor-parallel degree, or the server's overlap of communication."};

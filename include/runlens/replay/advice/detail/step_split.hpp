@@ -147,27 +147,33 @@ public:
         return ranked_values(std::move(parts), &path_part::time);
     }
 
-    /// The share of the host's time in the ranges of a chore's name that is not the chore.
-    [[nodiscard]] double rest_of(std::string_view chore) const {
+    [[nodiscard]] host_chore describe_chore(path_part const& chore) const {
         double inside = 0;
         double own = 0;
+        std::set<std::int64_t> steps;
         for (std::uint32_t member = 0; member < job_->ranks().size(); ++member) {
             auto const& graph = job_->members[member];
             std::vector<bool> is_inside;
             for (auto const& label : graph.labels) {
                 is_inside.push_back(!label.is_on_device &&
-                                    (graph.names[label.name] == chore ||
+                                    (graph.names[label.name] == chore.name ||
                                      (label.outer != no_label && is_inside[label.outer])));
             }
-            for (std::size_t part = 0; part < graph.part_times.size(); ++part) {
-                if (auto const label = graph.part_labels[part]; is_inside[label]) {
-                    auto const time = graph.part_times[part];
+            for (node_id node = 0; node < graph.nodes.size(); ++node) {
+                for (auto [part, last] = parts_of(graph, node); part < last; ++part) {
+                    auto const label = graph.part_labels[part];
+                    auto const time = is_inside[label] ? graph.part_times[part] : 0;
                     inside += static_cast<double>(time);
-                    own += chore_in(member, label, time) == chore ? static_cast<double>(time) : 0;
+                    if (time > 0 && chore_in(member, label, time) == chore.name) {
+                        own += static_cast<double>(time);
+                        auto const step = graph.nodes[node].step;
+                        steps.insert(step == no_step ? -1 : graph.steps[step].number);
+                    }
                 }
             }
         }
-        return inside > 0 ? 1 - own / inside : 0;
+        return {std::string{chore.name}, std::llround(chore.time),
+                inside > 0 ? 1 - own / inside : 0, steps.size() > 1};
     }
 
 private:

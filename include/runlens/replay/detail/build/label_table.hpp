@@ -130,7 +130,7 @@ private:
             .kind = loads ? path_kind::data_loader : path_kind::host,
             .is_synchronizing = roles.has(event_role::synchronizing_call),
             .is_operator = facts_->host().roles(row).in_built_in_operator,
-            .is_untraced = activity == idle_cause::untraced_code || opens_phase(row),
+            .is_untraced = activity == idle_cause::untraced_code || names_phase(row),
             .name = name,
             .short_name = is_a_part ? graph_->labels[outer].short_name : own_name,
             .outer = outer,
@@ -140,11 +140,10 @@ private:
     }
 
     /// A range such as `backward` says no more of its own time than a step does.
-    [[nodiscard]] bool opens_phase(event_row row) const {
-        auto const& host = facts_->host();
-        auto const phase = host.roles(row).told_phase;
-        return facts_->is_annotation(row) && phase != training_phase::loading &&
-               phase != host.roles(host.parent(row)).told_phase;
+    [[nodiscard]] bool names_phase(event_row row) const {
+        auto const roles = facts_->source.roles[row];
+        return roles.has(event_role::named_forward) || roles.has(event_role::named_backward) ||
+               roles.has(event_role::named_optimizer) || roles.has(event_role::optimizer);
     }
 
     /// What the row does not tell is as in the range around it, which may be on another thread.

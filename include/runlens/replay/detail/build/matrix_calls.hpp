@@ -21,11 +21,10 @@ struct matrix_call {
 class matrix_calls {
 public:
     explicit matrix_calls(interpreted_trace const& facts) : tree_{&facts.tree()} {
-        call_coster{facts, *tree_}.for_each_call([&](costed_call const& call) {
-            if (is_matrix_work(call.category)) {
-                by_owner_[call.row] = {call.cost.format, intensity_of(call.cost)};
-            }
-        });
+        auto const keep = [&](costed_call const& call) {
+            by_owner_[call.row] = {call.cost.format, intensity_of(call.cost)};
+        };
+        call_coster{facts, *tree_}.for_each_call(keep, /*only_matrix_work=*/true);
     }
 
     [[nodiscard]] matrix_call of(device_event const& work) const {

@@ -8,6 +8,7 @@
 #include <runlens/replay/detail/models/roofline_models.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,8 +18,15 @@ constexpr bool is_modelled(job_change_kind kind) {
     return kind >= job_change_kind::batch;
 }
 
-/// `edit` must be modelled, and usable.
-inline void apply_model(rank_graph const& graph, job_change const& edit, kernel_list& kernels) {
+/// Those of the device that one of the changes moves the job to; else nothing.
+inline std::optional<device_peaks> peaks_of_new_device(std::span<job_change const> changes) {
+    auto const found = std::ranges::find(changes, job_change_kind::device, &job_change::kind);
+    return found == changes.end() ? std::nullopt : std::optional{peaks_of({.name = found->text})};
+}
+
+/// `edit` must be modelled, and usable. `peaks` tell how formats compare where the job is to run.
+inline void apply_model(rank_graph const& graph, job_change const& edit, device_peaks const& peaks,
+                        kernel_list& kernels) {
     switch (edit.kind) {
     case job_change_kind::batch:
         return scale_batch(kernels, edit.factor);
@@ -31,9 +39,9 @@ inline void apply_model(rank_graph const& graph, job_change const& edit, kernel_
     case job_change_kind::precision:
         if (auto const format = enum_from_name<number_format>(edit.text);
             format && format != number_format::tf32) {
-            return autocast(kernels, *format, graph.relative_peaks);
+            return autocast(kernels, *format, peaks);
         }
-        return allow_tf32(kernels, graph.relative_peaks);
+        return allow_tf32(kernels, peaks);
     default:
         return move_to_device(kernels, graph.peaks, peaks_of({.name = edit.text}));
     }
@@ -55,9 +63,10 @@ inline void apply_models(rank_graph const& graph, std::span<job_change const> ch
     }
     std::stable_sort(modelled.begin(), modelled.end(),
                      [](auto const& a, auto const& b) { return a.kind < b.kind; });
+    auto const peaks = peaks_of_new_device(changes).value_or(graph.relative_peaks);
     auto kernels = list_kernels(graph);
     for (auto const& edit : modelled) {
-        apply_model(graph, edit, kernels);
+        apply_model(graph, edit, peaks, kernels);
         for (std::size_t id = 0; id < graph.labels.size(); ++id) {
             bool const loads_more = edit.kind == job_change_kind::batch &&
                                     graph.labels[id].kind == path_kind::data_loader;

@@ -81,6 +81,7 @@ inline nanoseconds dispatching_time(rank_graph const& graph, node_id node) {
 inline void scale_by_kernels(rank_graph const& graph, kernel_list const& kernels,
                              rank_scaling& scaling) {
     constexpr double longest_in_medians = 10;
+    constexpr double longest_launch = 500'000;
     std::vector<int> handed_over(graph.nodes.size());
     std::vector<nanoseconds> launch_times;
     for (auto const& kernel : kernels) {
@@ -89,7 +90,8 @@ inline void scale_by_kernels(rank_graph const& graph, kernel_list const& kernels
             launch_times.push_back(dispatching_time(graph, *launch));
         }
     }
-    auto const usual = static_cast<double>(median_time(std::move(launch_times), 0));
+    auto const usual =
+        std::min(static_cast<double>(median_time(std::move(launch_times), 0)), longest_launch);
     scaling.node_factors.assign(graph.nodes.size(), 1);
     for (auto const& kernel : kernels) {
         auto const recorded = graph.part_times[graph.nodes[kernel.node].first_part];
@@ -102,8 +104,9 @@ inline void scale_by_kernels(rank_graph const& graph, kernel_list const& kernels
             continue;
         }
         if (auto const own = static_cast<double>(dispatching_time(graph, *launch)); own > 0) {
-            auto const added = kernel.launches == 0 ? -std::min(own, longest_in_medians * usual)
-                                                    : (kernel.launches - 1) * usual;
+            auto const added = kernel.launches == 0
+                                   ? -std::min({own, longest_in_medians * usual, longest_launch})
+                                   : (kernel.launches - 1) * usual;
             scaling.node_factors[*launch] = static_cast<float>(1 + added / own);
         }
     }

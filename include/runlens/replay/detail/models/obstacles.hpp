@@ -8,6 +8,7 @@
 #include <runlens/replay/detail/replay_wording.hpp>
 #include <runlens/trace/detail/kernel_traits.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -35,25 +36,22 @@ inline opaque_time find_opaque_time(rank_graph const& graph) {
     return found;
 }
 
-inline std::optional<std::string> obstacle_in_device(rank_graph const& graph,
-                                                     job_change const& edit) {
-    if (edit.kind == job_change_kind::device) {
-        return graph.peaks.bandwidth && graph.peaks.fp32
-                   ? std::nullopt
-                   : std::optional<std::string>{replay_wording::no_peaks};
-    }
-    auto const& peaks = graph.relative_peaks;
-    if (!graph.predates_matrix_units && !(peaks.bandwidth && peaks.fp32)) {
+inline std::optional<std::string>
+obstacle_in_device(rank_graph const& graph, job_change const& edit,
+                   std::optional<device_peaks> const& new_device) {
+    bool const moves = edit.kind == job_change_kind::device;
+    auto const peaks = moves ? graph.peaks : new_device.value_or(graph.relative_peaks);
+    if ((moves || !graph.predates_matrix_units) && !(peaks.bandwidth && peaks.fp32)) {
         return replay_wording::no_peaks;
     }
-    return peak_for(peaks, enum_from_name<number_format>(edit.text))
+    return moves || peak_for(peaks, enum_from_name<number_format>(edit.text))
                ? std::nullopt
                : std::optional{replay_wording::format_missing(edit.text)};
 }
 
 /// `edit` must be one that is modelled.
-inline std::optional<std::string> obstacle_in_rank(rank_graph const& graph,
-                                                   job_change const& edit) {
+inline std::optional<std::string> obstacle_in_rank(rank_graph const& graph, job_change const& edit,
+                                                   std::optional<device_peaks> const& new_device) {
     constexpr double most_of_no_format = 0.1;
     auto const opaque = find_opaque_time(graph);
     if (opaque.all == 0) {
@@ -68,13 +66,19 @@ inline std::optional<std::string> obstacle_in_rank(rank_graph const& graph,
     if (edit.kind == job_change_kind::batch && graph.serves) {
         return replay_wording::batch_of_a_server;
     }
+    if (edit.kind == job_change_kind::optimizer &&
+        std::ranges::any_of(graph.labels, [&](work_label const& label) {
+            return label.updates_weights && lacks_fused_form(graph.names[label.launcher]);
+        })) {
+        return replay_wording::no_fused_form;
+    }
     if (edit.kind != job_change_kind::precision && edit.kind != job_change_kind::device) {
         return std::nullopt;
     }
     if (opaque.of_no_format > most_of_no_format * opaque.all) {
         return replay_wording::no_formats;
     }
-    return obstacle_in_device(graph, edit);
+    return obstacle_in_device(graph, edit, new_device);
 }
 
 } // namespace runlens::detail

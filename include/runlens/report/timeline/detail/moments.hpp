@@ -95,8 +95,7 @@ public:
         }
         for (auto const& work : facts_->events) {
             if ((change.kind == job_change_kind::kernel && is_named(name_at(source, work.row))) ||
-                (change.kind == job_change_kind::category &&
-                 enum_name(facts_->category_of(work)) == change.text)) {
+                is_about(change, facts_->category_of(work))) {
                 offer_event(work.row);
             }
         }
@@ -116,6 +115,22 @@ public:
 
 private:
     static std::string key_of(sink_kind kind) { return std::string{enum_name(kind).value_or("")}; }
+
+    static bool is_about(job_change const& change, kernel_category category) {
+        switch (change.kind) {
+        case job_change_kind::category:
+            return enum_name(category) == change.text;
+        case job_change_kind::precision:
+            return is_matrix_work(category);
+        case job_change_kind::compile:
+            return category == kernel_category::elementwise;
+        case job_change_kind::attention:
+            return category == kernel_category::normalization;
+        default:
+            return change.kind == job_change_kind::optimizer &&
+                   category == kernel_category::optimizer;
+        }
+    }
 
     /// A straggler is advised on even where no change could be replayed.
     static job_change first_change(piece_of_advice const& piece) {
