@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from measure import print_table
-from real_pairs import PUBLIC_PAIRS, all_outcomes, answer, fit_powers
+from measure import answer, print_table
+from real_pairs import PUBLIC_PAIRS, all_outcomes, fit_powers
 
 ELEMENT_BYTES = {"fp64": 8, "fp32": 4, "tf32": 4, "fp16": 2, "bf16": 2}
 

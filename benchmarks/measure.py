@@ -1,5 +1,6 @@
 """Runs commands in turn and reports medians, so that each meets the same machine."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -9,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
+from typing import Any
 
 BUILD = Path(os.environ.get("RUNLENS_BUILD", Path(__file__).resolve().parent.parent / "build"))
 RUNLENS = BUILD / "examples/cli/runlens"
@@ -67,3 +69,9 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for row in [header, ["---"] * len(header), *rows]:
         print("| " + " | ".join(row) + " |")
     print(flush=True)
+
+
+def answer(command: str, traces: Path, *flags: str) -> Any:
+    """What the tool prints as JSON."""
+    arguments = [str(RUNLENS), command, str(traces), "--format=json", *flags]
+    return json.loads(subprocess.check_output(arguments, stderr=subprocess.DEVNULL))

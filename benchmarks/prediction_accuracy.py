@@ -3,14 +3,13 @@
 With a folder of traces as its argument, it also replays each of them with no change.
 """
 
-import json
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import RUNLENS, SIMULATE, print_table
+from measure import SIMULATE, answer, print_table
 
 GREATEST_SIMULATED_ERROR = 0.02
 
@@ -48,10 +47,7 @@ SIMULATED_PAIRS = [
 
 def predict(traces: Path, changes: str = "") -> dict[str, float]:
     flags = [f"--change={change}" for change in changes.split()]
-    command = [str(RUNLENS), "predict", str(traces), "--format=json", *flags]
-    result: dict[str, float] = json.loads(
-        subprocess.check_output(command, stderr=subprocess.DEVNULL)
-    )
+    result: dict[str, float] = answer("predict", traces, *flags)
     return result
 
 

@@ -4,16 +4,13 @@ The pairs on the CPU are in the repository. Those on GPUs are public traces, whi
 docs/performance.md lists; give the folder that has them as the argument.
 """
 
-import json
 import math
 import statistics
-import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from measure import RUNLENS, print_table
+from measure import answer, print_table
 
 FIXTURES = Path(__file__).resolve().parent.parent / "tests/fixtures"
 GOAL_MEDIAN_ERROR = 0.10
@@ -114,11 +111,6 @@ class Outcome:
         if abs(self.predicted / self.before - 1) < LEAST_EFFECT:
             return None
         return math.log(self.before / self.after) / math.log(self.before / self.predicted)
-
-
-def answer(command: str, traces: Path, *flags: str) -> Any:
-    arguments = [str(RUNLENS), command, str(traces), "--format=json", *flags]
-    return json.loads(subprocess.check_output(arguments, stderr=subprocess.DEVNULL))
 
 
 def outcome_of(folder: Path, pair: Pair) -> Outcome:

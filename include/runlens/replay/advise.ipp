@@ -40,7 +40,8 @@ RUNLENS_INLINE std::vector<advice_rule> builtin_advice_rules() {
 
 namespace detail {
 
-/// Adds the rule's suggestions that can be replayed. A model that matches nothing found nothing.
+/// Adds the rule's suggestions to the candidates. The check says `too_small` until one is in the
+/// plan.
 inline advice_check try_rule(advice_rule const& rule, std::size_t place,
                              advice_evidence const& evidence, job_graph const& job,
                              std::vector<candidate>& candidates) {

@@ -65,11 +65,8 @@ RUNLENS_INLINE prediction predict(replay_graph const& graph,
     }
     result.declined = result.declined ? result.declined : obstacle;
     if (!result.declined) {
-        auto const unprofiled = [&](detail::job_scaling const& one) {
-            return predictor.step_time(detail::without_profiler(job, one));
-        };
-        auto const step = unprofiled(detail::unchanged(job));
-        auto const changed = changes.empty() ? step : unprofiled(scaling);
+        auto const step = predictor.unprofiled_step_time(detail::unchanged(job));
+        auto const changed = changes.empty() ? step : predictor.unprofiled_step_time(scaling);
         result.unprofiled = {step, changed, step - changed};
         detail::add_caveats_of_models(result, job, changes);
         result.predicted_ns = after.time;

@@ -48,6 +48,10 @@ public:
             std::clamp(std::max(by_ends, by_host), 0.0, static_cast<double>(greatest_time)));
     }
 
+    [[nodiscard]] nanoseconds unprofiled_step_time(job_scaling scaling) const {
+        return step_time(without_profiler(replay_->job, std::move(scaling)));
+    }
+
 private:
     /// One rank's part in a stretch, as it was.
     struct stretch_run {
@@ -140,8 +144,8 @@ private:
     /// Whether a host's node lies in a measured step, or between two that follow one another.
     [[nodiscard]] bool is_measured(job_node at) const {
         auto const& graph = replay_->job.members[at.member];
-        if (auto const step = graph.nodes[at.node].step; step != no_step) {
-            return replay_->measured.contains(graph.steps[step].number);
+        if (graph.nodes[at.node].step != no_step) {
+            return is_in_measured_step(graph, at.node, replay_->measured);
         }
         auto const run = runs_[at.member].find(stretches_.of_node[at.member][at.node]);
         return run != runs_[at.member].end() &&

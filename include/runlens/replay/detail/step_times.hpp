@@ -20,6 +20,12 @@ namespace runlens::detail {
 
 using step_numbers = std::set<std::int64_t>;
 
+inline bool is_in_measured_step(rank_graph const& graph, node_id node,
+                                step_numbers const& measured) {
+    auto const step = graph.nodes[node].step;
+    return step != no_step && measured.contains(graph.steps[step].number);
+}
+
 struct chosen_steps {
     step_numbers measured{};
     step_numbers start_up{};

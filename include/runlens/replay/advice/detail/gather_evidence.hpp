@@ -19,16 +19,11 @@
 
 namespace runlens::detail {
 
-inline bool is_measured(rank_graph const& graph, node_id node, step_numbers const& measured) {
-    auto const step = graph.nodes[node].step;
-    return step != no_step && measured.contains(graph.steps[step].number);
-}
-
 /// By label, in total over the measured steps. Only the figures are filled in.
 inline std::vector<kernel_use> label_uses(rank_graph const& graph, step_numbers const& measured) {
     std::vector<kernel_use> uses(graph.labels.size());
     for (node_id node = 0; node < graph.nodes.size(); ++node) {
-        if (work_label_of(graph, node) != nullptr && is_measured(graph, node, measured)) {
+        if (work_label_of(graph, node) != nullptr && is_in_measured_step(graph, node, measured)) {
             auto const part = graph.nodes[node].first_part;
             uses[graph.part_labels[part]].calls += 1;
             uses[graph.part_labels[part]].time_ns += static_cast<double>(graph.part_times[part]);
@@ -38,7 +33,7 @@ inline std::vector<kernel_use> label_uses(rank_graph const& graph, step_numbers 
     for_each_unfused_attention(kernels, [&](kernel_run const& run) {
         for (auto const* const kernel : run) {
             uses[kernel->label_number].between_products_ns +=
-                is_measured(graph, kernel->node, measured) ? kernel->time : 0;
+                is_in_measured_step(graph, kernel->node, measured) ? kernel->time : 0;
         }
     });
     return uses;
@@ -94,7 +89,7 @@ inline double count_launches(job_replay const& replay) {
         std::vector<bool> does_launch(graph.nodes.size());
         for (auto const& into : graph.edges) {
             if (into.kind == edge_kind::launch &&
-                is_measured(graph, into.from.node, replay.measured)) {
+                is_in_measured_step(graph, into.from.node, replay.measured)) {
                 does_launch[into.from.node] = true;
             }
         }

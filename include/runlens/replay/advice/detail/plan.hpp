@@ -35,7 +35,7 @@ public:
 
 private:
     [[nodiscard]] nanoseconds step_with(std::vector<job_change> const& changes) const {
-        return predictor_.step_time(without_profiler(*job_, apply_changes(*job_, changes)));
+        return predictor_.unprofiled_step_time(apply_changes(*job_, changes));
     }
 
     job_graph const* job_;
@@ -121,8 +121,8 @@ inline label_savings savings_of(job_replay const& replay, std::vector<job_change
         std::vector<double> before(graph.labels.size());
         std::vector<double> after(graph.labels.size());
         for (node_id node = 0; node < graph.nodes.size(); ++node) {
-            auto const step = graph.nodes[node].step;
-            if (step != no_step && !replay.measured.contains(graph.steps[step].number)) {
+            if (graph.nodes[node].step != no_step &&
+                !is_in_measured_step(graph, node, replay.measured)) {
                 continue;
             }
             for (auto [part, last] = parts_of(graph, node); part < last; ++part) {
