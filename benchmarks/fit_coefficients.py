@@ -48,7 +48,7 @@ def main() -> None:
         values = [value for rank in ranks if rank["devices"] and (value := measure(rank))]
         spread = f"the median of {len(values)} traces, from {min(values):.0f} to {max(values):.0f}"
         rows.append([name, f"{statistics.median(values):.0f}", spread])
-    outcomes = all_outcomes([folder])
+    outcomes, _ = all_outcomes([folder])
     for name, power in zip(["least_power", "most_power"], fit_powers(outcomes), strict=True):
         rows.append([name, f"{power:.2f}", "the real pairs"])
     print_table(["coefficient", "value", "from"], rows)

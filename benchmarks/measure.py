@@ -71,7 +71,7 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     print(flush=True)
 
 
-def answer(command: str, traces: Path, *flags: str) -> Any:
+def answer(command: str, traces: Path, *flags: str, check: bool = True) -> Any:
     """What the tool prints as JSON."""
     arguments = [str(RUNLENS), command, str(traces), "--format=json", *flags]
-    return json.loads(subprocess.check_output(arguments, stderr=subprocess.DEVNULL))
+    return json.loads(subprocess.run(arguments, capture_output=True, check=check).stdout)

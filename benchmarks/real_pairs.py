@@ -113,12 +113,15 @@ class Outcome:
         return math.log(self.before / self.after) / math.log(self.before / self.predicted)
 
 
-def outcome_of(folder: Path, pair: Pair) -> Outcome:
+def outcome_of(folder: Path, pair: Pair) -> Outcome | None:
+    """Nothing if runlens declines to predict."""
     change = pair.change
     if change == AS_ADVISED:
         advice = answer("advise", folder / pair.before, *pair.flags)["advice"]
         change = next(piece["change"] for piece in advice if piece["kind"] == "data_loader")
-    result = answer("predict", folder / pair.before, f"--change={change}", *pair.flags)
+    result = answer("predict", folder / pair.before, f"--change={change}", *pair.flags, check=False)
+    if result["declined"]:
+        return None
     rerun = answer("predict", folder / pair.after, *pair.flags)
     if change.startswith("device="):  # The hosts differ too, and bound this job.
         parts = result["before"], result["after"], rerun["before"]
@@ -126,9 +129,12 @@ def outcome_of(folder: Path, pair: Pair) -> Outcome:
     return Outcome(pair, result["recorded_ns"], result["predicted_ns"], rerun["recorded_ns"])
 
 
-def all_outcomes(folders: list[Path]) -> list[Outcome]:
-    public = [outcome_of(folder, pair) for folder in folders for pair in PUBLIC_PAIRS]
-    return public + [outcome_of(FIXTURES, pair) for pair in OWN_PAIRS]
+def all_outcomes(folders: list[Path]) -> tuple[list[Outcome], list[Pair]]:
+    """Those that are predicted, and the pairs that are declined."""
+    places = [(folder, pair) for folder in folders for pair in PUBLIC_PAIRS]
+    places += [(FIXTURES, pair) for pair in OWN_PAIRS]
+    found = {pair: outcome_of(folder, pair) for folder, pair in places}
+    return [one for one in found.values() if one], [pair for pair in found if not found[pair]]
 
 
 def fit_powers(outcomes: list[Outcome]) -> tuple[float, float]:
@@ -148,7 +154,7 @@ def is_in_range(outcome: Outcome, others: list[Outcome]) -> bool:
 
 
 def main() -> None:
-    outcomes = all_outcomes([Path(folder) for folder in sys.argv[1:2]])
+    outcomes, declined = all_outcomes([Path(folder) for folder in sys.argv[1:2]])
     hits = [is_in_range(one, [other for other in outcomes if other != one]) for one in outcomes]
     rows = [
         [
@@ -160,15 +166,18 @@ def main() -> None:
         ]
         for one, hit in zip(outcomes, hits, strict=True)
     ]
+    rows += [[pair.job, f"`{pair.change}`", "", "declined", "", "", "no"] for pair in declined]
     print_table(
         ["job", "change", "before ms", "predicted ms", "after ms", "error", "in range"], rows
     )
     errors = [abs(one.error()) for one in outcomes]
     print(f"Median error {statistics.median(errors):.1%}, for a goal of {GOAL_MEDIAN_ERROR:.0%}")
     print(f"Worst error {max(errors):.1%}, for a goal of {GOAL_WORST_ERROR:.0%}")
-    print(f"In range: {sum(hits)} of {len(hits)}, for a goal of {GOAL_SHARE_IN_RANGE:.0%}")
+    print(f"In range: {sum(hits)} of {len(rows)}, for a goal of {GOAL_SHARE_IN_RANGE:.0%}")
     if statistics.median(errors) > GOAL_MEDIAN_ERROR:
         raise SystemExit("the median error misses its goal")
+    if set(declined) & set(OWN_PAIRS):
+        raise SystemExit("a pair on the CPU is declined")
 
 
 if __name__ == "__main__":

@@ -419,3 +419,16 @@ def test_graphs_that_hide_their_kernels_may_hide_collectives(advise, tmp_path):
         trace.members["distributedInfo"] = {"rank": rank, "world_size": 2}
     result = advise(save_job(job, tmp_path / "job"))
     assert {outcome(result, kind) for kind in ("overlap", "slow_communication")} == {"cannot_tell"}
+
+
+@pytest.mark.parametrize(("delay", "has_total"), [(4, True), (1500, False)])
+def test_a_plan_that_leaves_mostly_unexplained_waiting_has_no_total(advise, delay, has_total):
+    trace = Trace()
+    trace.step(0, 0, 10_200)
+    trace.kernel("gemm", 2, 6, 10)
+    trace.host("tokenize", 20, 5000, "user_annotation")
+    trace.host("write_log", 5030, 5000, "user_annotation")
+    trace.kernel("gemm", 10_100, 10_100 + delay, 100)
+    result = advise(trace)
+    assert kinds_in(result).count("host_stall") == 2
+    assert (result["combined_gain_ns"] is not None) == has_total

@@ -174,3 +174,16 @@ def test_a_stall_does_not_go_with_the_launch_after_it(predict):
     trace.kernel(ELEMENTWISE, 10_000, 10_004, 2)
     trace.kernel(ELEMENTWISE, 20_000, 20_004, 2)
     assert predict(trace, "compile")["gain_ns"] < 600_000
+
+
+def test_peaks_do_not_tell_what_short_kernels_take_on_another_device(predict):
+    trace = Trace(deviceProperties=A100)
+    trace.step(0, 0, 100)
+    trace.kernel(HALF_GEMM, 2, 6, 5)
+    assert "too short" in predict(trace, "device=H100", status=2)["declined"]
+
+
+def test_a_format_that_only_the_new_device_has_changes_something(predict):
+    trace = busy_with(SGEMM)
+    trace.members["deviceProperties"] = [{"id": 0, "name": "Tesla V100-SXM2"}]
+    assert "no kernel" not in " ".join(predict(trace, "device=H100 + precision=tf32")["caveats"])

@@ -61,6 +61,21 @@ inline advice_check try_rule(advice_rule const& rule, std::size_t place,
     return {rule.kind, check_outcome::too_small};
 }
 
+/// Why `predict` would decline the changes of the whole plan.
+inline std::optional<std::string> reason_against_total(job_replay const& replay,
+                                                       std::vector<candidate> const& plan) {
+    std::vector<job_change> followed;
+    for (auto const& one : plan) {
+        if (one.further_gain > 0) {
+            followed = joined_changes(std::move(followed), one.found.changes);
+        }
+    }
+    schedule const times{replay.job, apply_changes(replay.job, followed)};
+    auto const path = path_within_steps(times, runs_of_steps(times, replay.measured));
+    return reason_to_decline(
+        replay, {.unexplained_share = ratio(path.unexplained(), path.total()).value_or(0)});
+}
+
 /// Fills in the advice, and the parts of the step with the advice for each.
 inline void add_plan(job_advice& result, job_replay const& replay,
                      std::vector<candidate> const& plan, std::vector<path_part> parts) {
@@ -92,7 +107,12 @@ inline void add_plan(job_advice& result, job_replay const& replay,
     if (!parts.empty() && std::ranges::none_of(job.ranks(), &rank_graph::has_python_frames)) {
         result.caveats.emplace_back(replay_wording::no_stacks);
     }
-    if (plan.size() > 1) {
+    if (plan.size() < 2) {
+        return;
+    }
+    if (auto const reason = reason_against_total(replay, plan)) {
+        result.caveats.push_back(replay_wording::no_total(*reason));
+    } else {
         result.combined_gain_ns = gained;
     }
 }

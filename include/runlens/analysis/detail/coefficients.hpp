@@ -18,6 +18,9 @@ inline constexpr double per_python_frame = 0.8;
 /// traces, of the shortest kernel's mean.
 inline constexpr double shortest_kernel = 2500;
 
+/// Assumed: a kernel of fewer nanoseconds fills no GPU, so peaks do not tell its time on another.
+inline constexpr double shortest_on_roofline = 10'000;
+
 /// The operations for each element that a product reads or writes, where the trace has no shapes.
 /// Fitted: the median over 11 public traces with shapes, which range from 9 to 5,000.
 inline constexpr double usual_intensity = 310;

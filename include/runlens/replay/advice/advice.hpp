@@ -65,7 +65,7 @@ struct job_advice {
     nanoseconds step_ns = 0;     ///< It is the mean step, replayed with no change.
     nanoseconds profiler_ns = 0; ///< The estimated part of `step_ns` that only the profiler causes.
     std::vector<piece_of_advice> advice{}; ///< Greatest gain first, which is the order of the plan.
-    /// The gain of following all the advice, if there are several pieces.
+    /// The gain of following all the advice, if there are several pieces and the replay can tell.
     std::optional<nanoseconds> combined_gain_ns{};
     std::vector<step_part> parts{};     ///< All that take 5% of the step or more, greatest first.
     std::vector<advice_check> checks{}; ///< One for each rule.

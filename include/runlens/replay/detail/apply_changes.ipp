@@ -246,7 +246,8 @@ RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
             apply_model(graph, edit, graph.relative_peaks, kernels);
             return std::ranges::any_of(kernels, [&](modelled_kernel const& kernel) {
                 auto const recorded = graph.part_times[graph.nodes[kernel.node].first_part];
-                return kernel.launches != 1 || kernel.time != static_cast<double>(recorded);
+                return kernel.launches != 1 || kernel.format != kernel.label->format ||
+                       kernel.time != static_cast<double>(recorded);
             });
         }
         auto const matches = labels_matching(graph, edit);

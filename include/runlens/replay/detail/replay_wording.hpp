@@ -66,6 +66,8 @@ inline constexpr char const* kernels_in_graphs =
     "graphs hide their kernels; record with nsys --cuda-graph-trace node";
 inline constexpr char const* kernels_of_no_kind =
     "most of the computation is in kernels of no known kind";
+inline constexpr char const* kernels_too_short =
+    "most of the computation is in kernels too short to follow a GPU's peaks; record on that GPU";
 inline constexpr char const* no_formats = "neither shapes nor kernels' names give the products' "
                                           "formats; record with record_shapes=True";
 inline constexpr char const* no_peaks =
@@ -90,6 +92,10 @@ inline constexpr char const* collectives_stay =
 inline std::string too_much_unexplained(double share, bool is_after_change) {
     return fmt::format("{} of the {} is waiting that the trace does not explain",
                        format_percent(share), is_after_change ? "changed step" : "step");
+}
+
+inline std::string no_total(std::string_view reason) {
+    return fmt::format("Cannot tell what all the advice gains together: {}.", reason);
 }
 
 inline std::string replay_differs(double recorded, double replayed) {

@@ -2,6 +2,7 @@
 
 // Why a trace does not tell what a modelled change would do.
 
+#include <runlens/analysis/detail/coefficients.hpp>
 #include <runlens/analysis/detail/peaks_in_use.hpp>
 #include <runlens/replay/change.hpp>
 #include <runlens/replay/detail/graph.hpp>
@@ -20,6 +21,7 @@ struct opaque_time {
     double in_graphs = 0;
     double of_no_category = 0;
     double of_no_format = 0;
+    double in_short_kernels = 0;
 };
 
 inline opaque_time find_opaque_time(rank_graph const& graph) {
@@ -32,6 +34,12 @@ inline opaque_time find_opaque_time(rank_graph const& graph) {
             found.of_no_category += label.category == kernel_category::other ? times[id] : 0;
             found.of_no_format += is_matrix_work(label.category) && !label.format ? times[id] : 0;
         }
+    }
+    for (std::size_t part = 0; part < graph.part_times.size(); ++part) {
+        auto const time = static_cast<double>(graph.part_times[part]);
+        bool const is_short = graph.labels[graph.part_labels[part]].kind == path_kind::kernel &&
+                              time < coefficients::shortest_on_roofline;
+        found.in_short_kernels += is_short ? time : 0;
     }
     return found;
 }
@@ -62,6 +70,9 @@ inline std::optional<std::string> obstacle_in_rank(rank_graph const& graph, job_
     }
     if (2 * opaque.of_no_category > opaque.all) {
         return replay_wording::kernels_of_no_kind;
+    }
+    if (edit.kind == job_change_kind::device && 2 * opaque.in_short_kernels > opaque.all) {
+        return replay_wording::kernels_too_short;
     }
     if (edit.kind == job_change_kind::batch && graph.serves) {
         return replay_wording::batch_of_a_server;
