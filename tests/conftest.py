@@ -2,9 +2,12 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))  # For its simulators.
 
 
 @pytest.fixture(scope="session")

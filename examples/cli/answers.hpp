@@ -48,6 +48,16 @@ struct replay_arguments {
     std::size_t top = 8;
 };
 
+struct memory_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    std::vector<std::string> changes;
+    std::optional<std::string> fit;
+    std::optional<std::int64_t> batch_size;
+    std::size_t threads = 0;
+    std::size_t top = 10;
+};
+
 struct report_arguments {
     common_arguments common;
     std::string path;
@@ -127,6 +137,7 @@ struct loaded_job {
 answer answer_trace(trace_arguments const& arguments);
 answer answer_predict(replay_arguments const& arguments);
 answer answer_advise(replay_arguments const& arguments);
+answer answer_memory(memory_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
 runlens::config edited_config(config_arguments const& arguments);
 recorded_answer answer_report(report_arguments const& arguments, bool advises);

@@ -68,6 +68,8 @@ std::optional<std::string> command_for_path(int argc, char** argv) {
     switch (runlens::content_at(word)) {
     case content::traces:
         return "trace";
+    case content::snapshots:
+        return "memory";
     case content::logs:
         return "metrics";
     case content::config:

@@ -97,9 +97,12 @@ void add_reading(CLI::App& command, reading_arguments& arguments) {
                      "Cut short kernels that far outlast the next on their stream");
     command.add_flag("--skip-python", arguments.skip_python,
                      "Leave Python frames out, to save memory");
+    add_threads(command, arguments.threads);
+}
+
+void add_threads(CLI::App& command, std::size_t& threads) {
     command
-        .add_option("--threads", arguments.threads,
-                    "Threads that read traces (default: by cores and memory)")
+        .add_option("--threads", threads, "Threads that read files (default: by cores and memory)")
         ->type_name("N")
         ->check(whole_number_from(1));
 }

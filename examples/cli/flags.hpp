@@ -27,6 +27,8 @@ void add_checks(CLI::App& command, common_arguments& arguments);
 void add_common(CLI::App& command, common_arguments& arguments,
                 output_format last_format = output_format::csv);
 
+void add_threads(CLI::App& command, std::size_t& threads);
+
 void add_trace_paths(CLI::App& command, std::vector<std::string>& paths);
 
 /// The flags of every command that reads traces: which part of the job, and how it is read.

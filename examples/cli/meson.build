@@ -36,6 +36,7 @@ tool_library = static_library(
   'commands/describe.cpp',
   'commands/diff.cpp',
   'commands/layout.cpp',
+  'commands/memory.cpp',
   'commands/metrics.cpp',
   'commands/predict.cpp',
   'commands/ranks.cpp',

@@ -107,6 +107,10 @@
 #include <runlens/job/trace_view.hpp>
 #include <runlens/logging/metric_log.hpp>
 #include <runlens/logging/scope_log.hpp>
+#include <runlens/memory/explain_memory.hpp>
+#include <runlens/memory/memory_options.hpp>
+#include <runlens/memory/memory_results.hpp>
+#include <runlens/memory/predict_fit.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
 #include <runlens/metrics/metric_config.hpp>
 #include <runlens/metrics/metrics_result.hpp>
@@ -124,6 +128,7 @@
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/html.hpp>
+#include <runlens/report/memory_text.hpp>
 #include <runlens/report/presentation.hpp>
 #include <runlens/report/record_text.hpp>
 #include <runlens/report/replay_text.hpp>

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Literal, Unpack
 
 from . import _native, results
-from ._answers import Advice, Diff, Metrics, Prediction, Report, Summary
+from ._answers import Advice, Diff, Memory, Metrics, Prediction, Report, Summary
 from ._config import Config
 from ._config import Origin as _Origin
 from ._errors import ArgumentError, DiagnosticWarning, Error, FileError
@@ -24,9 +24,9 @@ from ._result import Result, Table
 __version__ = _native.version
 __all__ = [
     "Advice", "ArgumentError", "Config", "DiagnosticWarning", "Diff", "Error", "EventTable",
-    "FileError", "Metrics", "Prediction", "Report", "Result", "Summary", "Table", "Trace",
-    "advise", "diff", "load_config", "metrics", "predict", "read_trace", "report", "results",
-    "summarize",
+    "FileError", "Memory", "Metrics", "Prediction", "Report", "Result", "Summary", "Table",
+    "Trace", "advise", "diff", "load_config", "memory", "metrics", "predict", "read_trace",
+    "report", "results", "summarize",
 ]  # fmt: skip
 
 _Aggregate = Literal["last", "average", "median"]
@@ -79,6 +79,32 @@ def predict(paths: Paths, changes: Names = (), **reading: Unpack[Reading]) -> Pr
     """The step time after `changes`, such as `"kernel:gemm=0.5"`."""
     answer = _native.predict(_keywords(reading, paths=_paths_in(paths), changes=_words(changes)))
     return Prediction(_warned(answer.take_value()), answer.text())
+
+
+def memory(
+    paths: Paths,
+    changes: Names = (),
+    *,
+    fit: str | int | None = None,
+    batch_size: int | None = None,
+    threads: int = 0,
+    strict: bool = False,
+    limits: Mapping[str, int] | None = None,
+) -> Memory:
+    """What memory snapshots tell.
+
+    `changes` are such as `"batch=2"` and `"checkpoint"`. `fit` finds the largest batch for a size,
+    in bytes or such as `"80GB"`; with the recorded `batch_size`, in samples.
+    """
+    arguments = _keywords(
+        {"threads": threads, "strict": strict, "limits": limits or {}},
+        paths=_paths_in(paths),
+        changes=_words(changes),
+        fit=f"{fit}B" if isinstance(fit, int) else fit,
+        batch_size=batch_size,
+    )
+    answer = _native.memory(arguments)
+    return Memory(_warned(answer.take_value()), answer)
 
 
 def report(run: Path, **reading: Unpack[Reading]) -> Report:

@@ -73,6 +73,10 @@ class Advice(_Printed, results.JobAdvice):
     """What to change, greatest gain first."""
 
 
+class Memory(_Paged, results.MemoryReport):
+    """Who held each device's peak, why memory ran out, and what would fit."""
+
+
 class Metrics(_Printed, results.MetricsResult):
     """What the logs say of each run."""
 

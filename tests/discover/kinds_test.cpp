@@ -28,6 +28,8 @@ std::vector<file_of_a_kind> files_of_every_kind() {
         {"sorted.json",
          R"({"config": ")" + std::string(50'000, 'x') + R"(", "kind": "runlens_run_record"})",
          file_kind::record},
+        {"snapshot", "\x80\x04}(device_traces", file_kind::memory_snapshot},
+        {"data.pkl", "\x80\x02}.", file_kind::other_pickle},
         {"events.out.tfevents.1", "", file_kind::event_file},
         {"run-1.wandb", ":W&B\xE1\xBE", file_kind::wandb_log},
         {"mlflow.db", database, file_kind::mlflow_database},

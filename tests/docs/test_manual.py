@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from simulator.snapshots import MIB, Device, Training
 
 from examples import assert_shown, examples_in
 
@@ -42,6 +43,8 @@ def shell(build, simulate_run, tmp_path):
     (tmp_path / "hccl.json").write_text(
         json.dumps({"server_list": [{"server_id": "a", "device": devices}]})
     )
+    large = Training(Device(23_000 * MIB), layers=12, weight=200 * MIB, activation=480 * MIB)
+    large.build().run(3).save(tmp_path / "snapshot.pickle")
     (tmp_path / "build").symlink_to(build)
     variables = os.environ | {
         "PATH": f"{build}/examples/cli:{os.environ['PATH']}",

@@ -19,6 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
         {"json_lines", fuzz::json_lines},
         {"rank_table", fuzz::rank_table},
         {"record", fuzz::record},
+        {"pickle", fuzz::pickle},
+        {"snapshot", fuzz::snapshot},
         {"csv", fuzz::csv},
         {"parts", fuzz::parts},
         {"rocprof", fuzz::trace},

@@ -2,6 +2,7 @@ fuzzer = executable(
   'fuzzer',
   'main.cpp',
   'config_targets.cpp',
+  'dump_targets.cpp',
   'metric_targets.cpp',
   'record_targets.cpp',
   'trace_targets.cpp',

@@ -2,12 +2,15 @@
 
 import gzip
 import json
+import pickle
 import struct
 import sys
 import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
+sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
+from simulator.snapshots import MIB, Device, Training  # noqa: E402
 from written_databases import mlflow_tables, nsight_tables, rocpd_tables, save_tables  # noqa: E402
 from written_logs import wandb_file  # noqa: E402
 
@@ -167,6 +170,11 @@ SEEDS = {
         "--optim.beta=0.5\nlayers[1].lr=1e-4\n--every\n1.5s\n--fast\nname=2024",
         "step_time>+5%\nkernel:a=b=0.5 + graphs\nrank:1=typical\npeak_memory>+5MB",
         "--token\nabc\npostgres://me:pw@host/db?password=x\na=1,secret='b c'",
+    ],
+    "pickle": [pickle.dumps({"a": [(1, -(2**40)), "é", None, 0.5] * 2}, p) for p in (2, 4, 5)],
+    "snapshot": [
+        pickle.dumps(Training(Device(capacity * MIB), 2, leak=MIB).build().run(steps).snapshot())
+        for capacity, steps in ((999, 1), (999, 3), (280, 2))
     ],
     "xplane": profiles(),
     "events": event_files(),

@@ -21,6 +21,8 @@ void json_document(std::string_view bytes);
 void arguments(std::string_view bytes);
 void yaml(std::string_view bytes); ///< The first line is an override, and the rest a document.
 void rank_table(std::string_view bytes);
+void pickle(std::string_view bytes);
+void snapshot(std::string_view bytes);
 void record(std::string_view bytes);
 
 inline void require(bool holds, char const* promise) {

@@ -13,7 +13,8 @@ FILES = sorted(path.relative_to(LIBRARY) for path in LIBRARY.glob("*/**/*.[hi]pp
 FILES = [file for file in FILES if file.parts[0] != "source"]
 PUBLIC = [file for file in FILES if file.suffix == ".hpp" and "detail" not in file.parts]
 LAYERS = """
-    core io format config device logging discover trace analysis job replay metrics run report
+    core io format config device logging discover trace analysis job replay memory hang metrics run
+    report
 """.split()
 MODES = {"plain": "-URUNLENS_SEPARATE_COMPILATION", "apart": "-DRUNLENS_SEPARATE_COMPILATION"}
 NEEDS_MORE = {
@@ -190,8 +191,9 @@ def test_a_folder_uses_the_detail_only_of_those_that_it_extends():
         "analysis": {"trace"},
         "job": {"discover", "trace", "analysis"},
         "replay": {"trace", "analysis", "job"},
+        "memory": {"discover", "trace"},
         "metrics": {"logging", "discover", "trace"},
-        "run": {"config", "discover", "trace", "analysis", "job", "replay", "metrics"},
+        "run": {"config", "discover", "trace", "analysis", "job", "replay", "memory", "metrics"},
         "report": {"config", "trace", "analysis", "job", "run"},
     }
     for header in FILES:

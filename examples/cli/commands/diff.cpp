@@ -84,7 +84,7 @@ void define_diff(CLI::App& command, invocation& call) {
     add_repeatable(command, "--fail-if", arguments->gates, "GATE",
                    "Exit with 1 on a change past this limit and past the noise,\nsuch as "
                    "'step_time>+5%', 'accuracy<-0.01', 'kernel:gemm>+10%',\n"
-                   "'operator:aten::mm>+1ms' or 'peak_memory>+500MB'");
+                   "'operator:aten::mm>+1ms', 'peak_memory>+500MB' or 'memory:activations>+10%'");
     command.add_flag("--ignore-noise", arguments->ignore_noise,
                      "Judge gates by their limits alone");
     command

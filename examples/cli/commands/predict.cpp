@@ -6,6 +6,7 @@
 #include "results.hpp"
 
 #include <runlens/format/json.hpp>
+#include <runlens/memory/predict_fit.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/report/replay_text.hpp>
 
@@ -20,8 +21,12 @@ runlens::prediction prediction_for(replay_arguments const& arguments) {
     for (auto const& text : arguments.changes) {
         std::ranges::copy(runlens::parse_changes(text), std::back_inserter(changes));
     }
-    return runlens::predict(
-        read_replay(arguments, {}, std::ranges::any_of(changes, runlens::uses_shapes)), changes);
+    auto const graph =
+        read_replay(arguments, {}, std::ranges::any_of(changes, runlens::uses_shapes));
+    auto result = runlens::predict(graph, changes);
+    predict_fit(result, graph, {arguments.paths.begin(), arguments.paths.end()},
+                limits_from(arguments.common));
+    return result;
 }
 
 void run_predict(replay_arguments const& arguments) {

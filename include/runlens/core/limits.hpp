@@ -28,6 +28,9 @@ struct limits {
     std::size_t config_bytes = std::size_t{64} << 20U;
     /// What YAML aliases or `${...}` references may copy: its text, plus 64 for each value.
     std::size_t expansion_bytes = std::size_t{32} << 20U;
+    /// The values that one byte of a pickle may stand for through shared references, beyond the
+    /// first million. Memory snapshots reach about 3.
+    std::size_t pickle_growth = 100;
 };
 
 namespace detail {

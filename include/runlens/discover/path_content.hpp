@@ -19,6 +19,7 @@ enum class path_content {
     rank_table,  ///< Rank tables alone.
     description, ///< Run descriptions alone.
     record,      ///< Saved records alone.
+    snapshots,   ///< Memory snapshots alone.
     run          ///< A folder with several of these, which `record_run` joins.
 };
 

@@ -31,6 +31,9 @@ std::string format_bytes(Integer bytes) {
     return format_bytes(static_cast<double>(bytes));
 }
 
+/// The bytes of `80GB`, `1.5 GiB` or `512 B`, in any letter case. Nothing without a unit.
+std::optional<double> parse_bytes(std::string_view text);
+
 /// `0.473` gives `47.3%`, and an unknown share `-`. A share too small to show is not called zero.
 std::string format_percent(std::optional<double> share);
 

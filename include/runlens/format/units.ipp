@@ -1,14 +1,17 @@
 #pragma once
 
+#include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/format/units.hpp>
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace runlens {
 namespace detail {
@@ -43,6 +46,27 @@ RUNLENS_INLINE std::string format_duration(double time_ns) {
 
 RUNLENS_INLINE std::string format_bytes(double bytes) {
     return detail::in_best_unit(bytes, {"B", "kB", "MB", "GB", "TB"});
+}
+
+RUNLENS_INLINE std::optional<double> parse_bytes(std::string_view text) {
+    text = detail::trim(text);
+    double number = 0;
+    auto const [stop, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+    auto const unit = detail::to_lower(detail::trim({stop, text.data() + text.size()}));
+    for (auto const& [name, bytes] : {std::pair{"b", 1.0},
+                                      {"kb", 1e3},
+                                      {"mb", 1e6},
+                                      {"gb", 1e9},
+                                      {"tb", 1e12},
+                                      {"kib", 0x1p10},
+                                      {"mib", 0x1p20},
+                                      {"gib", 0x1p30},
+                                      {"tib", 0x1p40}}) {
+        if (unit == name && status == std::errc{} && std::isfinite(number * bytes)) {
+            return number * bytes;
+        }
+    }
+    return std::nullopt;
 }
 
 RUNLENS_INLINE std::string format_percent(std::optional<double> share) {

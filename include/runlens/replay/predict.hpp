@@ -25,6 +25,14 @@ struct unprofiled_prediction {
     nanoseconds gain_ns = 0;      ///< The first less the second, as `advise` gives it.
 };
 
+/// Whether a changed batch fits the device, by the run's memory snapshots.
+struct batch_fit {
+    std::int64_t peak_reserved_bytes = 0;       ///< With that batch, on the fullest device.
+    std::optional<std::int64_t> device_bytes{}; ///< The least memory of the traced devices.
+    /// Unknown without `device_bytes`, within 5% of it, or if the snapshots lack a whole step.
+    std::optional<bool> fits{};
+};
+
 /// Times are those of the mean step, as a profiler would see it.
 struct prediction {
     int schema = schema_version;        ///< It tells a reader of the JSON which form to expect.
@@ -49,6 +57,7 @@ struct prediction {
     std::vector<std::string> caveats{}; ///< They say what the replay had to assume or leave out.
     /// They come from reading the traces and building the graph.
     std::vector<diagnostic> diagnostics{};
+    std::optional<batch_fit> memory{}; ///< Unknown until `predict_fit` finds snapshots.
 };
 
 /// Throws if a change matches nothing, and then names what it could have matched.

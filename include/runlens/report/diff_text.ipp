@@ -59,6 +59,12 @@ RUNLENS_INLINE table diff_table(run_diff const& result) {
         add(std::string_view{"memory"}, peak->name, peak->before, peak->after, peak->change,
             peak->direction);
     }
+    for (auto const* const rows : {&result.memory_kinds, &result.memory_lines}) {
+        for (auto const& row : *rows) {
+            add(std::string_view{"memory"}, row.name, row.before_bytes, row.after_bytes,
+                row.change_bytes, nullptr);
+        }
+    }
     for (auto const& row : result.metrics) {
         add(std::string_view{"metric"}, row.name, row.before, row.after, row.change, row.direction);
     }

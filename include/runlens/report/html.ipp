@@ -2,6 +2,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/report/detail/diagnostics_section.hpp>
+#include <runlens/report/detail/memory_sections.hpp>
 #include <runlens/report/detail/record_details.hpp>
 #include <runlens/report/detail/record_remarks.hpp>
 #include <runlens/report/detail/timeline_sections.hpp>
@@ -100,6 +101,9 @@ inline std::string run_page(run_record const& run, boost::json::value const& who
                        .sections = {findings_section(run, true, true)}};
     if (run.profile) {
         add_profile_sections(shown, *run.profile, timeline);
+    }
+    if (run.memory) {
+        add_memory_sections(shown, gravest_device(run.memory->devices), most_rows_on_a_page);
     }
     shown.sections.push_back(metrics_section(run.metrics));
     add_setup_sections(shown, run);

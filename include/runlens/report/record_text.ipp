@@ -2,9 +2,11 @@
 
 #include <runlens/config/config.hpp>
 #include <runlens/format/to_value.hpp>
+#include <runlens/report/detail/memory_sections.hpp>
 #include <runlens/report/detail/record_remarks.hpp>
 #include <runlens/report/detail/record_sections.hpp>
 #include <runlens/report/record_text.hpp>
+#include <runlens/run/compare/detail/diff_memory.hpp>
 #include <runlens/run/compare/detail/diff_setup.hpp>
 
 #include <cstddef>
@@ -20,6 +22,10 @@ RUNLENS_INLINE presentation present(run_record const& run, bool verbose) {
                        .sections = {detail::findings_section(run, false, verbose)}};
     if (run.profile) {
         detail::add_time_sections(shown, *run.profile, most_host_ranges);
+    }
+    if (run.memory) {
+        constexpr std::size_t most_holders = 3;
+        detail::add_memory_sections(shown, gravest_device(run.memory->devices), most_holders);
     }
     shown.sections.push_back(
         detail::section_of("Metrics", detail::last_metrics_table(run.metrics, most_metrics)));
@@ -44,8 +50,8 @@ RUNLENS_INLINE table record_table(run_record const& run) {
             all.rows.push_back({"time", name, mean.parts ? to_value(*mean.parts.*part) : nullptr});
         }
     }
-    if (run.profile && run.profile->peak_memory_bytes) {
-        all.rows.push_back({"memory", "peak_memory", *run.profile->peak_memory_bytes});
+    if (auto const peak = detail::peak_memory_of(run)) {
+        all.rows.push_back({"memory", "peak_memory", *peak});
     }
     for (auto const& metric : run.metrics) {
         all.rows.push_back({"metric", metric.name, to_value(metric.last)});

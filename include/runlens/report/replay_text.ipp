@@ -73,6 +73,17 @@ inline section_table before_and_after(prediction const& result) {
     return data;
 }
 
+inline std::string batch_fit_sentence(batch_fit const& fit) {
+    auto const need = "That batch would reserve " + format_bytes(fit.peak_reserved_bytes);
+    if (!fit.device_bytes) {
+        return need + "; the traces do not say what the device has.";
+    }
+    return fmt::format("{} of the device's {}, so it {}.", need, format_bytes(*fit.device_bytes),
+                       !fit.fits   ? "may not fit"
+                       : *fit.fits ? "fits"
+                                   : "does not fit");
+}
+
 } // namespace detail
 
 RUNLENS_INLINE presentation present(critical_path const& path, std::size_t top, bool verbose) {
@@ -111,6 +122,7 @@ RUNLENS_INLINE presentation present(prediction const& result, std::size_t top) {
                     format_duration(result.replayed_ns), format_duration(result.unexplained_ns),
                     format_percent(detail::ratio(result.unexplained_ns, result.replayed_ns))));
     detail::add_outcome(outcome, result);
+    detail::add_paragraph(outcome, result.memory ? detail::batch_fit_sentence(*result.memory) : "");
     section limits{"Limits"};
     bool const is_changed = !result.changes.empty() && !result.declined;
     detail::add_paragraph(limits,
@@ -134,7 +146,7 @@ RUNLENS_INLINE std::string to_text(prediction const& result, std::size_t top) {
 
 RUNLENS_INLINE table prediction_table(prediction const& result) {
     auto figures = to_value(result).as_object();
-    for (auto const* const list : {"schema", "limits", "caveats", "diagnostics"}) {
+    for (auto const* const list : {"schema", "memory", "limits", "caveats", "diagnostics"}) {
         figures.stable_erase(list);
     }
     figures["changes"] = detail::joined(result.changes, " + ");

@@ -69,7 +69,8 @@ inline bool shows_a_difference(run_diff const& result) {
            (result.peak_memory && result.peak_memory->change != 0) ||
            !(result.setup.empty() && result.config.empty() && result.dimensions.empty() &&
              result.metrics.empty() && result.kernels.empty() && result.operators.empty() &&
-             result.host_ranges.empty() && result.warnings.empty());
+             result.host_ranges.empty() && result.memory_kinds.empty() &&
+             result.memory_lines.empty() && result.warnings.empty());
 }
 
 } // namespace detail
@@ -87,9 +88,9 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
         auto const& traces =
             runs.traces.emplace(detail::compared_traces{*before.profile, *after.profile});
         detail::diff_times(result, traces.before, traces.after, traces.steps);
-        result.peak_memory = detail::compare_peak_memory(traces.before, traces.after);
         detail::note_warm_up(result, traces);
     }
+    detail::diff_memory(result, before, after);
     for (auto const& rule : options.gates) {
         result.gates.push_back(
             detail::judge_gate(rule, detail::find_figure(rule.name, runs, options), options));

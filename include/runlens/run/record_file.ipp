@@ -49,6 +49,11 @@ RUNLENS_INLINE run_record read_record(config const& stored) {
                     "a time or a count is negative, or parts do not add up; make the record again",
                     stored.where("profile")};
     }
+    if (record.memory && !detail::is_sound(*record.memory)) {
+        throw error{error_code::wrong_format,
+                    "the holders do not add up to the peak; make the record again",
+                    stored.where("memory")};
+    }
     detail::migrate(record);
     return record;
 }

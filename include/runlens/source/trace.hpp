@@ -12,6 +12,7 @@
 #include <runlens/source/trace/discover.cpp>
 #include <runlens/source/trace/graph.cpp>
 #include <runlens/source/trace/job.cpp>
+#include <runlens/source/trace/memory.cpp>
 #include <runlens/source/trace/readers.cpp>
 #include <runlens/source/trace/replay.cpp>
 #include <runlens/source/trace/store.cpp>

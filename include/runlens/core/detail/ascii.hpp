@@ -82,6 +82,11 @@ constexpr std::string_view trim(std::string_view text) {
     return text;
 }
 
+/// What follows the last separator of a path from any system.
+constexpr std::string_view base_name(std::string_view path) {
+    return path.substr(path.find_last_of("/\\") + 1);
+}
+
 constexpr std::string_view leading_digits(std::string_view text) {
     return text.substr(0, text.find_first_not_of("0123456789"));
 }

@@ -4,6 +4,7 @@
 // reader's entry in trace/readers/all_readers.ipp or metrics/readers/detail/source_reader.ipp.
 
 #include <runlens/discover/detail/signs/clues.hpp>
+#include <runlens/discover/detail/signs/dumps.hpp>
 #include <runlens/discover/detail/signs/logs.hpp>
 #include <runlens/discover/detail/signs/others.hpp>
 #include <runlens/discover/detail/signs/traces.hpp>
@@ -17,6 +18,8 @@ enum class file_kind {
     unknown,
     own_format, ///< A user's `trace_reader` recognises it.
     record,
+    memory_snapshot,
+    other_pickle,
     event_file,
     wandb_log,
     mlflow_database,
@@ -47,7 +50,7 @@ enum class file_kind {
 };
 
 /// What a file gives to a run.
-enum class file_content { none, record, description, config, rank_table, log, trace };
+enum class file_content { none, record, description, config, rank_table, log, trace, snapshot };
 
 struct kind_row {
     file_kind kind = file_kind::unknown;
@@ -63,6 +66,8 @@ struct kind_row {
 /// A file is of the first kind whose sign it shows, so sure signs come before likely names.
 inline constexpr auto file_kinds = std::to_array<kind_row>({
     {file_kind::record, file_content::record, "a saved record", is_record},
+    {file_kind::memory_snapshot, file_content::snapshot, "a memory snapshot", is_memory_snapshot},
+    {file_kind::other_pickle, file_content::none, "a pickle of other data", is_pickle},
     {file_kind::event_file, file_content::log, "a TensorBoard event file", is_event_file},
     {file_kind::wandb_log, file_content::log, "a wandb log", is_wandb_log},
     {file_kind::mlflow_database, file_content::log, "MLflow's database", is_mlflow_database},

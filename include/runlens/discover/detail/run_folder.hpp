@@ -25,6 +25,7 @@ struct run_file {
     std::optional<std::string> skipped{};    ///< The reason, if it is.
     /// The file is skipped though it may hold figures of its own, unlike a twin or a deleted run.
     bool is_left_out = false;
+    bool was_named = false; ///< The user gave its path, and not only its folder's.
 
     [[nodiscard]] file_kind kind() const { return identity.value_or(file_identity{}).kind; }
     [[nodiscard]] file_content content() const {

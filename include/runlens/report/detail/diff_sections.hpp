@@ -158,6 +158,17 @@ inline section_table metric_changes_table(std::vector<metric_change> const& metr
         cells_of, most_rows);
 }
 
+inline section_table holding_changes_table(std::vector<holding_change> const& rows,
+                                           std::size_t most_rows) {
+    auto const cells_of = [](holding_change const& row) {
+        auto change = bytes_cell(row.change_bytes);
+        change.text.insert(0, row.change_bytes > 0 ? "+" : "");
+        return cells{change, bytes_cell(row.before_bytes), bytes_cell(row.after_bytes), {row.name}};
+    };
+    return table_of({change_column(), {"before"}, {"after"}, name_column("name")}, rows, cells_of,
+                    most_rows);
+}
+
 /// Long texts are cut to fit, so they are made to start at the word in which they first differ.
 inline void drop_common_start(std::string& a, std::string& b) {
     constexpr std::size_t always_fits = 48;
@@ -208,6 +219,8 @@ inline std::vector<section> diff_sections(run_diff const& result, std::size_t mo
     add("Kernels, per device", work_changes_table(result.kernels, most_rows));
     add("Operators' own time, per device", work_changes_table(result.operators, most_rows));
     add("Host ranges' own time, per rank", work_changes_table(result.host_ranges, most_rows));
+    add("Memory at the peak, by kind", holding_changes_table(result.memory_kinds, most_rows));
+    add("Memory at the peak, by line", holding_changes_table(result.memory_lines, most_rows));
     add("Metrics (" + name_of_choice(result.aggregate) + ')',
         metric_changes_table(result.metrics, most_rows));
     add("Setup", setting_changes_table(result.setup, most_rows));

@@ -4,6 +4,7 @@
 
 #include <runlens/report/detail/advice_remark.hpp>
 #include <runlens/report/detail/job_wording.hpp>
+#include <runlens/report/detail/memory_remarks.hpp>
 #include <runlens/report/detail/straggler_text.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/detail/hardware.hpp>
@@ -125,7 +126,7 @@ inline void add_profile_remarks(std::vector<remark>& remarks, run_profile const&
     }
 }
 
-/// Advice comes first, and then the gravest.
+/// What ended the run comes first, then advice, and then the gravest.
 inline section findings_section(run_record const& run, bool has_room, bool verbose) {
     constexpr std::size_t most_problems = 5;
     std::vector<remark> remarks;
@@ -149,7 +150,16 @@ inline section findings_section(run_record const& run, bool has_room, bool verbo
         add_profile_remarks(remarks, *run.profile, verbose);
         add_step_remarks(remarks, *run.profile);
     }
+    std::vector<remark> fatal;
+    if (run.memory) {
+        auto const& device = gravest_device(run.memory->devices);
+        bool const has_died = device.failure && !device.failure->went_on;
+        for (auto const& point : memory_remarks(device)) {
+            (has_died && point.kind <= remark_kind::problem ? fatal : remarks).push_back(point);
+        }
+    }
     std::ranges::stable_sort(remarks, {}, &remark::kind);
+    remarks.insert(remarks.begin(), fatal.begin(), fatal.end());
     return {"Findings", {remarks.begin(), remarks.end()}};
 }
 

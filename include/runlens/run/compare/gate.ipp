@@ -2,6 +2,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/error.hpp>
+#include <runlens/format/units.hpp>
 #include <runlens/run/compare/gate.hpp>
 
 #include <array>
@@ -20,19 +21,12 @@ struct gate_suffix {
     double scale;
 };
 
-inline constexpr std::array<gate_suffix, 13> gate_suffixes{{{"", gate_unit::absolute, 1},
-                                                            {"%", gate_unit::percent, 1},
-                                                            {"ns", gate_unit::time, 1},
-                                                            {"us", gate_unit::time, 1e3},
-                                                            {"ms", gate_unit::time, 1e6},
-                                                            {"s", gate_unit::time, 1e9},
-                                                            {"B", gate_unit::bytes, 1},
-                                                            {"kB", gate_unit::bytes, 1e3},
-                                                            {"MB", gate_unit::bytes, 1e6},
-                                                            {"GB", gate_unit::bytes, 1e9},
-                                                            {"KiB", gate_unit::bytes, 0x1p10},
-                                                            {"MiB", gate_unit::bytes, 0x1p20},
-                                                            {"GiB", gate_unit::bytes, 0x1p30}}};
+inline constexpr auto gate_suffixes = std::to_array<gate_suffix>({{"", gate_unit::absolute, 1},
+                                                                  {"%", gate_unit::percent, 1},
+                                                                  {"ns", gate_unit::time, 1},
+                                                                  {"us", gate_unit::time, 1e3},
+                                                                  {"ms", gate_unit::time, 1e6},
+                                                                  {"s", gate_unit::time, 1e9}});
 
 } // namespace detail
 
@@ -59,6 +53,11 @@ RUNLENS_INLINE gate parse_gate(std::string_view text) {
     auto const unit = detail::trim({stop, rest.data() + rest.size()});
     if (!has_sign && (unit != "%" || !result.above)) {
         throw refuse("the limit is a change, so give it a + or a -");
+    }
+    if (auto const bytes = parse_bytes(rest)) {
+        result.limit = *bytes;
+        result.unit = gate_unit::bytes;
+        return result;
     }
     for (auto const& suffix : detail::gate_suffixes) {
         if (detail::to_lower(unit) == detail::to_lower(suffix.text)) {

@@ -126,6 +126,14 @@ struct phase_change {
     std::optional<double> after_tokens_per_second{}; ///< It is the same for the later run.
 };
 
+/// The bytes that one kind or one line held at the two runs' peaks.
+struct holding_change {
+    std::string name{};            ///< A `memory_kind`, or a line such as `model.py:54`.
+    std::int64_t before_bytes = 0; ///< 0 if the earlier peak had none.
+    std::int64_t after_bytes = 0;  ///< Likewise for the later peak.
+    std::int64_t change_bytes = 0; ///< Positive if the later run holds more.
+};
+
 /// It says what a comparison's times are divided by.
 enum class time_basis {
     step,   ///< Both runs have whole steps, and times are for the mean one.
@@ -162,11 +170,14 @@ struct run_diff {
     std::vector<work_change> operators{}; ///< The same, by own time.
     /// They include both records' own, each marked with its run.
     std::vector<diagnostic> diagnostics{};
-    std::optional<metric_change> peak_memory{}; ///< In bytes, if both runs' traces have it.
+    std::optional<metric_change> peak_memory{}; ///< In bytes, if both runs have it.
     /// As `operators`, for the host's own time per rank, where neither run has device events.
     std::vector<work_change> host_ranges{};
     std::vector<work_change> categories{}; ///< As `kernels`, if both records have categories.
     std::vector<phase_change> phases{};    ///< Those that both runs have.
+    /// Those that differ, greatest change first, if both runs have memory snapshots.
+    std::vector<holding_change> memory_kinds{};
+    std::vector<holding_change> memory_lines{}; ///< Likewise. Lines go by their files' last names.
 };
 
 } // namespace runlens

@@ -6,6 +6,7 @@
 #include <runlens/config/parallel_layout.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
+#include <runlens/memory/memory_results.hpp>
 #include <runlens/run/description/run_description.hpp>
 #include <runlens/run/record/run_profile.hpp>
 
@@ -28,6 +29,7 @@ enum class file_role {
     rank_table,  ///< It is an Ascend rank table.
     metrics,     ///< It is a log, an event file or a result.
     trace,       ///< It is a profiler's recording.
+    snapshot,    ///< A memory snapshot.
     skipped      ///< It was not used, and its group says why.
 };
 
@@ -67,6 +69,14 @@ struct rank_table_size {
     std::int64_t devices = 0; ///< There is one device for each rank.
 };
 
+/// What a record keeps of the memory snapshots.
+struct run_memory {
+    std::int64_t device_count = 0; ///< In all the snapshots.
+    /// The one with the highest peak, and then the gravest if that is another.
+    std::vector<device_memory> devices{};
+    std::optional<std::string> left_out{}; ///< A snapshot that was not read. No gate then passes.
+};
+
 /// The version of the stored format.
 inline constexpr int record_schema = 3;
 /// `read_record` refuses a file whose `kind` is not this.
@@ -93,6 +103,7 @@ struct run_record {
     std::optional<run_profile> profile{}; ///< It is unknown if the run has no traces.
     /// They come from all the parts, and from contradictions between them.
     std::vector<diagnostic> diagnostics{};
+    std::optional<run_memory> memory{}; ///< Unknown if the run has no memory snapshots.
 };
 
 } // namespace runlens

@@ -162,4 +162,40 @@ function curve({ name, last, points }) {
     ),
   );
 }
+
+/** Allocated bytes by kind as stacked areas, under a line for the reserved bytes. */
+function memoryOverTime({ kinds, samples }) {
+  const bytes = (amount) => inBestUnit(amount, ["B", "kB", "MB", "GB", "TB"]);
+  const top = greatest(samples.map((one) => Math.max(one.reserved_bytes, sum(one.by_kind)))) || 1;
+  const edge = (height) =>
+    samples.map((one, i) => `${i / (samples.length - 1)},${1 - height(one) / top}`);
+  const upTo = (kind) => edge((one) => sum(one.by_kind.slice(0, kind)));
+  const areas = kinds.map((kind, i) =>
+    element("polyline", {
+      class: `held ${kind}`,
+      points: [...upTo(i), ...upTo(i + 1).reverse()].join(" "),
+    }),
+  );
+  const reserved = element("polyline", { points: edge((one) => one.reserved_bytes).join(" ") });
+  const plot = element(
+    "svg",
+    { class: "tall", viewBox: "0 0 1 1", preserveAspectRatio: "none", role: "img" },
+    areas,
+    reserved,
+  );
+  plot.setAttribute("aria-label", "Memory over time, by kind");
+  withTip(plot, (event) => {
+    const box = plot.getBoundingClientRect();
+    const one = samples[Math.round(((event.clientX - box.left) / box.width) * (samples.length - 1))];
+    const parts = kinds.map((kind, i) => one && `${kind}: ${bytes(one.by_kind[i] || 0)}`);
+    return one && [`reserved: ${bytes(one.reserved_bytes)}`, ...parts].join("\n");
+  });
+  const entries = kinds.map((kind) => ({ style: `held ${kind}`, label: kind }));
+  return [
+    legend([...entries, { style: "reserved", label: "reserved" }]),
+    axis(`up to ${bytes(top)}`),
+    plot,
+    axis("first event", "last event"),
+  ];
+}
 )js"

@@ -75,6 +75,7 @@ const CHARTS = {
     return [rows.length > pageSize && search, grid, more];
   },
 
+  memory: memoryOverTime,
   roofline,
 };
 

@@ -440,6 +440,40 @@ polyline {
   stroke-width: 1.6;
   vector-effect: non-scaling-stroke;
 }
+svg.tall {
+  height: 220px;
+}
+svg.tall polyline {
+  stroke: var(--ink);
+}
+svg.tall .held {
+  fill: var(--held);
+  stroke: none;
+}
+i.held {
+  background: var(--held);
+}
+i.reserved {
+  background: linear-gradient(transparent 42%, var(--ink) 42% 58%, transparent 58%);
+}
+.parameters {
+  --held: var(--compute);
+}
+.gradients {
+  --held: var(--host);
+}
+.optimizer {
+  --held: var(--memory);
+}
+.activations {
+  --held: var(--communication);
+}
+.temporaries {
+  --held: var(--alert);
+}
+.unknown {
+  --held: var(--idle);
+}
 
 #tip {
   position: fixed;

@@ -159,20 +159,4 @@ inline std::vector<metric_change> compare_metrics(run_record const& before, run_
     return rows;
 }
 
-/// Nothing unless both runs have one.
-inline std::optional<metric_change> compare_peak_memory(run_profile const& before,
-                                                        run_profile const& after) {
-    if (!before.peak_memory_bytes || !after.peak_memory_bytes) {
-        return std::nullopt;
-    }
-    recorded_metric const a{"peak_memory", static_cast<double>(*before.peak_memory_bytes)};
-    recorded_metric const b{"peak_memory", static_cast<double>(*after.peak_memory_bytes)};
-    auto row = compare_metric(&a, &b, aggregation::last);
-    if (row.change == 0) {
-        row.direction = metric_direction::unchanged;
-        row.is_better.reset();
-    }
-    return row;
-}
-
 } // namespace runlens::detail

@@ -2,6 +2,7 @@
 
 // Finds the reasons why two runs are not like for like.
 
+#include <runlens/run/compare/detail/diff_memory.hpp>
 #include <runlens/run/compare/detail/diff_metrics.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/diff_wording.hpp>
@@ -106,6 +107,12 @@ inline std::vector<std::string> find_warnings(run_diff const& result, run_record
     only_one(before.config.has_value(), after.config.has_value(), "a config");
     only_one(!before.metrics.empty(), !after.metrics.empty(), "metrics");
     only_one(before.profile.has_value(), after.profile.has_value(), "traces");
+    only_one(before.memory.has_value(), after.memory.has_value(), "memory snapshots");
+    for (auto const* const run : {&before, &after}) {
+        if (run->memory && has_run_out(*run->memory)) {
+            warnings.push_back(diff_words::ran_out(run == &before));
+        }
+    }
     if (before.profile && after.profile) {
         warn_of_traces(warnings, *before.profile, *after.profile);
     }

@@ -105,6 +105,10 @@ inline std::string memory_changed(metric_change const& peak) {
                        signed_percent(peak.relative));
 }
 
+inline std::string ran_out(bool is_first) {
+    return fmt::format("The {} run ran out of memory.", is_first ? "first" : "second");
+}
+
 /// The first few, and how many more there are.
 inline std::string first_few(std::vector<std::string> items) {
     if (items.size() <= most_named) {

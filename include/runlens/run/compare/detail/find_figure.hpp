@@ -3,6 +3,7 @@
 // Which figure a gate's name stands for.
 
 #include <runlens/core/detail/suggest.hpp>
+#include <runlens/run/compare/detail/diff_memory.hpp>
 #include <runlens/run/compare/detail/metric_figures.hpp>
 #include <runlens/run/compare/detail/trace_figures.hpp>
 
@@ -43,9 +44,6 @@ inline bool names_trace_figure(std::string_view name) {
 /// `name` must pass `names_trace_figure`.
 inline gated_figure trace_figure(std::string_view name, compared_traces const& traces,
                                  bool ignore_noise) {
-    if (name == "peak_memory") {
-        return memory_figure(traces);
-    }
     if (auto const phase = phase_named(name)) {
         auto const before = steps_of_phase(traces.before, *phase);
         auto const after = steps_of_phase(traces.after, *phase);
@@ -113,6 +111,13 @@ inline gated_figure find_figure(std::string const& name, compared_runs const& ru
         return with_left_out(*metric, left_out_of(name, runs.before),
                              left_out_of(name, runs.after));
     }
+    bool const have_snapshots = runs.before.memory && runs.after.memory;
+    if (name.starts_with("memory:") || (name == "peak_memory" && have_snapshots)) {
+        auto const figure = memory_figure(name, runs.before, runs.after);
+        return have_snapshots ? with_left_out(figure, runs.before.memory->left_out,
+                                              runs.after.memory->left_out)
+                              : figure;
+    }
     if (!names_trace_figure(name)) {
         return obstructed(gate_words::no_such_figure + nearest_names(name, runs));
     }
@@ -123,9 +128,11 @@ inline gated_figure find_figure(std::string const& name, compared_runs const& ru
     if (!read_alike) {
         return obstructed(gate_words::read_differently);
     }
-    return with_left_out(
-        with_what_traces_lack(trace_figure(name, *runs.traces, options.ignore_noise), *runs.traces),
-        runs.traces->before.left_out, runs.traces->after.left_out);
+    auto const figure = name == "peak_memory"
+                            ? memory_figure(name, runs.before, runs.after)
+                            : trace_figure(name, *runs.traces, options.ignore_noise);
+    return with_left_out(with_what_traces_lack(figure, *runs.traces), runs.traces->before.left_out,
+                         runs.traces->after.left_out);
 }
 
 } // namespace runlens::detail

@@ -29,7 +29,12 @@ inline constexpr char const* phases_differ =
 inline constexpr char const* needs_steps = "it needs traces with steps from both runs";
 inline constexpr char const* needs_device_events = "a run has no device events";
 inline constexpr char const* needs_allocations =
-    "it needs traces recorded with profile_memory from both runs";
+    "it needs memory snapshots, or traces recorded with profile_memory, from both runs";
+inline constexpr char const* needs_snapshots = "it needs memory snapshots from both runs";
+inline constexpr char const* needs_stacks = "it needs snapshots with stacks from both runs";
+inline constexpr char const* ran_out = "the second run ran out of memory before its peak";
+inline constexpr char const* lost_snapshots = "the second run has snapshots of fewer devices";
+inline constexpr char const* no_step_in_snapshot = "the second run's snapshot has no whole step";
 inline constexpr char const* read_differently =
     "the traces of the two runs were read with different flags";
 inline constexpr char const* baseline_is_cut = "a trace of the first run is cut short";
@@ -69,6 +74,11 @@ inline std::string logged_as_text(std::string_view text) {
 
 inline std::string no_such_work(std::string_view noun, std::string_view text) {
     return fmt::format("no {} with device time in a step has '{}' in its name", noun, text);
+}
+
+inline std::string holds_nothing(std::string_view what) {
+    return fmt::format("no kind, file or line called '{}' holds memory at the second run's peak",
+                       what);
 }
 
 inline std::string over_several(std::int64_t count, std::string_view noun) {

@@ -222,16 +222,4 @@ inline gated_figure work_figure(std::string_view noun, std::string_view text,
     return figure;
 }
 
-inline gated_figure memory_figure(compared_traces const& traces) {
-    auto const before = traces.before.peak_memory_bytes;
-    auto const after = traces.after.peak_memory_bytes;
-    if (!before || !after) {
-        return obstructed(gate_words::needs_allocations);
-    }
-    auto const earlier = static_cast<double>(*before);
-    return {.unit = gate_unit::bytes,
-            .measured = {earlier, static_cast<double>(*after) - earlier},
-            .has_steps = false};
-}
-
 } // namespace runlens::detail

@@ -17,6 +17,7 @@
 #include <runlens/run/record/detail/contradictions.hpp>
 #include <runlens/run/record/detail/logged_settings.hpp>
 #include <runlens/run/record/detail/metric_joiner.hpp>
+#include <runlens/run/record/detail/read_dumps.hpp>
 #include <runlens/run/record/detail/read_logs.hpp>
 #include <runlens/run/record/detail/read_profile.hpp>
 #include <runlens/run/record/detail/read_settings.hpp>
@@ -103,6 +104,7 @@ RUNLENS_INLINE run_record assemble_record(std::filesystem::path const& path,
     auto const registry = read_settings(run);
     read_logs(run, metrics);
     auto summary = read_profile(run, metrics, path);
+    read_memory(run);
     if (!has_any_part(run.folder)) {
         throw error{error_code::wrong_format,
                     record_words::nothing_found(run.folder.diagnostics),

@@ -16,9 +16,14 @@ inline constexpr std::string_view part_keys =
 inline constexpr std::string_view work_keys =
     "name type calls total_ns calls_in_steps in_steps_ns short_name by_step_ns";
 
+inline constexpr std::string_view site_keys = "file line function module";
+inline constexpr std::string_view moment_keys =
+    "time_ns step phase where reserved_bytes allocated_bytes fragmented_bytes releasable_bytes";
+
 inline constexpr std::array record_format{
-    stored_in<run_record>("", "schema kind runlens_version source files world_size description "
-                              "config layout rank_table metrics dimensions profile diagnostics"),
+    stored_in<run_record>("",
+                          "schema kind runlens_version source files world_size description "
+                          "config layout rank_table metrics dimensions profile diagnostics memory"),
     stored_in<file_group>("files", "role reason count paths"),
     stored_in<run_description>("description", description_keys::top),
     stored_in<compute_description>("description.compute", description_keys::compute),
@@ -80,6 +85,27 @@ inline constexpr std::array record_format{
                                "wait_ns transfer_ns algorithm_gbps bus_gbps group_size group kind"),
     stored_in<timeline_sketch>("profile.timeline", "step span_ns lanes lanes_left_out"),
     stored_in<timeline_lane>("profile.timeline.lanes", "name slices"),
+    stored_in<run_memory>("memory", "device_count devices left_out"),
+    stored_in<device_memory>(
+        "memory.devices",
+        "device rank file peak_allocated_bytes peak_reserved_bytes allocations out_of_memory kinds "
+        "holders peak failure steps growth leaks has_stacks older_bytes timeline prediction"),
+    stored_in<kind_bytes>("memory.devices.kinds", "kind bytes"),
+    stored_in<memory_holder>("memory.devices.holders", "bytes blocks kind where"),
+    stored_in<allocation_site>("memory.devices.holders.where", site_keys),
+    stored_in<memory_moment>("memory.devices.peak", moment_keys),
+    stored_in<allocation_site>("memory.devices.peak.where", site_keys),
+    stored_in<memory_failure>("memory.devices.failure",
+                              "cause requested_bytes device_free_bytes moment failures went_on"),
+    stored_in<memory_moment>("memory.devices.failure.moment", moment_keys),
+    stored_in<allocation_site>("memory.devices.failure.moment.where", site_keys),
+    stored_in<memory_leak>("memory.devices.leaks", "bytes_per_step bytes where"),
+    stored_in<allocation_site>("memory.devices.leaks.where", site_keys),
+    stored_in<memory_sample>("memory.devices.timeline", "event reserved_bytes by_kind"),
+    stored_in<memory_prediction>(
+        "memory.devices.prediction",
+        "changes peak_allocated_bytes peak_reserved_bytes fit_bytes largest_batch_factor "
+        "largest_batch is_lower_bound assumptions declined recorded_segments replayed_segments"),
     stored_in<diagnostic>("diagnostics", description_keys::diagnostics),
 };
 

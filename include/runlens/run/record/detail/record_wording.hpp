@@ -27,7 +27,7 @@ inline std::string as_likely(std::filesystem::path const& file, std::filesystem:
 }
 
 inline std::string nothing_found(std::vector<diagnostic> const& diagnostics) {
-    std::string const text = "no description, config, rank table, metrics or trace found";
+    std::string const text = "no description, config, rank table, metrics, trace or dump found";
     return diagnostics.empty() ? text : text + " (" + diagnostics.front().message + ")";
 }
 

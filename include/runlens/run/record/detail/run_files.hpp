@@ -39,6 +39,8 @@ inline file_role role_of(run_file const& file) {
         return file_role::metrics;
     case file_content::trace:
         return file_role::trace;
+    case file_content::snapshot:
+        return file_role::snapshot;
     default:
         return file_role::skipped;
     }

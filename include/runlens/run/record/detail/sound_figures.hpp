@@ -3,6 +3,7 @@
 // Comparisons subtract times and counts, so an edited record must not bring in negative ones.
 
 #include <runlens/run/record/run_profile.hpp>
+#include <runlens/run/record/run_record.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -29,6 +30,19 @@ inline bool is_sound(work_total const& row, std::size_t steps) {
                                                             std::ranges::min(row.by_step_ns) >= 0);
     return has_sound_steps &&
            std::min({row.calls, row.total_ns, row.calls_in_steps, row.in_steps_ns}) >= 0;
+}
+
+inline bool is_sound(run_memory const& memory) {
+    auto const is_sound_device = [](device_memory const& device) {
+        auto left = device.peak_allocated_bytes;
+        return std::ranges::all_of(device.holders,
+                                   [&](memory_holder const& holder) {
+                                       return holder.bytes >= 0 && holder.bytes <= left &&
+                                              (left -= holder.bytes) >= 0;
+                                   }) &&
+               left == 0;
+    };
+    return !memory.devices.empty() && std::ranges::all_of(memory.devices, is_sound_device);
 }
 
 inline bool is_sound(run_profile const& profile) {

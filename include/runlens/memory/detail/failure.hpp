@@ -1,0 +1,61 @@
+#pragma once
+
+// Says why the last request that failed could not be met.
+
+#include <runlens/memory/detail/levels.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace runlens::detail {
+
+/// If the device had room for the request's segment, a cap on the process was the limit.
+inline std::int64_t usable_on_device(memory_failure const& failure) {
+    auto const free = failure.device_free_bytes.value_or(0);
+    return free < segment_size(failure.requested_bytes) ? free : 0;
+}
+
+/// Any device that is nearly full has a few per cent in gaps, and winning those back would only
+/// move the failure a little later. So a cause must also account for a twentieth of the memory.
+inline failure_cause cause_of(memory_failure const& failure, std::int64_t leaked) {
+    auto const& moment = failure.moment;
+    auto const substantial = moment.reserved_bytes / 20;
+    auto const unused = moment.reserved_bytes - moment.allocated_bytes;
+    auto const lacking = failure.requested_bytes - usable_on_device(failure);
+    if (leaked > 0 && (leaked >= lacking || leaked >= substantial)) {
+        return failure_cause::growth;
+    }
+    return unused >= lacking && unused >= substantial ? failure_cause::fragmentation
+                                                      : failure_cause::live_tensors;
+}
+
+inline std::optional<memory_failure> explain_failure(memory_history const& history,
+                                                     std::vector<memory_leak> const& leaks) {
+    auto const& events = history.recorded.events;
+    auto const failed = [](memory_event const& event) {
+        return event.action == memory_action::failure;
+    };
+    auto const last = std::find_if(events.rbegin(), events.rend(), failed);
+    if (last == events.rend()) {
+        return std::nullopt;
+    }
+    memory_failure failure{
+        .requested_bytes = last->size,
+        .moment = moment_after(history, static_cast<std::size_t>(events.rend() - last)),
+        .failures = std::ranges::count_if(events, failed),
+        .went_on = !history.passes.ends_in_failure};
+    if (auto const free = static_cast<std::int64_t>(last->address); free >= 0) {
+        failure.device_free_bytes = free;
+    }
+    std::int64_t leaked = 0;
+    for (auto const& leak : leaks) {
+        leaked += leak.bytes;
+    }
+    failure.cause = cause_of(failure, leaked);
+    return failure;
+}
+
+} // namespace runlens::detail
