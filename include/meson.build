@@ -4,7 +4,7 @@ units = {
   'core': ['basics', 'configs'],
   'config': ['load'],
   'logging': ['logging'],
-  'trace': ['analysis', 'collectives', 'discover', 'graph', 'job', 'memory', 'readers', 'replay', 'store', 'text'],
+  'trace': ['analysis', 'collectives', 'discover', 'graph', 'hang', 'job', 'memory', 'readers', 'replay', 'store', 'text'],
   'metrics': ['metrics', 'profile', 'record', 'record_file', 'reports'],
 }
 separate_flag = '-DRUNLENS_SEPARATE_COMPILATION'
@@ -26,7 +26,7 @@ if builds_tool
   # Only the units that touch every event or point are worth full optimisation; the others compile
   # in two thirds of the time without it. The hot library is linked first, so that its copy of a
   # shared inline function is the one kept.
-  hot_units = ['analysis', 'basics', 'collectives', 'discover', 'graph', 'job', 'memory', 'metrics', 'readers', 'replay', 'store']
+  hot_units = ['analysis', 'basics', 'collectives', 'discover', 'graph', 'hang', 'job', 'memory', 'metrics', 'readers', 'replay', 'store']
   hot = []
   cold = []
   foreach part, sources : part_sources

@@ -126,6 +126,6 @@ from typing import Any
 
 from ._result import Result, Table
 )";
-    print_classes<trace_summary, critical_path, prediction, job_advice, memory_report,
+    print_classes<trace_summary, critical_path, prediction, job_advice, memory_report, hang_report,
                   metrics_result, run_record, run_diff, cli::loaded_traces>();
 }

@@ -58,6 +58,16 @@ struct memory_arguments {
     std::size_t top = 10;
 };
 
+struct hang_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    std::string rank_table;
+    std::string config;
+    std::optional<std::int64_t> world_size;
+    std::size_t threads = 0;
+    std::size_t top = 10;
+};
+
 struct report_arguments {
     common_arguments common;
     std::string path;
@@ -138,6 +148,7 @@ answer answer_trace(trace_arguments const& arguments);
 answer answer_predict(replay_arguments const& arguments);
 answer answer_advise(replay_arguments const& arguments);
 answer answer_memory(memory_arguments const& arguments);
+answer answer_hang(hang_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
 runlens::config edited_config(config_arguments const& arguments);
 recorded_answer answer_report(report_arguments const& arguments, bool advises);

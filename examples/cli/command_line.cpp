@@ -70,6 +70,8 @@ std::optional<std::string> command_for_path(int argc, char** argv) {
         return "trace";
     case content::snapshots:
         return "memory";
+    case content::dumps:
+        return "hang";
     case content::logs:
         return "metrics";
     case content::config:

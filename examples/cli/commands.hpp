@@ -33,6 +33,7 @@ command trace_command();
 command predict_command();
 command advise_command();
 command memory_command();
+command hang_command();
 command config_command();
 command layout_command();
 command ranks_command();
@@ -41,9 +42,9 @@ command describe_command();
 
 /// In the order of the help.
 inline std::vector<command> all_commands() {
-    return {report_command(), diff_command(),    trace_command(),   predict_command(),
-            advise_command(), memory_command(),  config_command(),  layout_command(),
-            ranks_command(),  metrics_command(), describe_command()};
+    return {report_command(), diff_command(),   trace_command(),   predict_command(),
+            advise_command(), memory_command(), hang_command(),    config_command(),
+            layout_command(), ranks_command(),  metrics_command(), describe_command()};
 }
 
 /// The whole tool. It returns the exit status.

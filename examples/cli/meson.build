@@ -35,6 +35,7 @@ tool_library = static_library(
   'commands/config.cpp',
   'commands/describe.cpp',
   'commands/diff.cpp',
+  'commands/hang.cpp',
   'commands/layout.cpp',
   'commands/memory.cpp',
   'commands/metrics.cpp',

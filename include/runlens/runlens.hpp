@@ -78,6 +78,10 @@
 #include <runlens/format/to_value.hpp>
 #include <runlens/format/units.hpp>
 #include <runlens/format/write_json.hpp>
+#include <runlens/hang/diagnose_hang.hpp>
+#include <runlens/hang/hang_options.hpp>
+#include <runlens/hang/hang_results.hpp>
+#include <runlens/hang/locate_culprits.hpp>
 #include <runlens/io/atomic_file.hpp>
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/decoded_source.hpp>
@@ -127,6 +131,7 @@
 #include <runlens/replay/replay_graph.hpp>
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/diff_text.hpp>
+#include <runlens/report/hang_text.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/memory_text.hpp>
 #include <runlens/report/presentation.hpp>
@@ -148,6 +153,7 @@
 #include <runlens/run/description/redact.hpp>
 #include <runlens/run/description/run_description.hpp>
 #include <runlens/run/diff_runs.hpp>
+#include <runlens/run/explain_hang.hpp>
 #include <runlens/run/explore_run.hpp>
 #include <runlens/run/record/explored_run.hpp>
 #include <runlens/run/record/record_options.hpp>

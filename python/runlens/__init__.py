@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Literal, Unpack
 
 from . import _native, results
-from ._answers import Advice, Diff, Memory, Metrics, Prediction, Report, Summary
+from ._answers import Advice, Diff, Hang, Memory, Metrics, Prediction, Report, Summary
 from ._config import Config
 from ._config import Origin as _Origin
 from ._errors import ArgumentError, DiagnosticWarning, Error, FileError
@@ -24,8 +24,8 @@ from ._result import Result, Table
 __version__ = _native.version
 __all__ = [
     "Advice", "ArgumentError", "Config", "DiagnosticWarning", "Diff", "Error", "EventTable",
-    "FileError", "Memory", "Metrics", "Prediction", "Report", "Result", "Summary", "Table",
-    "Trace", "advise", "diff", "load_config", "memory", "metrics", "predict", "read_trace",
+    "FileError", "Hang", "Memory", "Metrics", "Prediction", "Report", "Result", "Summary", "Table",
+    "Trace", "advise", "diff", "hang", "load_config", "memory", "metrics", "predict", "read_trace",
     "report", "results", "summarize",
 ]  # fmt: skip
 
@@ -105,6 +105,28 @@ def memory(
     )
     answer = _native.memory(arguments)
     return Memory(_warned(answer.take_value()), answer)
+
+
+def hang(
+    paths: Paths,
+    *,
+    rank_table: Path | None = None,
+    config: Path | None = None,
+    world_size: int | None = None,
+    threads: int = 0,
+    strict: bool = False,
+    limits: Mapping[str, int] | None = None,
+) -> Hang:
+    """The ranks that stopped a job, from its flight-recorder dumps."""
+    arguments = _keywords(
+        {"threads": threads, "strict": strict, "limits": limits or {}},
+        paths=_paths_in(paths),
+        rank_table=rank_table,
+        config=config,
+        world_size=world_size,
+    )
+    answer = _native.hang(arguments)
+    return Hang(_warned(answer.take_value()), answer.text())
 
 
 def report(run: Path, **reading: Unpack[Reading]) -> Report:

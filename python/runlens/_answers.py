@@ -77,6 +77,10 @@ class Memory(_Paged, results.MemoryReport):
     """Who held each device's peak, why memory ran out, and what would fit."""
 
 
+class Hang(_Printed, results.HangReport):
+    """Which ranks stopped a job. `verdict` is `hung`, `none` or `unknown`."""
+
+
 class Metrics(_Printed, results.MetricsResult):
     """What the logs say of each run."""
 

@@ -105,13 +105,13 @@ def test_a_bounded_queue_is_no_leak_and_a_growing_tensor_is(explain):
 
 
 def test_live_tensors_and_the_batch_that_would_have_fitted(explain):
-    settings = {"capacity": 900 * MIB, "weight": 30 * MIB}
+    settings = {"capacity": 700 * MIB}
     found = explain(trained(**settings))
     failure, fit = found["failure"], found["prediction"]
     assert (found["out_of_memory"], failure["cause"]) == (True, "live_tensors")
     assert (failure["moment"]["step"], failure["moment"]["phase"]) == (2, "forward")
     assert failure["moment"]["where"]["file"] == "/project/model.py"
-    assert fit["fit_bytes"] == 900 * MIB
+    assert fit["fit_bytes"] == 700 * MIB
     smaller = int(30 * MIB * fit["largest_batch_factor"])
     assert 0.1 < fit["largest_batch_factor"] < 1
     assert not explain(trained(**settings, activation=smaller))["out_of_memory"]
@@ -120,6 +120,8 @@ def test_live_tensors_and_the_batch_that_would_have_fitted(explain):
 def test_a_failure_in_the_first_step_gives_only_a_bound(explain):
     found = explain(trained(capacity=400 * MIB))
     assert found["prediction"]["is_lower_bound"]
+    lighter = explain(trained(capacity=400 * MIB), "--change=checkpoint")["prediction"]
+    assert lighter["peak_allocated_bytes"] < 0.8 * found["peak_allocated_bytes"]
     assert kinds_of(found).keys() == {"parameters", "activations"}
 
 
@@ -162,6 +164,8 @@ def test_changes(explain):
         return explain(trained(), *flags)["prediction"]["peak_allocated_bytes"] // MIB
 
     assert peak("batch=1") == 798
+    first = explain(trained(1), "--change=batch=1")
+    assert first["peak_allocated_bytes"] < first["prediction"]["peak_allocated_bytes"] == 798 * MIB
     assert peak("batch=2") == trained(activation=60 * MIB).peak_allocated // MIB
     # Five layers keep one activation of three.
     assert peak("checkpoint") == pytest.approx(798 - 5 * 60, rel=0.1)

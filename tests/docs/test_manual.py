@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from simulator.dumps import Job
 from simulator.snapshots import MIB, Device, Training
 
 from examples import assert_shown, examples_in
@@ -45,6 +47,9 @@ def shell(build, simulate_run, tmp_path):
     )
     large = Training(Device(23_000 * MIB), layers=12, weight=200 * MIB, activation=480 * MIB)
     large.build().run(3).save(tmp_path / "snapshot.pickle")
+    stalled = Job()
+    stalled.plant("host_stalls", 13, random.Random(0))
+    stalled.run().save(tmp_path / "dumps")
     (tmp_path / "build").symlink_to(build)
     variables = os.environ | {
         "PATH": f"{build}/examples/cli:{os.environ['PATH']}",

@@ -2,7 +2,9 @@
 
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/detail/pickle/pickle_reader.hpp>
+#include <runlens/hang/detail/diagnose_files.hpp>
 #include <runlens/memory/detail/explain_files.hpp>
+#include <runlens/report/hang_text.hpp>
 #include <runlens/report/memory_text.hpp>
 
 void fuzz::pickle(std::string_view bytes) {
@@ -11,6 +13,24 @@ void fuzz::pickle(std::string_view bytes) {
     runlens::detail::pickle_document document;
     read_pickle(window, "input", {}, document);
     require(document.members(document.root).size() % 2 == 0, "each key has a value");
+}
+
+/// The bytes are the dumps of ranks 0, 1 and so on, with `<next>` between them.
+void fuzz::dump(std::string_view bytes) {
+    runlens::detail::member_lists members;
+    std::vector<runlens::detail::rank_dump> dumps;
+    for (std::size_t start = 0; start <= bytes.size();) {
+        auto const end = std::min(bytes.find("<next>", start), bytes.size());
+        runlens::memory_source source{bytes.substr(start, end - start)};
+        runlens::detail::read_window window{source, 4096};
+        dumps.push_back(read_dump(window, "input", {}, members));
+        dumps.back().rank = std::ssize(dumps) - 1;
+        start = end + 6;
+    }
+    auto const report = judge_dumps(std::move(dumps), std::nullopt);
+    require(report.culprits.empty() != (report.verdict == runlens::hang_verdict::hung),
+            "only a hang has culprits");
+    require(runlens::detail::is_valid_utf8(to_text(report)), "output is UTF-8");
 }
 
 void fuzz::snapshot(std::string_view bytes) {

@@ -21,6 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
         {"record", fuzz::record},
         {"pickle", fuzz::pickle},
         {"snapshot", fuzz::snapshot},
+        {"dump", fuzz::dump},
         {"csv", fuzz::csv},
         {"parts", fuzz::parts},
         {"rocprof", fuzz::trace},

@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import random
 import struct
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
 sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
+from simulator.dumps import Job  # noqa: E402
 from simulator.snapshots import MIB, Device, Training  # noqa: E402
 from written_databases import mlflow_tables, nsight_tables, rocpd_tables, save_tables  # noqa: E402
 from written_logs import wandb_file  # noqa: E402
@@ -155,7 +157,17 @@ def records():
     return [json.dumps(seed, separators=(",", ":")) for seed in seeds]
 
 
+def dumps():
+    for fault in ("host_stalls", "device_error", "other_size", "other_order"):
+        job = Job(tp=2, dp=2, pp=1, ring=3)
+        job.plant(fault, 1, random.Random(2))
+        all_dumps = [job.run().dump_of(rank) for rank in range(4)]
+        yield b"<next>".join(pickle.dumps(dump, 2) for dump in all_dumps)
+        yield "<next>".join(json.dumps(dump) for dump in all_dumps).replace("nccl", "gloo")
+
+
 SEEDS = {
+    "dump": dumps(),
     "trace": traces(),
     "parts": traces(),
     "rocprof": rocprof_files(),

@@ -23,6 +23,7 @@ void yaml(std::string_view bytes); ///< The first line is an override, and the r
 void rank_table(std::string_view bytes);
 void pickle(std::string_view bytes);
 void snapshot(std::string_view bytes);
+void dump(std::string_view bytes);
 void record(std::string_view bytes);
 
 inline void require(bool holds, char const* promise) {

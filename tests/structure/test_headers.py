@@ -192,8 +192,19 @@ def test_a_folder_uses_the_detail_only_of_those_that_it_extends():
         "job": {"discover", "trace", "analysis"},
         "replay": {"trace", "analysis", "job"},
         "memory": {"discover", "trace"},
+        "hang": {"discover", "trace"},
         "metrics": {"logging", "discover", "trace"},
-        "run": {"config", "discover", "trace", "analysis", "job", "replay", "memory", "metrics"},
+        "run": {
+            "config",
+            "discover",
+            "trace",
+            "analysis",
+            "job",
+            "replay",
+            "memory",
+            "hang",
+            "metrics",
+        },
         "report": {"config", "trace", "analysis", "job", "run"},
     }
     for header in FILES:

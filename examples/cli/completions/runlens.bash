@@ -6,7 +6,7 @@ _runlens() {
     [[ $flag != = ]] || flag=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $COMP_CWORD -ne 1 ]] || flag=first
     case ${COMP_WORDS[1]}:$flag in
-    *:first) words='report diff trace predict advise config layout ranks metrics describe --help --version' ;;
+    *:first) words='report diff trace predict advise memory hang config layout ranks metrics describe --help --version' ;;
     report:--format) words='text json csv markdown html' ;;
     report:*) [[ $2 != -* ]] || words='--help --html --output --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     diff:--aggregate) words='last average median' ;;
@@ -20,6 +20,10 @@ _runlens() {
     predict:*) [[ $2 != -* ]] || words='--help --change --top --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     advise:--format) words='text json csv markdown html' ;;
     advise:*) [[ $2 != -* ]] || words='--help --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
+    memory:--format) words='text json csv markdown html' ;;
+    memory:*) [[ $2 != -* ]] || words='--help --change --fit --batch-size --top --threads --format --strict --verbose --limit' ;;
+    hang:--format) words='text json csv markdown html' ;;
+    hang:*) [[ $2 != -* ]] || words='--help --rank-table --config --world-size --top --threads --format --strict --verbose --limit' ;;
     config:--from) words='json yaml toml' ;;
     config:--to) words='json yaml toml' ;;
     config:*) [[ $2 != -* ]] || words='--help --from --document --set --to --output --resolve --strict --verbose --limit' ;;

@@ -20,6 +20,7 @@ enum class path_content {
     description, ///< Run descriptions alone.
     record,      ///< Saved records alone.
     snapshots,   ///< Memory snapshots alone.
+    dumps,       ///< Flight-recorder dumps alone.
     run          ///< A folder with several of these, which `record_run` joins.
 };
 

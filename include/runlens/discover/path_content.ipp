@@ -18,6 +18,7 @@ RUNLENS_INLINE path_content content_at(std::filesystem::path const& path, limits
     auto found = path_content::nothing;
     for (auto const& [part, alone] : {std::pair{file_content::trace, path_content::traces},
                                       {file_content::snapshot, path_content::snapshots},
+                                      {file_content::dump, path_content::dumps},
                                       {file_content::log, path_content::logs},
                                       {file_content::config, path_content::config},
                                       {file_content::rank_table, path_content::rank_table},

@@ -6,6 +6,7 @@
 #include <runlens/memory/memory_options.hpp>
 #include <runlens/memory/memory_results.hpp>
 
+#include <concepts>
 #include <filesystem>
 #include <vector>
 
@@ -18,10 +19,10 @@ inline namespace RUNLENS_DETAIL_FEATURES {
 memory_report explain_memory(std::vector<std::filesystem::path> const& paths,
                              memory_options const& options = {});
 
-/// For one path.
-inline memory_report explain_memory(std::filesystem::path const& path,
-                                    memory_options const& options = {}) {
-    return explain_memory(std::vector{path}, options);
+/// For one path. A template, so that a list in braces always means several paths.
+template <std::convertible_to<std::filesystem::path> Path>
+memory_report explain_memory(Path const& path, memory_options const& options = {}) {
+    return explain_memory(std::vector<std::filesystem::path>{path}, options);
 }
 
 } // namespace RUNLENS_DETAIL_FEATURES

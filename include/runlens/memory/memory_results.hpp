@@ -6,12 +6,12 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
 
-#include <tuple>
 #include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace runlens {
@@ -113,49 +113,52 @@ struct memory_sample {
 
 /// The recorded requests after some changes, replayed through PyTorch's allocator.
 struct memory_prediction {
-    std::vector<std::string> changes{};     ///< As `parse_memory_change` reads them.
-    std::optional<std::int64_t> peak_allocated_bytes{};  ///< After the changes.
-    std::optional<std::int64_t> peak_reserved_bytes{};   ///< After the changes, on a device of any size.
+    std::vector<std::string> changes{};                 ///< As `parse_memory_change` reads them.
+    std::optional<std::int64_t> peak_allocated_bytes{}; ///< After the changes.
+    std::optional<std::int64_t>
+        peak_reserved_bytes{};               ///< After the changes, on a device of any size.
     std::optional<std::int64_t> fit_bytes{}; ///< The memory that the batch was fitted into.
     /// The largest batch that fits, over the recorded one; 0 if none does.
     std::optional<double> largest_batch_factor{};
     std::optional<std::int64_t> largest_batch{}; ///< In samples, if the recorded batch was given.
-    /// The recording ends before a step's memory is all there, so the real peak is higher.
+    /// The recording ends within its first step, so the real peak is higher.
     bool is_lower_bound = false;
     std::vector<std::string> assumptions{}; ///< What the figures take for granted.
     std::optional<std::string> declined{};  ///< Why there are no figures, and what to record.
-    std::int64_t recorded_segments = 0;     ///< The segments or page runs that the recording gained.
+    std::int64_t recorded_segments = 0; ///< The segments or page runs that the recording gained.
     /// Of those, how many a replay with no change asks for at the same request and size.
     std::int64_t replayed_segments = 0;
 };
 
 /// One device of one snapshot.
 struct device_memory {
-    std::int64_t device = 0;               ///< As the process numbered it.
-    std::optional<std::int64_t> rank{};    ///< From the file's path.
-    std::string file{};                    ///< The snapshot.
-    std::int64_t peak_allocated_bytes = 0; ///< Sizes as requested, from `alloc` to `free_completed`.
-    std::int64_t peak_reserved_bytes = 0;  ///< Segments or mapped pages; perhaps at another time.
-    std::int64_t allocations = 0;          ///< The `alloc` events.
-    bool out_of_memory = false;            ///< Some request failed; see `failure`.
-    std::vector<kind_bytes> kinds{};       ///< Every kind. The rows add up to the allocated peak.
-    std::vector<memory_holder> holders{};  ///< At the allocated peak, greatest first.
-    memory_moment peak{};                  ///< The first time that the allocated peak was reached.
-    std::optional<memory_failure> failure{}; ///< Known if memory ran out.
-    std::int64_t steps = 0;                  ///< The whole steps that the stacks show.
+    std::int64_t device = 0;            ///< As the process numbered it.
+    std::optional<std::int64_t> rank{}; ///< From the file's path.
+    std::string file{};                 ///< The snapshot.
+    std::int64_t peak_allocated_bytes =
+        0;                                ///< Sizes as requested, from `alloc` to `free_completed`.
+    std::int64_t peak_reserved_bytes = 0; ///< Segments or mapped pages; perhaps at another time.
+    std::int64_t allocations = 0;         ///< The `alloc` events.
+    bool out_of_memory = false;           ///< Some request failed; see `failure`.
+    std::vector<kind_bytes> kinds{};      ///< Every kind. The rows add up to the allocated peak.
+    std::vector<memory_holder> holders{}; ///< At the allocated peak, greatest first.
+    memory_moment peak{};                 ///< The first time that the allocated peak was reached.
+    std::optional<memory_failure> failure{};         ///< Known if memory ran out.
+    std::int64_t steps = 0;                          ///< The whole steps that the stacks show.
     growth_verdict growth = growth_verdict::unknown; ///< Over those steps.
     std::vector<memory_leak> leaks{};                ///< Fastest first.
     bool has_stacks = false;                         ///< Whether any allocation has a call stack.
     std::int64_t older_bytes = 0;                    ///< Allocated before the first event.
     std::vector<memory_sample> timeline{};           ///< At most 200, with the peak among them.
-    std::optional<memory_prediction> prediction{};   ///< If asked for, or if the run died of memory.
+    std::optional<memory_prediction> prediction{}; ///< If asked for, or if the run died of memory.
 };
 
 /// What `explain_memory` finds.
 struct memory_report {
     int schema = schema_version;          ///< The version of the JSON's form.
     std::vector<device_memory> devices{}; ///< Those with events, by rank, file and device.
-    std::vector<diagnostic> diagnostics{}; ///< Files that were skipped, or that contradict themselves.
+    std::vector<diagnostic>
+        diagnostics{}; ///< Files that were skipped, or that contradict themselves.
 };
 
 namespace detail {

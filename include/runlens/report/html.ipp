@@ -99,6 +99,10 @@ inline std::string run_page(run_record const& run, boost::json::value const& who
     presentation shown{.title = run.source,
                        .headline = record_headline(run),
                        .sections = {findings_section(run, true, true)}};
+    if (run.hang) {
+        shown.sections.push_back(
+            section_of("Who waits for whom", waits_table(*run.hang, most_rows_on_a_page)));
+    }
     if (run.profile) {
         add_profile_sections(shown, *run.profile, timeline);
     }

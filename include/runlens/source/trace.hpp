@@ -11,6 +11,7 @@
 #include <runlens/source/trace/collectives.cpp>
 #include <runlens/source/trace/discover.cpp>
 #include <runlens/source/trace/graph.cpp>
+#include <runlens/source/trace/hang.cpp>
 #include <runlens/source/trace/job.cpp>
 #include <runlens/source/trace/memory.cpp>
 #include <runlens/source/trace/readers.cpp>

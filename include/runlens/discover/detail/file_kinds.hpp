@@ -19,6 +19,7 @@ enum class file_kind {
     own_format, ///< A user's `trace_reader` recognises it.
     record,
     memory_snapshot,
+    flight_dump,
     other_pickle,
     event_file,
     wandb_log,
@@ -50,7 +51,17 @@ enum class file_kind {
 };
 
 /// What a file gives to a run.
-enum class file_content { none, record, description, config, rank_table, log, trace, snapshot };
+enum class file_content {
+    none,
+    record,
+    description,
+    config,
+    rank_table,
+    log,
+    trace,
+    snapshot,
+    dump
+};
 
 struct kind_row {
     file_kind kind = file_kind::unknown;
@@ -67,6 +78,7 @@ struct kind_row {
 inline constexpr auto file_kinds = std::to_array<kind_row>({
     {file_kind::record, file_content::record, "a saved record", is_record},
     {file_kind::memory_snapshot, file_content::snapshot, "a memory snapshot", is_memory_snapshot},
+    {file_kind::flight_dump, file_content::dump, "a flight-recorder dump", is_flight_dump},
     {file_kind::other_pickle, file_content::none, "a pickle of other data", is_pickle},
     {file_kind::event_file, file_content::log, "a TensorBoard event file", is_event_file},
     {file_kind::wandb_log, file_content::log, "a wandb log", is_wandb_log},

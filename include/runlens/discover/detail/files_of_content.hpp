@@ -63,7 +63,7 @@ struct content_reading {
 /// Gives nothing for a file in a folder that holds something else.
 template <class Read>
 auto read_if_of_content(run_file& file, content_reading const& reading, Read const& read)
-    -> std::optional<std::invoke_result_t<Read, run_file const&, read_window&>> {
+    -> std::optional<std::invoke_result_t<Read, run_file&, read_window&>> {
     constexpr std::size_t window_bytes = std::size_t{128} << 10U;
     auto const head = file_at(file.path);
     file_source raw{file.path};
@@ -98,7 +98,7 @@ auto read_files_of(run_folder& folder, content_reading const& reading, Read cons
             largest = std::max(largest, unknown ? 0 : size);
         }
     }
-    using result = std::invoke_result_t<Read, run_file const&, read_window&>;
+    using result = std::invoke_result_t<Read, run_file&, read_window&>;
     std::vector<std::optional<result>> outcomes(files.size());
     std::vector<std::optional<file_failure>> failures(files.size());
     auto const workers = reading.threads > 0 || files.size() < 2

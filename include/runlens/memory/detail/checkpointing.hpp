@@ -22,8 +22,14 @@ struct repeated_activations {
     std::int64_t layers = 0;
 };
 
+/// In a pass that was cut short, the last layer may lack some of its allocations.
+inline bool recurs_in_each(std::int64_t count, std::int64_t layers, bool is_cut) {
+    auto const per_layer = (count + layers - 1) / layers;
+    return count >= per_layer * (is_cut ? layers - 1 : layers);
+}
+
 inline repeated_activations find_repeated(std::vector<memory_request> const& requests,
-                                          std::vector<std::size_t> const& of_step) {
+                                          std::vector<std::size_t> const& of_step, bool is_cut) {
     struct stack_use {
         std::int64_t count = 0;
         double bytes = 0;
@@ -45,13 +51,14 @@ inline repeated_activations find_repeated(std::vector<memory_request> const& req
     for (auto const& [layers, unused] : bytes_by_count) {
         double explained = 0;
         for (auto const& [count, bytes] : bytes_by_count) {
-            explained += count % layers == 0 ? bytes : 0;
+            explained += recurs_in_each(count, layers, is_cut) ? bytes : 0;
         }
         found.layers = explained >= 0.9 * all ? layers : found.layers;
     }
     for (auto const i : of_step) {
         auto const use = uses.find(requests[i].block.stack);
-        if (use != uses.end() && use->second.count % std::max<std::int64_t>(found.layers, 1) == 0) {
+        if (use != uses.end() &&
+            recurs_in_each(use->second.count, std::max<std::int64_t>(found.layers, 1), is_cut)) {
             found.requests.push_back(i);
         }
     }
@@ -70,7 +77,7 @@ repeated_by_step(std::vector<memory_request> const& requests, memory_history con
     }
     std::vector<repeated_activations> steps;
     for (auto const& [step, of_step] : by_step) {
-        steps.push_back(find_repeated(requests, of_step));
+        steps.push_back(find_repeated(requests, of_step, step == history.passes.step_ends.size()));
     }
     return steps;
 }
@@ -97,8 +104,8 @@ inline std::size_t event_at_share(std::vector<memory_request> const& requests,
 /// One part keeps its input, taken to be of its commonest size. Its other activations are freed as
 /// it ends, and made again as its backward pass begins. A few at its edges belong to its
 /// neighbours, so those two moments are set by the bulk of its bytes.
-inline void checkpoint_part(std::vector<memory_request>& requests, std::span<std::size_t const> part,
-                            std::size_t horizon) {
+inline void checkpoint_part(std::vector<memory_request>& requests,
+                            std::span<std::size_t const> part, std::size_t horizon) {
     constexpr double edge = 0.1;
     auto const forward_end = event_at_share(requests, part, &memory_block::born, 1 - edge);
     auto const backward_start = event_at_share(requests, part, &memory_block::freed, edge);
@@ -106,7 +113,8 @@ inline void checkpoint_part(std::vector<memory_request>& requests, std::span<std
     for (auto const i : part) {
         ++sizes[requests[i].block.size];
     }
-    size_counts input{{std::ranges::max_element(sizes, {}, &size_counts::value_type::second)->first, 1}};
+    size_counts input{
+        {std::ranges::max_element(sizes, {}, &size_counts::value_type::second)->first, 1}};
     for (auto const i : part) {
         auto again = requests[i];
         if (take_one(input, again.block.size)) {

@@ -3,6 +3,7 @@
 // Says why the last request that failed could not be met.
 
 #include <runlens/memory/detail/levels.hpp>
+#include <runlens/memory/detail/request_replay.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -20,7 +21,9 @@ inline std::int64_t usable_on_device(memory_failure const& failure) {
 
 /// Any device that is nearly full has a few per cent in gaps, and winning those back would only
 /// move the failure a little later. So a cause must also account for a twentieth of the memory.
-inline failure_cause cause_of(memory_failure const& failure, std::int64_t leaked) {
+/// `needed` is the most that a whole step allocates, as far as the recording shows.
+inline failure_cause cause_of(memory_failure const& failure, std::int64_t leaked,
+                              std::int64_t needed) {
     auto const& moment = failure.moment;
     auto const substantial = moment.reserved_bytes / 20;
     auto const unused = moment.reserved_bytes - moment.allocated_bytes;
@@ -28,8 +31,9 @@ inline failure_cause cause_of(memory_failure const& failure, std::int64_t leaked
     if (leaked > 0 && (leaked >= lacking || leaked >= substantial)) {
         return failure_cause::growth;
     }
-    return unused >= lacking && unused >= substantial ? failure_cause::fragmentation
-                                                      : failure_cause::live_tensors;
+    bool const would_fit = needed <= moment.reserved_bytes + usable_on_device(failure);
+    return would_fit && unused >= lacking && unused >= substantial ? failure_cause::fragmentation
+                                                                   : failure_cause::live_tensors;
 }
 
 inline std::optional<memory_failure> explain_failure(memory_history const& history,
@@ -54,7 +58,9 @@ inline std::optional<memory_failure> explain_failure(memory_history const& histo
     for (auto const& leak : leaks) {
         leaked += leak.bytes;
     }
-    failure.cause = cause_of(failure, leaked);
+    failure.cause =
+        cause_of(failure, leaked,
+                 request_replay{requests_of(history), history, {}}.run(1, std::nullopt).allocated);
     return failure;
 }
 

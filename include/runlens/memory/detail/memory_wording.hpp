@@ -25,7 +25,7 @@ inline constexpr char const* no_layers =
     "the stacks show no equal layers; say how many parts to recompute, as in checkpoint=4";
 inline constexpr char const* beyond_any_device = "the sizes would be beyond any device";
 inline constexpr char const* fit_unknown =
-    "Whether that batch fits is not known. Give a folder that also holds a memory snapshot of two steps.";
+    "Whether that batch fits is not known. Give a folder that also holds a memory snapshot.";
 
 inline constexpr char const* batch_scales =
     "Activations and temporaries grow in step with the batch, but for those of a weight's size.";

@@ -40,7 +40,8 @@ inline bool precedes_a_product(memory_history const& history, std::size_t place)
 
 /// The places of the activations that are autocast's half-size copies of weights. There are none
 /// unless those of one step match most of the weights' bytes.
-inline std::vector<std::size_t> find_casts(memory_history const& history, size_counts const& weights) {
+inline std::vector<std::size_t> find_casts(memory_history const& history,
+                                           size_counts const& weights) {
     double all = 0;
     for (auto const& [size, count] : weights) {
         all += static_cast<double>(size) * static_cast<double>(count);
@@ -64,8 +65,23 @@ inline std::vector<std::size_t> find_casts(memory_history const& history, size_c
     return is_autocast ? casts : std::vector<std::size_t>{};
 }
 
+/// The optimizer makes its state after the first backward pass, so the first step needs less than
+/// the second. Where the first is the only whole one, its state is there from the start.
+inline void make_first_step_steady(std::vector<memory_request>& requests, pass_table const& table) {
+    bool const had_state = std::ranges::any_of(requests, [](auto const& request) {
+        return request.block.kind == memory_kind::optimizer && request.block.is_older();
+    });
+    for (auto& [block, follows_batch] : requests) {
+        if (table.step_ends.size() == 1 && !had_state && block.kind == memory_kind::optimizer &&
+            block.born < table.step_ends.front()) {
+            block.born = no_memory_event;
+        }
+    }
+}
+
 /// Activations follow the batch, but for copies of the weights. So do temporaries outside the
-/// optimizer, but for those that only a weight's size explains. The request that failed is the last.
+/// optimizer, but for those that only a weight's size explains. The request that failed is the
+/// last.
 inline std::vector<memory_request> requests_of(memory_history const& history) {
     auto weight_sized = weight_sizes(history.blocks, history.passes, history.snapshot.stacks);
     std::vector<memory_request> requests;
@@ -92,6 +108,7 @@ inline std::vector<memory_request> requests_of(memory_history const& history) {
                          history.snapshot.stacks[block.stack].phase != memory_phase::optimizer &&
                          !weight_sized.contains(block.size);
     }
+    make_first_step_steady(requests, history.passes);
     return requests;
 }
 

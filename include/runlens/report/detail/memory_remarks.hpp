@@ -147,8 +147,8 @@ inline remark prediction_remark(memory_prediction const& predicted) {
     }
     auto assumed = predicted.assumptions;
     if (predicted.is_lower_bound) {
-        assumed.emplace_back("The recording ends before a step has all its memory; record two "
-                             "whole steps with a smaller batch for a firm figure.");
+        assumed.emplace_back("The recording ends within its first step; record a whole one with a "
+                             "smaller batch for a firm figure.");
     }
     if (predicted.replayed_segments < predicted.recorded_segments) {
         assumed.push_back(

@@ -3,6 +3,7 @@
 // What is said of a run in words.
 
 #include <runlens/report/detail/advice_remark.hpp>
+#include <runlens/report/detail/hang_sections.hpp>
 #include <runlens/report/detail/job_wording.hpp>
 #include <runlens/report/detail/memory_remarks.hpp>
 #include <runlens/report/detail/straggler_text.hpp>
@@ -157,6 +158,12 @@ inline section findings_section(run_record const& run, bool has_room, bool verbo
         for (auto const& point : memory_remarks(device)) {
             (has_died && point.kind <= remark_kind::problem ? fatal : remarks).push_back(point);
         }
+    }
+    if (run.hang) {
+        auto const said = hang_remarks(*run.hang);
+        auto& list =
+            run.hang->verdict == hang_verdict::hung || run.hang->stuck_call ? fatal : remarks;
+        list.insert(list.end(), said.begin(), said.end());
     }
     std::ranges::stable_sort(remarks, {}, &remark::kind);
     remarks.insert(remarks.begin(), fatal.begin(), fatal.end());

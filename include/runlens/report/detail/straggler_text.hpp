@@ -14,14 +14,15 @@
 namespace runlens::detail {
 
 /// The first few, and how many more.
-inline std::string rank_list(std::vector<std::int64_t> ranks) {
+inline std::string first_ranks(std::vector<std::int64_t> ranks) {
     constexpr std::size_t most = 8;
     auto const more = ranks.size() > most ? fmt::format(" and {} more", ranks.size() - most) : "";
     ranks.resize(std::min(ranks.size(), most));
     return fmt::format("rank{} {}{}", ranks.size() == 1 ? "" : "s", fmt::join(ranks, ", "), more);
 }
 
-inline std::string place_text(straggler const& found) {
+/// Of a straggler or a culprit.
+std::string place_text(auto const& found) {
     std::vector<std::string> place;
     if (found.device_id) {
         place.push_back(fmt::format("device {}{}", *found.device_id,
@@ -64,12 +65,13 @@ inline std::string causes_text(std::vector<rank_activity> const& causes) {
 }
 
 inline std::string straggler_sentences(straggler const& found) {
-    return fmt::format(
-        "Rank {}{} is a straggler: {} and cost the others {}, {} of their time.{}{}", found.rank,
-        place_text(found), recurrence_text(found), format_duration(found.cost_ns),
-        format_percent(found.share), causes_text(found.causes),
-        found.followers.empty() ? ""
-                                : " Its delay is passed on by " + rank_list(found.followers) + ".");
+    return fmt::format("Rank {}{} is a straggler: {} and cost the others {}, {} of their time.{}{}",
+                       found.rank, place_text(found), recurrence_text(found),
+                       format_duration(found.cost_ns), format_percent(found.share),
+                       causes_text(found.causes),
+                       found.followers.empty()
+                           ? ""
+                           : " Its delay is passed on by " + first_ranks(found.followers) + ".");
 }
 
 inline std::string verdict_text(straggler_report const& report) {
@@ -83,7 +85,7 @@ inline std::string verdict_text(straggler_report const& report) {
         others.push_back(report.stragglers[i].rank);
     }
     std::sort(others.begin(), others.end());
-    text += others.empty() ? "" : " Also slow: " + rank_list(others) + ".";
+    text += others.empty() ? "" : " Also slow: " + first_ranks(others) + ".";
     if (!report.in_common.empty()) {
         text += printable(fmt::format(" They share {}.", fmt::join(report.in_common, " and ")));
     }

@@ -6,6 +6,7 @@
 #include <runlens/config/parallel_layout.hpp>
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/core/version.hpp>
+#include <runlens/hang/hang_results.hpp>
 #include <runlens/memory/memory_results.hpp>
 #include <runlens/run/description/run_description.hpp>
 #include <runlens/run/record/run_profile.hpp>
@@ -30,6 +31,7 @@ enum class file_role {
     metrics,     ///< It is a log, an event file or a result.
     trace,       ///< It is a profiler's recording.
     snapshot,    ///< A memory snapshot.
+    dump,        ///< A flight-recorder dump.
     skipped      ///< It was not used, and its group says why.
 };
 
@@ -104,6 +106,7 @@ struct run_record {
     /// They come from all the parts, and from contradictions between them.
     std::vector<diagnostic> diagnostics{};
     std::optional<run_memory> memory{}; ///< Unknown if the run has no memory snapshots.
+    std::optional<hang_report> hang{};  ///< Unknown if it has no flight-recorder dumps.
 };
 
 } // namespace runlens

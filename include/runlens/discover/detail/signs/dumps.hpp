@@ -16,4 +16,13 @@ inline bool is_memory_snapshot(file_clues const& clues) {
     return is_pickle(clues) && contains_any_of(clues.file.head, {"segment_type", "device_traces"});
 }
 
+/// A trace has a `pg_config` too, but opens with other keys.
+inline bool is_flight_dump(file_clues const& clues) {
+    bool const may_be_one =
+        is_pickle(clues) ||
+        opens_with_key(clues, {"entries", "version", "pg_config", "pg_status", "nccl_version",
+                               "nccl_comm_state", "comm_lib_version"});
+    return may_be_one && contains_any_of(clues.file.head, {"pg_config", "profiling_name"});
+}
+
 } // namespace runlens::detail

@@ -58,10 +58,6 @@ inline std::vector<diagnostic> fold_diagnostics(std::vector<diagnostic> const& a
     return kept;
 }
 
-inline bool has_every_degree(parallel_layout const& layout) {
-    return layout.dp && layout.tp && layout.pp && layout.cp && layout.ep;
-}
-
 /// A table or a layout for another world would put the straggler in the wrong place, and is not
 /// used. The record must have a profile.
 inline void place_stragglers(run_record& record, trace_summary summary,
@@ -104,7 +100,9 @@ RUNLENS_INLINE run_record assemble_record(std::filesystem::path const& path,
     auto const registry = read_settings(run);
     read_logs(run, metrics);
     auto summary = read_profile(run, metrics, path);
+    settle_world(run.record);
     read_memory(run);
+    read_hang(run, registry, std::nullopt);
     if (!has_any_part(run.folder)) {
         throw error{error_code::wrong_format,
                     record_words::nothing_found(run.folder.diagnostics),
@@ -116,7 +114,6 @@ RUNLENS_INLINE run_record assemble_record(std::filesystem::path const& path,
     record.files = group_files(run.folder);
     record.metrics = metrics.finish();
     record.dimensions = logged_settings(metrics.dimensions, run.bounds());
-    settle_world(record);
     check_hardware(record);
     note_cut_steps(record);
     if (summary && timeline != nullptr) {

@@ -16,14 +16,16 @@ inline constexpr std::string_view part_keys =
 inline constexpr std::string_view work_keys =
     "name type calls total_ns calls_in_steps in_steps_ns short_name by_step_ns";
 
+inline constexpr std::string_view call_keys =
+    "operation shapes group group_description sequence file line function";
 inline constexpr std::string_view site_keys = "file line function module";
 inline constexpr std::string_view moment_keys =
     "time_ns step phase where reserved_bytes allocated_bytes fragmented_bytes releasable_bytes";
 
 inline constexpr std::array record_format{
-    stored_in<run_record>("",
-                          "schema kind runlens_version source files world_size description "
-                          "config layout rank_table metrics dimensions profile diagnostics memory"),
+    stored_in<run_record>(
+        "", "schema kind runlens_version source files world_size description "
+            "config layout rank_table metrics dimensions profile diagnostics memory hang"),
     stored_in<file_group>("files", "role reason count paths"),
     stored_in<run_description>("description", description_keys::top),
     stored_in<compute_description>("description.compute", description_keys::compute),
@@ -106,6 +108,15 @@ inline constexpr std::array record_format{
         "memory.devices.prediction",
         "changes peak_allocated_bytes peak_reserved_bytes fit_bytes largest_batch_factor "
         "largest_batch is_lower_bound assumptions declined recorded_segments replayed_segments"),
+    stored_in<hang_report>("hang", "verdict culprits doubt suspects stuck_call waits world_size "
+                                   "dumps missing_ranks has_blind_spots shared_server"),
+    stored_in<hang_culprit>("hang.culprits", "rank cause awaited own server device_id coordinates"),
+    stored_in<recorded_call>("hang.culprits.awaited", call_keys),
+    stored_in<recorded_call>("hang.culprits.own", call_keys),
+    stored_in<rank_coordinates>("hang.culprits.coordinates", "tp cp dp pp ep"),
+    stored_in<recorded_call>("hang.stuck_call", call_keys),
+    stored_in<hang_wait>("hang.waits", "distance ranks awaits call"),
+    stored_in<recorded_call>("hang.waits.call", call_keys),
     stored_in<diagnostic>("diagnostics", description_keys::diagnostics),
 };
 

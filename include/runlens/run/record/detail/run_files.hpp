@@ -41,6 +41,8 @@ inline file_role role_of(run_file const& file) {
         return file_role::trace;
     case file_content::snapshot:
         return file_role::snapshot;
+    case file_content::dump:
+        return file_role::dump;
     default:
         return file_role::skipped;
     }
