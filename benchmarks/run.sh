@@ -12,7 +12,7 @@ install_packages "${build_packages[@]}" time
 if [[ $1 =~ ^(peers|nsight_speed|frame_speed)$ ]]; then
     use_python_packages benchmarks/requirements.txt build-peers
 fi
-if [[ $1 =~ ^(profiler_cost|memory_accuracy|hang_gloo|hang_speed)$ ]]; then
+if [[ $1 =~ ^(profiler_cost|memory_accuracy|hang_gloo|hang_speed|record_cost)$ ]]; then
     use_python_packages tests/remedies/requirements.txt build-torch
 fi
 if [[ $1 == page_cost ]]; then

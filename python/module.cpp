@@ -87,6 +87,7 @@ void bind_commands(nb::module_& native) {
     bind_command(native, "advise", cli::answer_advise);
     bind_command(native, "memory", cli::answer_memory);
     bind_command(native, "hang", cli::answer_hang);
+    bind_command(native, "trend", cli::answer_trend);
     bind_command(native, "metrics", cli::answer_metrics);
     bind_command(native, "load_config", cli::edited_config);
     native.def("report", [](nb::dict const& keywords, bool advises) {

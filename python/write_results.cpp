@@ -9,6 +9,7 @@
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/run/compare/run_diff.hpp>
+#include <runlens/run/compare/run_trend.hpp>
 #include <runlens/run/record/run_record.hpp>
 
 #include <iostream>
@@ -127,5 +128,5 @@ from typing import Any
 from ._result import Result, Table
 )";
     print_classes<trace_summary, critical_path, prediction, job_advice, memory_report, hang_report,
-                  metrics_result, run_record, run_diff, cli::loaded_traces>();
+                  metrics_result, run_record, run_diff, run_trend, cli::loaded_traces>();
 }

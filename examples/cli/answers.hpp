@@ -88,6 +88,16 @@ struct diff_arguments {
     std::size_t top = 10;
 };
 
+struct trend_arguments {
+    common_arguments common;
+    std::vector<std::string> paths;
+    reading_arguments reading;
+    std::string html;
+    std::vector<std::string> gates;
+    std::string aggregate = "last";
+    std::size_t top = 10;
+};
+
 struct config_arguments {
     common_arguments common;
     config_source source;
@@ -149,6 +159,7 @@ answer answer_predict(replay_arguments const& arguments);
 answer answer_advise(replay_arguments const& arguments);
 answer answer_memory(memory_arguments const& arguments);
 answer answer_hang(hang_arguments const& arguments);
+answer answer_trend(trend_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
 runlens::config edited_config(config_arguments const& arguments);
 recorded_answer answer_report(report_arguments const& arguments, bool advises);

@@ -27,8 +27,10 @@ struct command {
     bool is_shared_under_mpi = false;
 };
 
+command record_command();
 command report_command();
 command diff_command();
+command trend_command();
 command trace_command();
 command predict_command();
 command advise_command();
@@ -42,9 +44,10 @@ command describe_command();
 
 /// In the order of the help.
 inline std::vector<command> all_commands() {
-    return {report_command(), diff_command(),   trace_command(),   predict_command(),
-            advise_command(), memory_command(), hang_command(),    config_command(),
-            layout_command(), ranks_command(),  metrics_command(), describe_command()};
+    return {record_command(),  report_command(),  diff_command(),   trend_command(),
+            trace_command(),   predict_command(), advise_command(), memory_command(),
+            hang_command(),    config_command(),  layout_command(), ranks_command(),
+            metrics_command(), describe_command()};
 }
 
 /// The whole tool. It returns the exit status.

@@ -20,11 +20,6 @@ namespace {
 constexpr std::chrono::milliseconds redraw_period{100};
 constexpr char const* wipe_line = "\r\x1b[K";
 
-/// There is nowhere to report a failure of standard error.
-void write_to_standard_error(std::string const& text) {
-    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
-}
-
 /// The process then dies of the signal, so that a shell's loop stops too.
 void end_on_interrupt(int number) {
     constexpr std::string_view message = "\nerror: interrupted\n";
@@ -34,6 +29,10 @@ void end_on_interrupt(int number) {
 }
 
 } // namespace
+
+void print_aside(std::string const& text) {
+    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
 
 void handle_signals() {
     if (std::signal(SIGINT, end_on_interrupt) == SIG_IGN) { // As in a background job.
@@ -55,14 +54,14 @@ void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics) {
     std::map<std::string, int> seen;
     for (auto const& found : diagnostics) {
         if (++seen[found.code] <= most_of_a_code) {
-            write_to_standard_error("warning: " + runlens::printable(to_string(found)) + " [" +
-                                    found.code + "]\n");
+            print_aside("warning: " + runlens::printable(to_string(found)) + " [" + found.code +
+                        "]\n");
         }
     }
     for (auto const& [code, count] : seen) {
         if (count > most_of_a_code) {
-            write_to_standard_error("warning: " + std::to_string(count - most_of_a_code) +
-                                    " more of [" + code + "]\n");
+            print_aside("warning: " + std::to_string(count - most_of_a_code) + " more of [" + code +
+                        "]\n");
         }
     }
 }
@@ -87,9 +86,9 @@ void report(std::vector<runlens::diagnostic> const& diagnostics,
 }
 
 void print_error(std::string_view message) {
-    write_to_standard_error(
-        "error: " +
-        runlens::detail::defuse_controls(runlens::detail::redact_message(message), U"\n") + '\n');
+    print_aside("error: " +
+                runlens::detail::defuse_controls(runlens::detail::redact_message(message), U"\n") +
+                '\n');
 }
 
 void throw_usage(std::string const& message) {
@@ -137,7 +136,7 @@ bool status_line::is_due() const {
 }
 
 void status_line::draw(std::string const& text) {
-    write_to_standard_error(wipe_line + text);
+    print_aside(wipe_line + text);
     drawn_ = true;
     due_ = std::chrono::steady_clock::now() + redraw_period;
 }

@@ -20,6 +20,9 @@ namespace cli {
 /// Writes to standard output, and throws if that fails.
 void print_result(std::string_view text);
 
+/// Writes to standard error, where there is nowhere to report a failure.
+void print_aside(std::string const& text);
+
 /// Writes to standard error: the first few of each code, so that one kind cannot hide another.
 void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics);
 

@@ -1,10 +1,10 @@
+fs = import('fs')
 cli11_dep = cpp.has_header('CLI/CLI.hpp') ? declare_dependency() : dependency('CLI11')
 
 # With the static runtime, the tool also starts on a machine that has no Toolkit.
 tool_cuda_deps = [cuda_dep]
 nvcc = find_program('nvcc', required: false)
 if cuda_dep.found() and nvcc.found()
-  fs = import('fs')
   toolkit = fs.parent(fs.parent(nvcc.full_path()))
   static_runtime = cpp.find_library('cudart_static', dirs: [toolkit / 'lib64', toolkit / 'lib'], required: false)
   if static_runtime.found()
@@ -18,6 +18,18 @@ tool_flags = [
   'cuda' in parts ? ['-DRUNLENS_TOOL_WITH_CUDA'] : [],
   'gcs' in parts ? ['-DRUNLENS_TOOL_WITH_CURL'] : [],
 ]
+
+# The tool carries the Python files that `record` puts on a command's path.
+hook_sources = configure_file(
+  input: 'record/hook_sources.hpp.in',
+  output: 'hook_sources.hpp',
+  configuration: {
+    'SITECUSTOMIZE': fs.read('record/sitecustomize.py'),
+    'HOOK': fs.read('record/runlens_hook.py'),
+    'STEPS': fs.read('record/runlens_steps.py'),
+    'MEMORY': fs.read('record/runlens_memory.py'),
+  },
+)
 
 tool_library = static_library(
   'tool',
@@ -41,8 +53,13 @@ tool_library = static_library(
   'commands/metrics.cpp',
   'commands/predict.cpp',
   'commands/ranks.cpp',
+  'commands/record.cpp',
   'commands/report.cpp',
   'commands/trace.cpp',
+  'commands/trend.cpp',
+  'record/child_process.cpp',
+  'record/hook_folder.cpp',
+  hook_sources,
   dependencies: tool_deps,
   cpp_args: tool_flags,
   override_options: ['unity=on', 'unity_size=32'] + lighter,

@@ -141,9 +141,11 @@
 #include <runlens/report/text/metrics_tables.hpp>
 #include <runlens/report/text/trace_tables.hpp>
 #include <runlens/report/trace_text.hpp>
+#include <runlens/report/trend_text.hpp>
 #include <runlens/report/verbosity.hpp>
 #include <runlens/run/compare/gate.hpp>
 #include <runlens/run/compare/run_diff.hpp>
+#include <runlens/run/compare/run_trend.hpp>
 #include <runlens/run/describe_run.hpp>
 #include <runlens/run/description/command_line.hpp>
 #include <runlens/run/description/data_format.hpp>
@@ -155,6 +157,7 @@
 #include <runlens/run/diff_runs.hpp>
 #include <runlens/run/explain_hang.hpp>
 #include <runlens/run/explore_run.hpp>
+#include <runlens/run/follow_runs.hpp>
 #include <runlens/run/record/explored_run.hpp>
 #include <runlens/run/record/record_options.hpp>
 #include <runlens/run/record/run_profile.hpp>

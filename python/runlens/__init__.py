@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Literal, Unpack
 
 from . import _native, results
-from ._answers import Advice, Diff, Hang, Memory, Metrics, Prediction, Report, Summary
+from ._answers import Advice, Diff, Hang, Memory, Metrics, Prediction, Report, Summary, Trend
 from ._config import Config
 from ._config import Origin as _Origin
 from ._errors import ArgumentError, DiagnosticWarning, Error, FileError
@@ -25,8 +25,8 @@ __version__ = _native.version
 __all__ = [
     "Advice", "ArgumentError", "Config", "DiagnosticWarning", "Diff", "Error", "EventTable",
     "FileError", "Hang", "Memory", "Metrics", "Prediction", "Report", "Result", "Summary", "Table",
-    "Trace", "advise", "diff", "hang", "load_config", "memory", "metrics", "predict", "read_trace",
-    "report", "results", "summarize",
+    "Trace", "Trend", "advise", "diff", "hang", "load_config", "memory", "metrics", "predict",
+    "read_trace", "report", "results", "summarize", "trend",
 ]  # fmt: skip
 
 _Aggregate = Literal["last", "average", "median"]
@@ -156,6 +156,24 @@ def diff(
     )
     answer = _native.diff(first, second, arguments)
     return Diff(_warned(answer.take_value()), answer)
+
+
+def trend(
+    runs: Paths,
+    *,
+    fail_if: Names = (),
+    aggregate: _Aggregate = "last",
+    **reading: Unpack[Reading],
+) -> Trend:
+    """Where step time, memory and metrics changed over many runs, given oldest first.
+
+    `runs` may be one folder of runs. `fail_if` takes gates for the newest run.
+    """
+    arguments = _keywords(
+        reading, paths=_paths_in(runs), gates=_words(fail_if), aggregate=aggregate
+    )
+    answer = _native.trend(arguments)
+    return Trend(_warned(answer.take_value()), answer)
 
 
 def metrics(

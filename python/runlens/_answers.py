@@ -101,3 +101,9 @@ class Diff(_Paged, results.RunDiff):
     """What changed. `verdict` is `passed`, `failed` or `not_judged`; without gates it is None."""
 
     verdict: str | None
+
+
+class Trend(_Paged, results.RunTrend):
+    """Where each figure of a history changed. `verdict` is as in `Diff`."""
+
+    verdict: str | None

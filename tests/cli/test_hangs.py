@@ -173,3 +173,60 @@ def test_many_ranks_fit_one_screen(runlens, tmp_path):
     assert "Rank 100 never" in lines[2]
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 100
+
+
+def gloo_job(tmp_path, calls_of_rank, counted=0, listed=()):
+    """Dumps after every call has returned. A call is `(group, operation, seconds)`."""
+    for rank, calls in calls_of_rank.items():
+        entries, status = [], {}
+        for group, operation, seconds in calls:
+            local = min(group, 1)
+            number = status.get(str(local), {}).get("last_completed_collective", 0) + 1
+            status[str(local)] = {
+                "last_completed_collective": number,
+                "last_enqueued_collective": number + counted,
+            }
+            entries.append(
+                {
+                    "process_group": (str(group), "undefined" if group else "default_pg"),
+                    "pg_id": local,
+                    "collective_seq_id": number,
+                    "profiling_name": "gloo:" + operation,
+                    "time_created_ns": seconds * 10**9,
+                    "timeout_ms": 10_000,
+                    "retired": True,
+                }
+            )
+        dump = {
+            "pg_config": {"": {"ranks": str(list(listed))}},
+            "pg_status": status,
+            "entries": entries,
+        }
+        (tmp_path / f"dump_{rank}_of_4").write_bytes(pickle.dumps(dump, 2))
+    return tmp_path
+
+
+FIRST, SECOND = (0, "all_reduce", 1), (0, "all_reduce", 2)
+
+
+@pytest.mark.parametrize(
+    "calls, options, expected",
+    [
+        (3 * [[FIRST]], {"listed": range(4)}, "dumps_missing"),
+        (3 * [[FIRST]], {"counted": 2}, "sends_unrecorded"),
+        ([[FIRST, SECOND], [FIRST], [FIRST], [FIRST]], {}, "lone_call"),
+        ([[FIRST, SECOND], [FIRST, SECOND], [FIRST, (0, "all_reduce", 30)]], {}, [2]),
+        ([[FIRST], *2 * [[FIRST, SECOND, (0, "barrier", 13)]]], {}, [0]),
+        ([*2 * [[FIRST, (1, "all_reduce", 2)]], [FIRST], [FIRST, SECOND]], {}, [2]),
+    ],
+    ids=["last rank dead", "sends", "one caller", "too late", "a handler", "a new group"],
+)
+def test_gloo_calls_that_returned_by_failing(run_json, tmp_path, calls, options, expected):
+    found = run_json("hang", gloo_job(tmp_path, dict(enumerate(calls)), **options))
+    assert (found["doubt"] or list(causes(found))) == expected
+
+
+def test_half_a_job_is_not_accused_for_want_of_its_dumps(judge):
+    job = hung("host_stalls", 12)
+    job.dead = set(range(8, 16))
+    assert judge(job)["doubt"] == "dumps_missing"

@@ -245,3 +245,41 @@ def test_predict_says_whether_a_larger_batch_fits(run_json, simulate_run):
     trained().save(run / "memory.pickle")
     assert run_json("predict", run, "--change=batch=2")["memory"]["fits"] is True
     assert run_json("predict", run, "--change=batch=500")["memory"]["fits"] is False
+
+
+def test_a_leak_in_an_evaluation(explain):
+    device = trained(3, capacity=1100 * MIB)
+    with pytest.raises(OutOfMemoryError):
+        while True:
+            stack = [*forward_at(8)[:-1], *main_at(50)]
+            device.free(device.allocate(30 * MIB, stack), stack)
+            device.allocate(30 * MIB, main_at(51))
+    found = explain(device)
+    assert (found["failure"]["cause"], found["leaks"][0]["where"]["line"]) == ("growth", 51)
+
+
+def test_one_long_batch_is_judged_by_all_that_it_would_have_needed(explain):
+    training = Training(Device(1000 * MIB)).build()
+    training.run(3)
+    training.activation *= 2
+    found = explain(training.run(1), "--change=expandable")
+    assert found["failure"]["cause"] == "live_tensors"
+    assert (
+        found["prediction"]["peak_allocated_bytes"] == trained(activation=60 * MIB).peak_allocated
+    )
+
+
+def test_a_cap_is_named(runlens, tmp_path):
+    device = trained(capacity=700 * MIB)
+    device.events[-1]["device_free"] = 20_000 * MIB
+    assert "a cap refused it" in " ".join(
+        runlens("memory", device.save(tmp_path / "s")).stdout.split()
+    )
+
+
+def test_a_ring_that_begins_within_a_forward_pass(explain):
+    training = Training(weight=30 * MIB).build()
+    start = len(training.run(2).events)
+    whole = kinds_of(explain(training.run(1)))
+    del training.device.events[: start + 20]
+    assert kinds_of(explain(training.device)) == whole

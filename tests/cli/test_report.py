@@ -300,3 +300,10 @@ def test_a_record_whose_keys_were_reordered_still_opens(run_json, tmp_path):
     reordered = tmp_path / "record.json"
     reordered.write_text(json.dumps(dict(reversed(json.loads(stored.read_text()).items()))))
     assert run_json("report", reordered)["profile"] == run_json("report", stored)["profile"]
+
+
+def test_a_stored_record_of_a_run_that_died_opens_whole(run_json):
+    stored = Path(__file__).parents[1] / "fixtures" / "record_schema_3_died.json"
+    opened = run_json("report", stored)
+    for part in ("memory", "hang"):
+        assert opened[part] == json.loads(stored.read_text())[part]

@@ -50,6 +50,7 @@ def shell(build, simulate_run, tmp_path):
     stalled = Job()
     stalled.plant("host_stalls", 13, random.Random(0))
     stalled.run().save(tmp_path / "dumps")
+    (tmp_path / "train.py").touch()
     (tmp_path / "build").symlink_to(build)
     variables = os.environ | {
         "PATH": f"{build}/examples/cli:{os.environ['PATH']}",
@@ -57,9 +58,20 @@ def shell(build, simulate_run, tmp_path):
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
         "OMPI_MCA_rmaps_base_oversubscribe": "1",
     }
-    return lambda script: subprocess.check_output(
-        ["bash", "-ec", script], cwd=tmp_path, env=variables, text=True
-    )
+
+    def run(script):
+        for night in range(1, 13) if "nightly" in script else []:
+            stall = 2000 if night > 8 else 0
+            folder = simulate_run(
+                f"nightly/2027-01-{night:02}", f"seed={night}", f"loader_stall_us={stall}"
+            )
+            (folder / "metrics.jsonl").unlink()
+            (folder / "config.toml").write_text(f"num_workers = {0 if stall else 4}")
+        return subprocess.check_output(
+            ["bash", "-ec", script], cwd=tmp_path, env=variables, text=True
+        )
+
+    return run
 
 
 @pytest.mark.parametrize("source, shown", blocks("cpp"))

@@ -1,9 +1,12 @@
 import json
+import random
 from pathlib import Path
 
 import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.select import Select
+from simulator.dumps import Job
+from simulator.snapshots import MIB, Device, Training
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 HOSTILE = "</script><script>window.hit=1</script><!--<img src=x onerror=window.hit=1>{{data}}\u2028"
@@ -135,3 +138,23 @@ def test_both_colour_schemes_have_contrast(open_page, simulate_run):
         lightness[scheme] = paper - ink
     assert lightness["dark"] < -180
     assert lightness["light"] > 180
+
+
+def test_memory_and_a_hang_in_a_report(open_page, tmp_path):
+    Training(Device(700 * MIB)).build().run(3).save(tmp_path / "run/snapshot.pickle")
+    job = Job()
+    job.plant("host_stalls", 3, random.Random(0))
+    job.run().save(tmp_path / "run/dumps")
+    page = open_page("report", tmp_path / "run")
+    assert "Out of memory" in texts(page, ".remark.problem")[0]
+    assert "activations: " in tip_over(page, "#memory svg")
+    assert "model.py:8" in one(page, "#memory").text
+    assert "all_reduce" in one(page, "#who-waits-for-whom").text
+
+
+def test_a_trend_has_a_chart_for_each_figure(open_page, simulate_run, tmp_path):
+    for night in range(7):
+        simulate_run(f"runs/night{night}", f"seed={night}")
+    page = open_page("trend", tmp_path / "runs")
+    assert texts(page, "figure .name") == ["step_time", "grad_norm", "loss", "lr"]
+    assert tip_over(page, "figure svg").startswith("night3: ")

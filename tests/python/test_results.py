@@ -3,6 +3,7 @@
 import math
 import os
 import pickle
+import random
 import signal
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import pytest
 import runlens
+from simulator.dumps import Job
+from simulator.snapshots import Training
 from written_traces import Trace, steps_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::runlens.DiagnosticWarning")
@@ -194,3 +197,26 @@ def test_every_function_takes_the_selection(simulate_run, tool_json):
     assert not runlens.diff(runlens.report(run, **chosen), run, **chosen).differs
     with pytest.raises(runlens.ArgumentError, match="the whole job"):
         runlens.diff(runlens.report(run), run, **chosen)
+
+
+def test_memory_hangs_and_trends(tool_json, simulate_run, tmp_path):
+    snapshot = Training().build().run(3).save(tmp_path / "snapshot.pickle")
+    found = runlens.memory(snapshot, "batch=2", fit=2**31, batch_size=8)
+    flags = ["--change=batch=2", "--fit=2GiB", "--batch-size=8"]
+    assert found.to_dict() == tool_json("memory", snapshot, *flags)
+    assert found.devices[0].kinds[0].kind == "parameters"
+    job = Job()
+    job.plant("host_stalls", 3, random.Random(0))
+    dumps = job.run().save(tmp_path / "dumps")
+    assert runlens.hang(dumps).to_dict() == tool_json("hang", dumps)
+    assert runlens.hang(dumps).culprits[0].rank == 3
+    runs = [simulate_run(f"runs/{night}", f"seed={night}") for night in range(7)]
+    assert runlens.trend(runs).to_dict() == tool_json("trend", tmp_path / "runs")
+    assert runlens.trend(runs, fail_if="step_time>+50%").verdict == "passed"
+
+
+def test_the_packaged_tool_records(tmp_path):
+    command = [sys.executable, "-m", "runlens", "record", "--", sys.executable, "-c", "exit(3)"]
+    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert finished.returncode == 3
+    assert "did not import PyTorch" in finished.stderr

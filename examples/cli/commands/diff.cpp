@@ -2,6 +2,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "flags.hpp"
+#include "gates.hpp"
 #include "reading.hpp"
 
 #include <runlens/format/csv.hpp>
@@ -13,8 +14,6 @@
 
 namespace cli {
 namespace {
-
-constexpr int exit_regression = 1;
 
 command_files files_of(diff_arguments const& arguments) {
     return {{arguments.before, arguments.after}, {{"--html", arguments.html, page_mark}}};
@@ -34,17 +33,11 @@ std::string formatted(runlens::run_diff const& result, diff_arguments const& arg
 }
 
 runlens::diff_options diff_options_from(diff_arguments const& arguments) {
-    runlens::diff_options options{
-        .aggregate = choice_from<runlens::aggregation>("--aggregate", arguments.aggregate),
-        .ignore_noise = arguments.ignore_noise};
-    for (auto const& text : arguments.gates) {
-        options.gates.push_back(runlens::parse_gate(text));
-    }
-    return options;
+    return {choice_from<runlens::aggregation>("--aggregate", arguments.aggregate),
+            gates_from(arguments.gates), arguments.ignore_noise};
 }
 
-/// False if a gate failed.
-bool run_diff(diff_arguments const& arguments) {
+int run_diff(diff_arguments const& arguments) {
     auto const options = diff_options_from(arguments);
     warn_if_unused(arguments.ignore_noise && arguments.gates.empty(), "--ignore-noise",
                    "without --fail-if");
@@ -65,12 +58,7 @@ bool run_diff(diff_arguments const& arguments) {
         print_result(arguments.common.format == output_format::html ? to_html(result, before, after)
                                                                     : formatted(result, arguments));
     }
-    for (auto const& judged : result.gates) {
-        if (judged.verdict == runlens::gate_verdict::not_judged) {
-            throw_usage("the gate '" + judged.gate + "' cannot be judged: " + judged.reason);
-        }
-    }
-    return overall_verdict(result) == runlens::gate_verdict::passed;
+    return exit_status_for(result.gates);
 }
 
 void define_diff(CLI::App& command, invocation& call) {
@@ -101,8 +89,7 @@ void define_diff(CLI::App& command, invocation& call) {
     command.footer(
         "Example: runlens diff baseline out --fail-if 'step_time>+5%' --format markdown");
     command.callback([arguments, &call] {
-        guarded(files_of(*arguments),
-                [&] { call.exit_status = run_diff(*arguments) ? 0 : exit_regression; });
+        guarded(files_of(*arguments), [&] { call.exit_status = run_diff(*arguments); });
     });
 }
 

@@ -6,12 +6,16 @@ _runlens() {
     [[ $flag != = ]] || flag=${COMP_WORDS[COMP_CWORD - 2]}
     [[ $COMP_CWORD -ne 1 ]] || flag=first
     case ${COMP_WORDS[1]}:$flag in
-    *:first) words='report diff trace predict advise memory hang config layout ranks metrics describe --help --version' ;;
+    *:first) words='record report diff trend trace predict advise memory hang config layout ranks metrics describe --help --version' ;;
+    record:*) [[ $2 != -* ]] || words='--help --output --wait --profile --memory-stacks --strict --verbose --limit' ;;
     report:--format) words='text json csv markdown html' ;;
     report:*) [[ $2 != -* ]] || words='--help --html --output --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads --device-model --peak' ;;
     diff:--aggregate) words='last average median' ;;
     diff:--format) words='text json csv markdown html' ;;
     diff:*) [[ $2 != -* ]] || words='--help --fail-if --ignore-noise --aggregate --top --html --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
+    trend:--aggregate) words='last average median' ;;
+    trend:--format) words='text json csv markdown html' ;;
+    trend:*) [[ $2 != -* ]] || words='--help --fail-if --aggregate --top --html --format --strict --verbose --limit --ranks --read-all --steps --window --annotation --step-marker --communication --kernel-wait --clip-overruns --skip-python --threads' ;;
     trace:--format) words='text json csv markdown html' ;;
     trace:--show) words='devices kernel_types kernels steps waits collectives idle gaps streams operators shapes annotations modules module_classes lines phases origins launches queues copies memory sequences counters operator_counters time_sinks host_ranges host_phases categories efficiency serving critical_path events host_events all' ;;
     trace:--names) words='full short' ;;

@@ -26,7 +26,8 @@ inline void locate_culprits(hang_report& report, device_registry const& registry
         culprit.device_id = device.device_id;
         servers.insert(culprit.server);
     }
-    report.shared_server = culprits.size() > 1 && servers.size() == 1 ? *servers.begin() : std::nullopt;
+    report.shared_server =
+        culprits.size() > 1 && servers.size() == 1 ? *servers.begin() : std::nullopt;
     report.culprits = std::move(culprits);
 }
 

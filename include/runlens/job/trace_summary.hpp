@@ -27,6 +27,7 @@
 #include <runlens/job/rank.hpp>
 #include <runlens/job/run_step.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -109,6 +110,8 @@ struct rank_summary {
     std::size_t process = 0; ///< Its place among the traces of `file`.
     /// Without steps, the annotations that repeat, and so could serve as a `step_marker`.
     std::vector<std::string> step_candidates{};
+    /// A step with the profiler off, if the trace states one, as those of `runlens record` do.
+    std::optional<nanoseconds> unprofiled_step_ns{};
 };
 
 /// It holds each trace's results, and what comparing the ranks showed.
@@ -130,5 +133,18 @@ struct trace_summary {
     std::optional<step_utilization> utilization{};
     std::vector<run_step> steps{}; ///< Over `ranks`, by capture and then by number.
 };
+
+namespace detail {
+
+/// A job's step is its slowest rank's.
+inline std::optional<nanoseconds> unprofiled_step_of(trace_summary const& summary) {
+    std::optional<nanoseconds> longest;
+    for (auto const& rank : summary.ranks) {
+        longest = std::max(longest, rank.unprofiled_step_ns);
+    }
+    return longest;
+}
+
+} // namespace detail
 
 } // namespace runlens

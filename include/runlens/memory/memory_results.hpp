@@ -87,7 +87,10 @@ struct memory_failure {
     std::optional<std::int64_t> device_free_bytes{};   ///< What the driver still had.
     memory_moment moment{};                            ///< The state when the request failed.
     std::int64_t failures = 1;                         ///< How many requests failed in all.
-    bool went_on = false; ///< Allocations follow, so the program caught the error.
+    bool went_on = false;    ///< Allocations follow, so the program caught the error.
+    bool was_capped = false; ///< The device had room, so a limit on the process refused it.
+    /// An earlier step shows all that a step needs. Otherwise `cause` is of this request alone.
+    bool is_in_known_step = false;
 };
 
 /// A line whose memory grows from step to step.
@@ -121,7 +124,7 @@ struct memory_prediction {
     /// The largest batch that fits, over the recorded one; 0 if none does.
     std::optional<double> largest_batch_factor{};
     std::optional<std::int64_t> largest_batch{}; ///< In samples, if the recorded batch was given.
-    /// The recording ends within its first step, so the real peak is higher.
+    /// The run died with no whole step recorded, so the real peak is higher.
     bool is_lower_bound = false;
     std::vector<std::string> assumptions{}; ///< What the figures take for granted.
     std::optional<std::string> declined{};  ///< Why there are no figures, and what to record.

@@ -30,7 +30,8 @@ inline std::optional<batch_fit> judge_batch_fit(std::vector<device_memory> const
     }
     for (auto const& rank : summary.ranks) {
         for (auto const& device : rank.hardware) {
-            if (device.memory_bytes && (!fit.device_bytes || device.memory_bytes < fit.device_bytes)) {
+            if (device.memory_bytes &&
+                (!fit.device_bytes || device.memory_bytes < fit.device_bytes)) {
                 fit.device_bytes = device.memory_bytes;
             }
         }
@@ -66,9 +67,10 @@ RUNLENS_INLINE void predict_fit(prediction& result, replay_graph const& graph,
     });
     detail::file_search const search{detail::decode_with<decoded_source>, bounds};
     auto folder = detail::list_unopened(folders, search);
-    memory_options const options{.changes = {{memory_change_kind::batch, factor}}, .limits = bounds};
-    result.memory =
-        detail::judge_batch_fit(detail::explain_snapshots(folder, search, options), graph.summary());
+    memory_options const options{.changes = {{memory_change_kind::batch, factor}},
+                                 .limits = bounds};
+    result.memory = detail::judge_batch_fit(detail::explain_snapshots(folder, search, options),
+                                            graph.summary());
     if (!result.memory && factor > 1) {
         result.caveats.emplace_back(detail::memory_words::fit_unknown);
     }

@@ -124,7 +124,8 @@ RUNLENS_INLINE job_advice advise(replay_graph const& graph, advice_options const
     job_advice result{.steps = std::ssize(replay.measured),
                       .step_ns = replay.unchanged.time,
                       .caveats = replay.caveats,
-                      .diagnostics = replay.summary.diagnostics};
+                      .diagnostics = replay.summary.diagnostics,
+                      .unprofiled_step_ns = detail::unprofiled_step_of(replay.summary)};
     if (auto const declined = detail::reason_to_decline(replay, replay.unchanged)) {
         for (auto const& rule : options.rules) {
             result.checks.push_back({rule.kind, check_outcome::cannot_tell, declined});

@@ -85,7 +85,10 @@ RUNLENS_INLINE presentation present(job_advice const& result) {
                        fmt::format("Mean of {}: {}.", detail::counted(result.steps, "step"),
                                    format_duration(result.step_ns))};
     auto const unprofiled = result.step_ns - result.profiler_ns;
-    if (format_duration(unprofiled) != format_duration(result.step_ns)) {
+    if (result.unprofiled_step_ns) {
+        shown.headline +=
+            " Timed with no profiler: " + format_duration(*result.unprofiled_step_ns) + '.';
+    } else if (format_duration(unprofiled) != format_duration(result.step_ns)) {
         shown.headline += fmt::format(" With no profiler: about {}.", format_duration(unprofiled));
     }
     if (result.advice.empty()) {

@@ -17,11 +17,7 @@ RUNLENS_INLINE presentation present(run_diff const& result, diff_text_options co
                        .facts = {{"before", detail::compared_text(result.before)},
                                  {"after", detail::compared_text(result.after)}},
                        .sections = detail::diff_sections(result, options.top)};
-    for (auto const& judged : result.gates) {
-        shown.verdicts.push_back({judged.verdict == gate_verdict::passed,
-                                  detail::verdict_word(judged.verdict), judged.gate,
-                                  judged.reason});
-    }
+    shown.verdicts = detail::shown_verdicts(result.gates);
     return shown;
 }
 

@@ -14,19 +14,11 @@ RUNLENS_INLINE presentation present(hang_report const& report, std::size_t top) 
     auto const remarks = detail::hang_remarks(report);
     auto waits = detail::waits_table(report, top);
     waits.how_to_see_more = "see --top";
-    section caveats{"Caveats"};
-    if (report.has_blind_spots &&
-        std::ranges::count(report.culprits, hang_cause::never_joined, &hang_culprit::cause) > 1) {
-        detail::add_caveats(caveats,
-                            {"Gloo records no sends or receives, so a rank that waits in one "
-                             "looks as if it never joined."});
-    }
     return {.title = "Hang",
             .headline = fmt::format("Dumps of {} of {}", format_count(report.dumps),
                                     detail::counted(report.world_size, "rank")),
             .sections = {{"Findings", {remarks.begin(), remarks.end()}},
-                         detail::section_of("Who waits for whom", waits),
-                         caveats}};
+                         detail::section_of("Who waits for whom", waits)}};
 }
 
 RUNLENS_INLINE std::string to_text(hang_report const& report, std::size_t top) {

@@ -4,6 +4,7 @@
 #include <runlens/run/compare/detail/compared_steps.hpp>
 #include <runlens/run/compare/detail/diff_metrics.hpp>
 #include <runlens/run/compare/detail/diff_setup.hpp>
+#include <runlens/run/compare/detail/diff_shapes.hpp>
 #include <runlens/run/compare/detail/diff_summary.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/diff_warnings.hpp>
@@ -88,6 +89,7 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
         auto const& traces =
             runs.traces.emplace(detail::compared_traces{*before.profile, *after.profile});
         detail::diff_times(result, traces.before, traces.after, traces.steps);
+        result.shapes = detail::compare_shapes(traces.before, traces.after, result.step_time);
         detail::note_warm_up(result, traces);
     }
     detail::diff_memory(result, before, after);
@@ -107,12 +109,7 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
 }
 
 RUNLENS_INLINE gate_verdict overall_verdict(run_diff const& result) {
-    for (auto const verdict : {gate_verdict::not_judged, gate_verdict::failed}) {
-        if (std::ranges::count(result.gates, verdict, &gate_result::verdict) > 0) {
-            return verdict;
-        }
-    }
-    return gate_verdict::passed;
+    return overall_verdict(result.gates);
 }
 
 } // namespace runlens

@@ -17,7 +17,9 @@
 namespace runlens::detail {
 
 inline std::ptrdiff_t place_in_group(dumped_group const& group, std::int64_t rank) {
-    return group.members == nullptr ? 0 : std::ranges::find(*group.members, rank) - group.members->begin();
+    return group.members == nullptr
+               ? 0
+               : std::ranges::find(*group.members, rank) - group.members->begin();
 }
 
 /// Where among its calls a rank made the like of `model`, in that group or a sibling. One that is
@@ -26,8 +28,8 @@ inline std::ptrdiff_t place_in_group(dumped_group const& group, std::int64_t ran
 inline std::optional<std::int64_t> position_of_like(stalled_job const& job, rank_dump const& dump,
                                                     placed_call const& model) {
     constexpr auto not_yet = std::numeric_limits<std::int64_t>::max();
-    auto const& pattern = *std::ranges::find(job.dump_of(model.rank)->groups, model.call->shown.group,
-                                             &dumped_group::name);
+    auto const& pattern = *std::ranges::find(job.dump_of(model.rank)->groups,
+                                             model.call->shown.group, &dumped_group::name);
     auto const local_id = pattern.local_id.value_or(0);
     auto const sequence = model.call->shown.sequence;
     bool const is_collective = model.call->is_collective();
@@ -45,7 +47,8 @@ inline std::optional<std::int64_t> position_of_like(stalled_job const& job, rank
         return static_cast<std::int64_t>(call->position);
     }
     auto last = is_collective ? own->last_enqueued : own->last_transfer;
-    if (auto const counts = dump.counts.find(local_id); !own->local_id && counts != dump.counts.end()) {
+    if (auto const counts = dump.counts.find(local_id);
+        !own->local_id && counts != dump.counts.end()) {
         last = counts->second.completed;
     }
     if (last + 1 == sequence) {
@@ -94,7 +97,8 @@ inline bool usually_precedes(stalled_job const& job, placed_call const& awaited,
 inline std::vector<bool> find_circled(std::vector<stuck_call> const& stuck) {
     std::map<std::int64_t, std::size_t> call_of_rank;
     for (std::size_t i = 0; i < stuck.size(); ++i) {
-        for (auto const rank : stuck[i].one.call->is_collective() ? stuck[i].there : rank_list{stuck[i].one.rank}) {
+        for (auto const rank :
+             stuck[i].one.call->is_collective() ? stuck[i].there : rank_list{stuck[i].one.rank}) {
             call_of_rank[rank] = i;
         }
     }
@@ -134,9 +138,11 @@ inline culprit_map find_out_of_order(stalled_job const& job, std::vector<stuck_c
     culprit_map culprits;
     for (std::size_t i = 0; i < stuck.size(); ++i) {
         auto const& awaited = stuck[i].one;
-        for (auto const rank : is_circled[i] && awaited.call->is_collective() ? stuck[i].elsewhere : rank_list{}) {
+        for (auto const rank :
+             is_circled[i] && awaited.call->is_collective() ? stuck[i].elsewhere : rank_list{}) {
             auto const* const taken = job.head_of(rank);
-            if (taken != nullptr && taken->group != awaited.group && usually_precedes(job, awaited, *taken)) {
+            if (taken != nullptr && taken->group != awaited.group &&
+                usually_precedes(job, awaited, *taken)) {
                 culprits.try_emplace(rank, hang_culprit{rank, hang_cause::other_order,
                                                         awaited.call->shown, taken->call->shown});
             }

@@ -85,13 +85,15 @@ inline std::string_view first_text_in(pickle_document const& document, pickle_va
 inline std::string signature_of_call(pickle_document const& document, pickle_value entry,
                                      std::string_view operation) {
     auto const type = first_text_in(document, document.member(entry, "input_dtypes"));
-    if (is_any_of(operation, {"gather", "scatter", "coalesced"}) || contains(operation, "barrier")) {
+    if (is_any_of(operation, {"gather", "scatter", "coalesced"}) ||
+        contains(operation, "barrier")) {
         return std::string{operation};
     }
     if (contains_any_of(operation, {"all_to_all", "alltoall"})) {
         return fmt::format("{} {}", operation, type);
     }
-    auto const sizes = document.member(entry, operation == "all_gather" ? "output_sizes" : "input_sizes");
+    auto const sizes =
+        document.member(entry, operation == "all_gather" ? "output_sizes" : "input_sizes");
     return fmt::format("{} {} {}", operation, type, elements_in(document, sizes));
 }
 

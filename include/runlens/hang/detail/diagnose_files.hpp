@@ -7,8 +7,8 @@
 #include <runlens/hang/hang_options.hpp>
 #include <runlens/hang/hang_results.hpp>
 
-#include <filesystem>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +25,8 @@ hang_report judge_dumps(std::vector<rank_dump> dumps, std::optional<std::int64_t
 std::optional<hang_report> diagnose_dumps(run_folder& folder, file_search const& search,
                                           hang_options const& options);
 
-[[noreturn]] void throw_no_dumps(std::vector<std::filesystem::path> const& paths, run_folder const& folder);
+[[noreturn]] void throw_no_dumps(std::vector<std::filesystem::path> const& paths,
+                                 run_folder const& folder);
 
 } // namespace runlens::detail
 

@@ -17,8 +17,8 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE rank_dump read_dump(read_window& bytes, std::string const& name, limits const& bounds,
-                                   member_lists& members) {
+RUNLENS_INLINE rank_dump read_dump(read_window& bytes, std::string const& name,
+                                   limits const& bounds, member_lists& members) {
     pickle_document document;
     if (starts_pickle(bytes.peek(2))) {
         read_pickle(bytes, name, bounds, document);
@@ -30,7 +30,7 @@ RUNLENS_INLINE rank_dump read_dump(read_window& bytes, std::string const& name, 
 
 RUNLENS_INLINE hang_report judge_dumps(std::vector<rank_dump> dumps,
                                        std::optional<std::int64_t> world_size) {
-    return judge_hang(stalled_job{std::move(dumps), world_size});
+    return judge_hang(stalled_job{std::move(dumps), world_size, {}});
 }
 
 RUNLENS_INLINE std::optional<hang_report>
@@ -46,14 +46,16 @@ diagnose_dumps(run_folder& folder, file_search const& search, hang_options const
                                 &file};
         });
     auto by_rank = one_dump_for_each_rank(std::move(dumps), folder);
-    if (by_rank.empty()) {
+    if (by_rank.dumps.empty()) {
         return std::nullopt;
     }
-    return judge_dumps(std::move(by_rank), options.world_size);
+    return judge_hang(stalled_job{std::move(by_rank.dumps), options.world_size, by_rank.damaged});
 }
 
-RUNLENS_INLINE void throw_no_dumps(std::vector<std::filesystem::path> const& paths, run_folder const& folder) {
-    throw_none_found(paths, folder, "flight-recorder dump", "TORCH_FR_DUMP_TEMP_FILE says where PyTorch writes them");
+RUNLENS_INLINE void throw_no_dumps(std::vector<std::filesystem::path> const& paths,
+                                   run_folder const& folder) {
+    throw_none_found(paths, folder, "flight-recorder dump",
+                     "TORCH_FR_DUMP_TEMP_FILE says where PyTorch writes them");
 }
 
 } // namespace runlens::detail

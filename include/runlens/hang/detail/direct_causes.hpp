@@ -4,7 +4,6 @@
 
 #include <runlens/hang/detail/stalled_job.hpp>
 
-#include <tuple>
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +11,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -132,7 +132,8 @@ inline member_progress progress_of(group_member const& member, placed_call const
     auto const counts = member.dump->counts.find(waiter.own->local_id.value_or(-1));
     bool const has_finished =
         !member.own->local_id && counts != member.dump->counts.end() &&
-        sequence <= counts->second.completed && counts->second.completed <= waiter.own->last_enqueued &&
+        sequence <= counts->second.completed &&
+        counts->second.completed <= waiter.own->last_enqueued &&
         std::ranges::equal(member.dump->counts, waiter.dump->counts, {}, id_of, id_of);
     return has_finished ? member_progress::finished : member_progress::absent;
 }
@@ -141,7 +142,8 @@ inline member_progress progress_of(group_member const& member, placed_call const
 inline std::map<member_progress, std::vector<group_member>>
 members_by_progress(stalled_job const& job, placed_call const& waiting) {
     auto const& present = job.groups()[waiting.group].present;
-    auto const& waiter = *std::ranges::find(present, job.dump_of(waiting.rank), &group_member::dump);
+    auto const& waiter =
+        *std::ranges::find(present, job.dump_of(waiting.rank), &group_member::dump);
     std::map<member_progress, std::vector<group_member>> members;
     for (auto const& member : present) {
         members[progress_of(member, waiting, waiter)].push_back(member);
@@ -155,9 +157,9 @@ inline bool has_not_started(stalled_job const& job, std::vector<group_member> co
     auto const* const call = member.own->find_call(sequence, true);
     return call != nullptr && call->state == call_state::enqueued &&
            job.head_of(member.dump->rank)->call == call &&
-           std::ranges::none_of(job.unfinished().at(member.dump->rank), [](auto const& one) {
-               return one.call->state == call_state::started;
-           }) &&
+           std::ranges::none_of(
+               job.unfinished().at(member.dump->rank),
+               [](auto const& one) { return one.call->state == call_state::started; }) &&
            std::ranges::any_of(joined, [&](group_member const& other) {
                auto const* const theirs = other.own->find_call(sequence, true);
                return theirs != nullptr && theirs->state == call_state::started;
@@ -169,7 +171,8 @@ inline bool has_not_started(stalled_job const& job, std::vector<group_member> co
 inline culprit_map find_stopped(stalled_job const& job, open_collectives const& open,
                                 std::set<std::size_t> const& mismatched) {
     bool const has_timing = std::ranges::any_of(job.unfinished(), [](auto const& entry) {
-        return std::ranges::any_of(entry.second, [](auto const& one) { return one.call->state == call_state::started; });
+        return std::ranges::any_of(
+            entry.second, [](auto const& one) { return one.call->state == call_state::started; });
     });
     culprit_map culprits;
     for (auto const& [key, one] : open) {
@@ -179,15 +182,18 @@ inline culprit_map find_stopped(stalled_job const& job, open_collectives const& 
         auto members = members_by_progress(job, one);
         auto const& joined = members[member_progress::enqueued];
         bool const is_left_behind =
-            members[member_progress::absent].empty() && !members[member_progress::finished].empty() &&
+            members[member_progress::absent].empty() &&
+            !members[member_progress::finished].empty() &&
             (one.call->form == call_form::joint ||
              (joined.size() == 1 && job.groups()[one.group].missing.empty()));
         for (auto const& member : joined) {
-            if (is_left_behind || (has_timing && has_not_started(job, joined, member, key.second))) {
+            if (is_left_behind ||
+                (has_timing && has_not_started(job, joined, member, key.second))) {
                 auto const rank = member.dump->rank;
                 auto const* const head = job.head_of(rank);
-                culprits.try_emplace(rank, hang_culprit{rank, hang_cause::stopped_on_device,
-                                                        (head != nullptr ? *head : one).call->shown});
+                culprits.try_emplace(rank,
+                                     hang_culprit{rank, hang_cause::stopped_on_device,
+                                                  (head != nullptr ? *head : one).call->shown});
             }
         }
     }
@@ -224,7 +230,8 @@ inline culprit_map find_absent(stalled_job const& job, culprit_map const& known)
     // A call that some rank is stuck in says more than one that is only queued, a collective more
     // than a send, and a small group more than a large.
     std::ranges::stable_sort(waits, {}, [&](placed_call const& one) {
-        return std::tuple{job.head_of(one.rank)->call != one.call, !one.call->is_collective(), job.groups()[one.group].size};
+        return std::tuple{job.head_of(one.rank)->call != one.call, !one.call->is_collective(),
+                          job.groups()[one.group].size};
     });
     std::set<std::pair<std::size_t, std::int64_t>> seen;
     for (auto const& one : waits) {

@@ -47,8 +47,11 @@ struct dumped_call {
     call_state state = call_state::enqueued;
     std::size_t position = 0;           ///< Among the rank's entries; a batch has one for all.
     std::optional<std::int64_t> peer{}; ///< A rank, for a send or a receive.
-    /// Nothing was called after it, but for more of the same backward pass.
-    bool is_last = false;
+    std::int64_t time_ns = 0;
+    std::int64_t timeout_ns = 0;
+    bool is_last = false; ///< Of all the rank's calls.
+    /// The last, or followed only by calls that did not wait for it or that came after its timeout.
+    bool may_have_failed = false;
 
     [[nodiscard]] bool is_collective() const { return form <= call_form::rooted; }
     [[nodiscard]] bool is_unfinished() const { return state <= call_state::started; }
@@ -89,6 +92,8 @@ struct rank_dump {
     bool tells_completion = true;
     /// Its counts show unfinished work of which the ring has no entry.
     bool has_lost_calls = false;
+    bool has_unrecorded_calls = false; ///< Gloo counts its sends and receives, and records none.
+    std::int64_t least_world_size = 0;
 };
 
 } // namespace runlens::detail

@@ -25,24 +25,33 @@ struct dump_in_file {
     run_file* file = nullptr;
 };
 
-/// PyTorch puts the rank after any prefix, and a launcher may add a suffix such as `.json`.
-inline std::optional<std::int64_t> number_ending_name(std::filesystem::path const& file) {
-    auto const name = file.filename().string();
-    auto const end = name.find_last_of("0123456789");
-    return end == std::string::npos ? std::nullopt : trailing_integer(name.substr(0, end + 1));
+/// The number in a file's name that has `later` numbers after it. PyTorch puts the rank last.
+inline std::optional<std::int64_t> number_in_name(std::filesystem::path const& file, int later) {
+    constexpr char const* digits = "0123456789";
+    auto name = file.filename().string();
+    name.resize(name.find_last_of(digits) + 1);
+    for (; later > 0; --later) {
+        name.resize(name.find_last_not_of(digits) + 1);
+        name.resize(name.find_last_of(digits) + 1);
+    }
+    return trailing_integer(name);
 }
 
-/// The way of reading paths that tells the most files apart.
-inline auto choose_rank_reader(std::vector<dump_in_file> const& dumps) {
-    auto const count_ranks = [&](auto rank_of) {
+using rank_reader = std::function<std::optional<std::int64_t>(std::filesystem::path const&)>;
+
+/// The first of the ways of reading paths that tell the most files apart.
+inline rank_reader choose_rank_reader(std::vector<dump_in_file> const& dumps) {
+    std::vector<rank_reader> readers{rank_in_path};
+    for (int later = 0; later < 3; ++later) {
+        readers.emplace_back([later](auto const& file) { return number_in_name(file, later); });
+    }
+    return std::ranges::max(readers, {}, [&](rank_reader const& rank_of) {
         std::set<std::optional<std::int64_t>> ranks{std::nullopt};
         for (auto const& one : dumps) {
             ranks.insert(rank_of(one.file->path));
         }
         return ranks.size();
-    };
-    return count_ranks(rank_in_path) >= count_ranks(number_ending_name) ? rank_in_path
-                                                                        : number_ending_name;
+    });
 }
 
 /// A rank that was killed as it wrote may leave a file that shows no sign of being a dump.
@@ -55,14 +64,19 @@ inline void note_unreadable_dumps(std::vector<dump_in_file> const& dumps, run_fo
         if (!file.is_left_out && file.skipped != of_another_run &&
             file.content() == file_content::none && families.contains(without_digits(file.path))) {
             auto const reason = why_not(file.kind(), "a dump");
+            file.identity = {file.kind(), file_content::dump};
             folder.skip_unusable(file, {located({file.path.string()}, reason), reason});
         }
     }
 }
 
+struct ranked_dumps {
+    std::vector<rank_dump> dumps{};
+    rank_list damaged{}; ///< The ranks of the files that cannot be used.
+};
+
 /// By rank. Of several dumps of one rank the latest is kept, and of twins the one with stacks.
-inline std::vector<rank_dump> one_dump_for_each_rank(std::vector<dump_in_file> dumps,
-                                                     run_folder& folder) {
+inline ranked_dumps one_dump_for_each_rank(std::vector<dump_in_file> dumps, run_folder& folder) {
     note_unreadable_dumps(dumps, folder);
     auto const rank_of = choose_rank_reader(dumps);
     std::ranges::stable_sort(dumps, std::greater{}, [](dump_in_file const& one) {
@@ -83,10 +97,18 @@ inline std::vector<rank_dump> one_dump_for_each_rank(std::vector<dump_in_file> d
             }
         }
     }
-    std::vector<rank_dump> kept;
+    ranked_dumps kept;
+    for (auto const& file : folder.files) {
+        bool const is_damaged = file.is_left_out && file.skipped != of_another_run &&
+                                file.content() == file_content::dump;
+        if (auto const rank = is_damaged ? rank_of(file.path) : std::nullopt;
+            rank && rank < most_dumped_ranks) {
+            kept.damaged.push_back(*rank);
+        }
+    }
     for (auto const& [rank, one] : by_rank) {
-        kept.push_back(std::move(one->dump));
-        kept.back().rank = rank;
+        kept.dumps.push_back(std::move(one->dump));
+        kept.dumps.back().rank = rank;
     }
     return kept;
 }

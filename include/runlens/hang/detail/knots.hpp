@@ -25,18 +25,21 @@ struct stuck_call {
 /// Whether the peer is stuck in the other half of this send or receive.
 inline bool is_answered(stalled_job const& job, placed_call const& transfer, std::int64_t peer) {
     auto const* const head = job.head_of(peer);
-    return head != nullptr && std::ranges::any_of(job.unfinished().at(peer), [&](auto const& other) {
-               return other.call->position == head->call->position && other.group == transfer.group &&
-                      !other.call->is_collective() && other.call->form != transfer.call->form &&
-                      other.call->peer == transfer.rank;
+    return head != nullptr &&
+           std::ranges::any_of(job.unfinished().at(peer), [&](auto const& other) {
+               return other.call->position == head->call->position &&
+                      other.group == transfer.group && !other.call->is_collective() &&
+                      other.call->form != transfer.call->form && other.call->peer == transfer.rank;
            });
 }
 
 /// A batch of sends and receives is one call, with all its peers as members.
-inline stuck_call stuck_in_transfers(stalled_job const& job, std::vector<placed_call> const& calls) {
+inline stuck_call stuck_in_transfers(stalled_job const& job,
+                                     std::vector<placed_call> const& calls) {
     stuck_call stuck{calls.front(), {calls.front().rank}};
     for (auto const& one : calls) {
-        if (auto const peer = one.call->peer; peer && one.call->position == calls.front().call->position) {
+        if (auto const peer = one.call->peer;
+            peer && one.call->position == calls.front().call->position) {
             auto& side = job.dump_of(*peer) == nullptr  ? stuck.missing
                          : is_answered(job, one, *peer) ? stuck.there
                                                         : stuck.elsewhere;

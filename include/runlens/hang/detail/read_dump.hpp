@@ -105,6 +105,10 @@ private:
             if (listed == members_->by_text.end()) {
                 listed = members_->by_text.emplace(ranks, ranks_in_text(ranks)).first;
             }
+            if (!listed->second.empty()) { // Gloo gives one list, of no name.
+                dump_.least_world_size =
+                    std::max(dump_.least_world_size, std::ranges::max(listed->second) + 1);
+            }
             if (!listed->second.empty() && !text(configs[i]).empty()) {
                 auto& group = dump_.groups[group_named(configs[i])];
                 group.description = text(member(configs[i + 1], "desc"));
@@ -174,22 +178,50 @@ private:
         }
     }
 
-    /// A backward pass enqueues its buckets without waiting, so all of them may have failed.
+    [[nodiscard]] std::int64_t time_of(entry const& one) const {
+        return number(member(one.whole, "time_created_ns"));
+    }
+
+    [[nodiscard]] std::int64_t timeout_of(entry const& one) const {
+        constexpr std::int64_t longest_ms = 1'000'000'000;
+        auto const limit = number(member(one.whole, "timeout_ms"));
+        return 1'000'000 * (limit > 0 ? std::min(limit, longest_ms) : longest_ms);
+    }
+
+    /// Where the calls that may have failed begin. A handler may have made a few more after a
+    /// timeout, and asynchronous calls, such as a backward pass's, fail together.
     [[nodiscard]] std::size_t start_of_last_run() const {
+        constexpr std::size_t most_in_handler = 3;
         if (entries_.empty() || dump_.tells_completion) {
             return entries_.size();
         }
-        auto const frames = frames_in(*document_, member(entries_.back().whole, "frames"));
-        bool const is_backward = std::ranges::count(frames, "backward", &stack_frame::function) > 0;
         auto start = entries_.size() - 1;
-        while (is_backward && start > 0 && entries_[start - 1].group == entries_.back().group) {
+        for (auto i = start; i > 0 && i + most_in_handler >= entries_.size(); --i) {
+            start = time_of(entries_[i]) - time_of(entries_[i - 1]) >= timeout_of(entries_[i - 1])
+                        ? i - 1
+                        : start;
+        }
+        auto const& last = entries_[start];
+        auto const frames = frames_in(*document_, member(last.whole, "frames"));
+        auto const counts = dump_.counts.find(dump_.groups[last.group].local_id.value_or(-1));
+        bool const is_asynchronous =
+            std::ranges::count(frames, "backward", &stack_frame::function) > 0 ||
+            (counts != dump_.counts.end() &&
+             counts->second.completed + 1 < counts->second.enqueued);
+        while (is_asynchronous && start > 0 && entries_[start - 1].group == last.group &&
+               entries_[start - 1].operation == last.operation) {
             --start;
         }
         return start;
     }
 
     dumped_call call_of(entry const& one, dumped_group const& group) {
-        dumped_call call{.form = one.form, .state = one.state, .position = one.position};
+        dumped_call call{.form = one.form,
+                         .state = one.state,
+                         .position = one.position,
+                         .time_ns = time_of(one),
+                         .timeout_ns = timeout_of(one),
+                         .is_last = &one == &entries_.back()};
         call.shown = {std::string{one.operation}, shapes_of_call(*document_, one.whole), group.name,
                       group.description, call.is_collective() ? one.collective : one.transfer};
         auto const frames = frames_in(*document_, member(one.whole, "frames"));
@@ -219,15 +251,18 @@ private:
             has_transfers |= is_transfer;
         }
         auto const is_open = [](entry const* one) { return one->state <= call_state::started; };
-        auto done = static_cast<std::size_t>(std::ssize(entries) - std::ranges::count_if(entries, is_open));
+        auto done =
+            static_cast<std::size_t>(std::ssize(entries) - std::ranges::count_if(entries, is_open));
         std::size_t unfinished = 0;
         for (auto const* const one : entries) {
             if (is_open(one) ? ++unfinished <= most_unfinished : done-- <= most_done) {
                 group.calls.push_back(call_of(*one, group));
-                group.calls.back().is_last = one->position >= last_run;
+                group.calls.back().may_have_failed = one->position >= last_run;
             }
         }
         auto const counts = dump_.counts.find(group.local_id.value_or(-1));
+        dump_.has_unrecorded_calls |= !dump_.tells_completion && counts != dump_.counts.end() &&
+                                      counts->second.enqueued > group.last_enqueued;
         group.has_lost_head = !entries.empty() && !has_transfers && dump_.tells_completion &&
                               counts != dump_.counts.end() && is_open(entries.front()) &&
                               counts->second.completed + 1 < entries.front()->collective &&
@@ -237,7 +272,8 @@ private:
 
     /// Only a ring that has wrapped, or is turned off, can lose a call.
     [[nodiscard]] bool has_lost_calls(std::span<pickle_value const> all) const {
-        if (!dump_.tells_completion || (!all.empty() && number(member(all.front(), "record_id")) == 0)) {
+        if (!dump_.tells_completion ||
+            (!all.empty() && number(member(all.front(), "record_id")) == 0)) {
             return false;
         }
         auto unseen = dump_.counts;

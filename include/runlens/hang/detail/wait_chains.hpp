@@ -40,17 +40,21 @@ inline rank_list awaited_among(stalled_job const& job, placed_call const& waitin
 
 /// The other ranks that wait for one of `nearer`, joined by the sort of call. With
 /// `only_heads`, a rank counts only for the call that it is stuck in.
-inline std::vector<hang_wait> waits_for(stalled_job const& job, std::set<std::int64_t> const& nearer, std::int64_t distance,
+inline std::vector<hang_wait> waits_for(stalled_job const& job,
+                                        std::set<std::int64_t> const& nearer, std::int64_t distance,
                                         bool only_heads) {
     std::map<std::tuple<std::string, std::string, std::optional<std::int64_t>>, hang_wait> rows;
     std::map<std::pair<std::size_t, std::int64_t>, bool> is_held_up;
     for (auto const& [rank, calls] : job.unfinished()) {
         for (auto const& one : calls) {
-            if (nearer.contains(rank) || (only_heads && one.call->position != calls.front().call->position)) {
+            if (nearer.contains(rank) ||
+                (only_heads && one.call->position != calls.front().call->position)) {
                 break;
             }
-            bool const is_known = one.call->is_collective() && is_held_up.contains(one.collective());
-            auto const awaited = is_known ? rank_list{} : awaited_among(job, one, nearer, distance == 1);
+            bool const is_known =
+                one.call->is_collective() && is_held_up.contains(one.collective());
+            auto const awaited =
+                is_known ? rank_list{} : awaited_among(job, one, nearer, distance == 1);
             if (one.call->is_collective() && !is_known) {
                 is_held_up[one.collective()] = !awaited.empty();
             }

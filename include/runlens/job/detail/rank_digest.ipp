@@ -87,6 +87,10 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
         .simulated = simulated != nullptr && *simulated == true,
         .process = source.process,
     };
+    if (auto const* const timed = source.metadata.if_contains("unprofiled_step_ns");
+        timed != nullptr && timed->is_int64() && timed->get_int64() > 0) {
+        summary.unprofiled_step_ns = timed->get_int64();
+    }
     auto const add_steps = [&] {
         auto steps = summarize_steps(context);
         summary.steps = std::move(steps.steps);

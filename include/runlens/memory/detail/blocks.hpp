@@ -57,7 +57,8 @@ inline paired_blocks pair_blocks(device_snapshot const& device) {
         }
         if (allocates) {
             alive.emplace(event.address, blocks.size());
-            blocks.push_back({event.address, event.size, i, no_memory_event, event.stack, event.pool});
+            blocks.push_back(
+                {event.address, event.size, i, no_memory_event, event.stack, event.pool});
         }
     }
     for (auto const& block : device.blocks) {

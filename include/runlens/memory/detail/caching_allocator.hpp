@@ -110,7 +110,9 @@ private:
     using span_map = std::map<std::int64_t, memory_span>;
     using span_at = span_map::iterator;
 
-    static int pool_of(std::uint16_t stream, bool is_small) { return 2 * stream + (is_small ? 1 : 0); }
+    static int pool_of(std::uint16_t stream, bool is_small) {
+        return 2 * stream + (is_small ? 1 : 0);
+    }
     static std::int64_t page_of(int pool) { return page_size(pool % 2 == 1); }
 
     void index(span_at span, bool adds) {
@@ -148,9 +150,11 @@ private:
 
     /// The span before (-1) or after (1) this one in its segment, or the end.
     span_at neighbour(span_at span, int side) {
-        auto const other = side < 0 && span == spans_.begin() ? spans_.end() : std::next(span, side);
-        return other != spans_.end() && other->second.segment == span->second.segment ? other
-                                                                                      : spans_.end();
+        auto const other =
+            side < 0 && span == spans_.begin() ? spans_.end() : std::next(span, side);
+        return other != spans_.end() && other->second.segment == span->second.segment
+                   ? other
+                   : spans_.end();
     }
 
     [[nodiscard]] bool is(span_at span, state now) const {

@@ -35,11 +35,15 @@ inline device_memory explain_device(memory_history const& history, memory_option
     judge_growth(result, history);
     result.failure = explain_failure(history, result.leaks);
     result.out_of_memory = result.failure.has_value();
-    if (result.failure && !result.failure->went_on && !options.fit_bytes) {
-        options.fit_bytes = std::max(result.peak_reserved_bytes, result.failure->moment.reserved_bytes + usable_on_device(*result.failure));
+    std::optional<std::int64_t> failed_with;
+    if (auto const& failure = result.failure;
+        failure && !failure->went_on && failure->cause != failure_cause::growth) {
+        failed_with = std::max(result.peak_reserved_bytes,
+                               failure->moment.reserved_bytes + usable_on_device(*failure));
+        options.fit_bytes = options.fit_bytes.value_or(*failed_with);
     }
     if (!options.changes.empty() || options.fit_bytes) {
-        result.prediction = predict_memory(history, options);
+        result.prediction = predict_memory(history, options, failed_with);
     }
     return result;
 }
@@ -89,7 +93,8 @@ explain_snapshots(run_folder& folder, file_search const& search, memory_options 
         folder, {file_content::snapshot, "a memory snapshot", search, options.threads},
         [&](run_file const& file, read_window& bytes) {
             explained_file one;
-            one.devices = explain_snapshot(bytes, file_at(file.path).name, options, one.diagnostics);
+            one.devices =
+                explain_snapshot(bytes, file_at(file.path).name, options, one.diagnostics);
             for (auto& device : one.devices) {
                 device.rank = rank_in_path(file.path);
             }

@@ -36,6 +36,20 @@ inline failure_cause cause_of(memory_failure const& failure, std::int64_t leaked
                                                                    : failure_cause::live_tensors;
 }
 
+/// What the steps after the first have added, whichever lines hold it.
+inline std::int64_t growth_over_steps(memory_history const& history) {
+    auto const& ends = history.passes.step_ends;
+    std::int64_t growth = 0;
+    for (auto const& block : history.blocks) {
+        if (!ends.empty() && block.kind != memory_kind::temporaries &&
+            block.kind != memory_kind::gradients) {
+            growth += block.is_alive_after(ends.back()) ? block.size : 0;
+            growth -= block.is_alive_after(ends.front()) ? block.size : 0;
+        }
+    }
+    return growth;
+}
+
 inline std::optional<memory_failure> explain_failure(memory_history const& history,
                                                      std::vector<memory_leak> const& leaks) {
     auto const& events = history.recorded.events;
@@ -58,6 +72,12 @@ inline std::optional<memory_failure> explain_failure(memory_history const& histo
     for (auto const& leak : leaks) {
         leaked += leak.bytes;
     }
+    if (auto const growth = growth_over_steps(history);
+        growth > failure.moment.reserved_bytes / 20) {
+        leaked = std::max(leaked, growth);
+    }
+    failure.was_capped = failure.device_free_bytes > usable_on_device(failure);
+    failure.is_in_known_step = !history.passes.step_ends.empty() && !lacks_a_whole_step(history);
     failure.cause =
         cause_of(failure, leaked,
                  request_replay{requests_of(history), history, {}}.run(1, std::nullopt).allocated);

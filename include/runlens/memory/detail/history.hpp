@@ -52,8 +52,8 @@ inline void remove_range(segment_map& segments, memory_segment const& range) {
             continue;
         }
         next = segments.erase(next);
-        for (auto const& [from, to] : {std::pair{whole.address, range.address},
-                                       {end_address(range), end_address(whole)}}) {
+        for (auto const& [from, to] :
+             {std::pair{whole.address, range.address}, {end_address(range), end_address(whole)}}) {
             if (from < to) {
                 segments[from] = {from, static_cast<std::int64_t>(to - from), whole.pool,
                                   whole.is_small};

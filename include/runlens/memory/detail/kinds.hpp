@@ -74,13 +74,22 @@ inline memory_kind kind_by_life(memory_block const& block, stack_facts const& st
     }
     // An input is freed by the next step at the latest. What lasts longer is a cache or a leak.
     auto const step = table.step_of(block.born);
-    bool const lasts = step + 1 < table.step_ends.size() && block.freed >= table.step_ends[step + 1];
+    bool const lasts =
+        step + 1 < table.step_ends.size() && block.freed >= table.step_ends[step + 1];
     bool const may_be_weight = predates_passes(block, table) && block.freed >= table.horizon;
-    bool const is_before_update = pass != table.passes.end() && pass->phase == memory_phase::optimizer;
+    bool const is_before_update =
+        pass != table.passes.end() && pass->phase == memory_phase::optimizer;
     if (lasts || may_be_weight || pass == table.passes.end()) {
         return memory_kind::unknown;
     }
     return is_before_update ? memory_kind::temporaries : memory_kind::activations;
+}
+
+/// A recording that begins within a step lacks the births of that step's first activations.
+inline bool is_freed_by_first_backward(memory_block const& block, pass_table const& table) {
+    auto const pass = table.pass_from(block.freed);
+    return pass != table.passes.end() && pass->begin <= block.freed &&
+           pass->phase == memory_phase::backward && table.step_of(block.freed) == 0;
 }
 
 /// A stack without its block's life: the block is older than the recording, and still alive.
@@ -98,10 +107,14 @@ inline memory_kind kind_by_stack(stack_facts const& stack) {
 /// The sizes of one set of gradients, which are those of the parameters.
 inline size_counts gradient_sizes(std::span<memory_block const> blocks, pass_table const& table,
                                   std::span<stack_facts const> stacks) {
+    bool const starts_in_backward =
+        !table.passes.empty() && table.passes.front().phase == memory_phase::backward;
     std::map<std::size_t, size_counts> by_step;
     for (auto const& block : blocks) {
         if (block.kind == memory_kind::gradients && !stacks[block.stack].purpose) {
-            ++by_step[block.is_older() ? no_memory_event : table.step_of(block.born)][block.size];
+            ++by_step[!block.is_older()    ? table.step_of(block.born)
+                      : starts_in_backward ? 0
+                                           : no_memory_event][block.size];
         }
     }
     size_counts most;
@@ -154,7 +167,7 @@ inline void match_to_state(std::span<memory_block> blocks, pass_table const& tab
     }
     for (auto& block : blocks) {
         if (block.kind == memory_kind::unknown && block.is_older() && seen.contains(block.size)) {
-            block.kind = block.freed < table.horizon ? memory_kind::optimizer
+            block.kind = block.freed < table.horizon   ? memory_kind::optimizer
                          : seen[block.size]++ % 2 == 0 ? memory_kind::parameters
                                                        : memory_kind::gradients;
         }
@@ -191,7 +204,9 @@ inline void assign_kinds(std::span<memory_block> blocks, pass_table const& table
                          std::span<stack_facts const> stacks) {
     for (auto& block : blocks) {
         auto const& stack = stacks[block.stack];
-        block.kind = block.is_older() ? kind_by_stack(stack) : kind_by_life(block, stack, table);
+        block.kind = !block.is_older()                          ? kind_by_life(block, stack, table)
+                     : is_freed_by_first_backward(block, table) ? memory_kind::activations
+                                                                : kind_by_stack(stack);
     }
     if (auto const gradients = gradient_sizes(blocks, table, stacks); !gradients.empty()) {
         match_to_gradients(blocks, table, gradients);

@@ -24,7 +24,8 @@ inline constexpr std::size_t least_growing_steps = 3;
 struct site_growth {
     /// The most ends of steps that any block lived through and was still freed.
     std::size_t longest_life = 0;
-    std::map<std::size_t, std::int64_t> survivors{}; ///< Bytes that are never freed, by their step.
+    /// Bytes that are never freed, by their step from 1; 0 for those older than the recording.
+    std::map<std::size_t, std::int64_t> survivors{};
     /// The bytes alive at the ends of the last steps, latest first.
     std::array<std::int64_t, 7> recent_levels{};
 };
@@ -34,8 +35,8 @@ struct site_growth {
 inline std::optional<memory_leak> leak_of_blocks(site_growth const& site, std::size_t steps) {
     auto const judged_steps = steps - std::min(site.longest_life, steps);
     std::vector<std::pair<std::size_t, std::int64_t>> const kept{
-        site.survivors.begin(), site.survivors.lower_bound(judged_steps)};
-    if (kept.size() < least_growing_steps || 3 * (kept.back().first + 1) < 2 * judged_steps) {
+        site.survivors.begin(), site.survivors.upper_bound(judged_steps)};
+    if (kept.size() < least_growing_steps || 3 * kept.back().first < 2 * judged_steps) {
         return std::nullopt;
     }
     std::int64_t bytes = 0;
@@ -73,16 +74,17 @@ inline void judge_growth(device_memory& result, memory_history const& history) {
         auto const freed = history.passes.step_of(block.freed);
         levels[born] += block.size;
         levels[freed] -= block.size;
-        if (block.is_older() || born == freed) {
+        if ((block.is_older() && block.stack == 0) || born == freed) {
             continue;
         }
         auto& site = sites[history.site_of(block)];
         if (freed == steps) {
-            site.survivors[born] += block.size;
+            site.survivors[block.is_older() ? 0 : born + 1] += block.size;
         } else {
             site.longest_life = std::max(site.longest_life, freed - born);
         }
-        for (auto ago = steps - freed; ago < std::min(steps - born, site.recent_levels.size()); ++ago) {
+        for (auto ago = steps - freed; ago < std::min(steps - born, site.recent_levels.size());
+             ++ago) {
             site.recent_levels.at(ago) += block.size;
         }
     }
@@ -105,8 +107,8 @@ inline void judge_growth(device_memory& result, memory_history const& history) {
     }
     result.leaks.clear();
     auto const earlier = *std::max_element(levels.begin(), levels.end() - 2);
-    result.growth = levels[steps - 1] - earlier <= negligible ? growth_verdict::none
-                                                              : growth_verdict::unknown;
+    result.growth =
+        levels[steps - 1] - earlier <= negligible ? growth_verdict::none : growth_verdict::unknown;
 }
 
 } // namespace runlens::detail

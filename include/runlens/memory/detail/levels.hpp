@@ -121,7 +121,8 @@ inline std::int64_t releasable_after(memory_history const& history, std::size_t 
         auto const count_pages = [&, base = start](std::uint64_t from, std::uint64_t to) {
             auto const first = (from - base + page - 1) / page;
             auto const last = (to - base) / page;
-            releasable += from < to && first < last ? static_cast<std::int64_t>((last - first) * page) : 0;
+            releasable +=
+                from < to && first < last ? static_cast<std::int64_t>((last - first) * page) : 0;
         };
         auto block = live.lower_bound(start);
         auto free_from = block == live.begin() ? start : std::max(start, std::prev(block)->second);
@@ -160,7 +161,8 @@ inline memory_moment moment_after(memory_history const& history, std::size_t eve
     if (history.passes.has_stacks || stack.has_frames) {
         moment.phase = stack.has_frames ? stack.phase : memory_phase::backward;
     }
-    if (!history.passes.passes.empty() && events > history.passes.passes.front().begin) {
+    if (history.passes.has_stacks && !history.passes.passes.empty() &&
+        events > history.passes.passes.front().begin) {
         moment.step = static_cast<std::int64_t>(history.passes.step_of(events - 1)) + 1;
     }
     return moment;

@@ -28,7 +28,7 @@ inline constexpr char const* fit_unknown =
     "Whether that batch fits is not known. Give a folder that also holds a memory snapshot.";
 
 inline constexpr char const* batch_scales =
-    "Activations and temporaries grow in step with the batch, but for those of a weight's size.";
+    "Activations and temporaries grow in step with the batch, except those of a weight's size.";
 inline constexpr char const* all_for_the_allocator =
     "All of that memory is PyTorch's. CUDA's context and NCCL's buffers come on top.";
 

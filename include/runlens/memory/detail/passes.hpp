@@ -117,6 +117,31 @@ inline std::vector<std::size_t> starts_of_inference(std::span<memory_event const
     return entries;
 }
 
+/// Among training steps, an evaluation is a line that enters `forward` again and again, and frees
+/// nearly all that it allocates there each time.
+inline std::vector<std::size_t> starts_of_evaluation(std::span<memory_event const> events,
+                                                     event_phases const& phases) {
+    auto const entries = entries_into_forward(events, phases);
+    std::vector<std::size_t> starts;
+    for (std::size_t i = 1; i < entries.size(); ++i) {
+        std::int64_t allocated = 0;
+        std::int64_t freed = 0;
+        bool trains = events[entries[i]].stack != events[entries[i - 1]].stack;
+        for (auto at = entries[i - 1]; at < entries[i] && !trains; ++at) {
+            auto const& event = events[at];
+            auto const phase =
+                event.action == memory_action::alloc ? phases.of(event) : std::nullopt;
+            trains = phase == memory_phase::backward;
+            allocated += phase == memory_phase::forward ? event.size : 0;
+            freed += event.action == memory_action::free ? event.size : 0;
+        }
+        if (!trains && freed > allocated / 4 * 3) {
+            starts.push_back(entries[i]);
+        }
+    }
+    return starts;
+}
+
 /// An allocation opens a pass, and any event of that phase extends it. Code outside the passes,
 /// such as a hook or another thread, divides none, unless it is all that a model has for a forward
 /// pass.
@@ -128,8 +153,9 @@ inline std::vector<memory_pass> find_passes(std::span<memory_event const> events
         });
     };
     bool const has_modules = allocates_in(memory_phase::forward);
-    auto const restarts = allocates_in(memory_phase::backward) ? std::vector<std::size_t>{}
-                                                               : starts_of_inference(events, phases);
+    auto const restarts = allocates_in(memory_phase::backward)
+                              ? starts_of_evaluation(events, phases)
+                              : starts_of_inference(events, phases);
     std::vector<memory_pass> passes;
     bool is_open = false;
     for (std::size_t i = 0; i < events.size(); ++i) {
@@ -159,9 +185,9 @@ inline std::vector<std::size_t> find_step_ends(pass_table const& table) {
     std::vector<std::size_t> ends;
     for (std::size_t i = 0; i < passes.size(); ++i) {
         bool const is_last = i + 1 == passes.size();
-        bool const goes_on = is_last ? table.ends_in_failure
-                                     : passes[i + 1].phase > passes[i].phase;
-        if (!goes_on && (!trains || passes[i].phase != memory_phase::forward)) {
+        bool const goes_on =
+            is_last ? table.ends_in_failure : passes[i + 1].phase > passes[i].phase;
+        if (!goes_on && (!trains || !is_last || passes[i].phase != memory_phase::forward)) {
             ends.push_back(passes[i].end);
         }
     }

@@ -73,12 +73,13 @@ inline std::optional<std::string> change_requests(std::vector<memory_request>& r
     return std::nullopt;
 }
 
+/// `failed_with` is the memory that the run had, if it died for want of more.
 inline memory_prediction predict_memory(memory_history const& history,
-                                        memory_options const& options) {
+                                        memory_options const& options,
+                                        std::optional<std::int64_t> failed_with) {
     auto const check = check_replay(history);
     memory_prediction result{.fit_bytes = options.fit_bytes,
-                             .is_lower_bound =
-                                 history.passes.step_ends.empty() && history.passes.has_stacks,
+                             .is_lower_bound = lacks_a_whole_step(history),
                              .recorded_segments = check.recorded_segments,
                              .replayed_segments = check.replayed_segments};
     auto rules = check.rules;
@@ -115,7 +116,12 @@ inline memory_prediction predict_memory(memory_history const& history,
         result.assumptions.emplace_back(memory_words::batch_scales);
     }
     if (options.fit_bytes) {
-        auto const factor = replay.largest_batch(*options.fit_bytes, options.batch_size);
+        auto factor = replay.largest_batch(*options.fit_bytes, options.batch_size);
+        if (options.changes.empty() &&
+            options.fit_bytes <= failed_with) { // No replay outweighs that.
+            factor =
+                std::min(factor, 1 - 1 / static_cast<double>(options.batch_size.value_or(100)));
+        }
         result.largest_batch_factor = factor;
         if (options.batch_size) {
             result.largest_batch = std::llround(factor * static_cast<double>(*options.batch_size));

@@ -47,7 +47,8 @@ public:
         }
         for (auto& [number, device] : devices_) {
             auto const place = static_cast<std::size_t>(number);
-            if (!has_events || (place < traces.size() && !document_->items(traces[place]).empty())) {
+            if (!has_events ||
+                (place < traces.size() && !document_->items(traces[place]).empty())) {
                 device.device = number;
                 snapshot_.devices.push_back(std::move(device));
             }
@@ -149,8 +150,8 @@ private:
         }
         auto address = whole.address;
         for (auto const block : document_->items(member(segment, "blocks"))) {
-            address = static_cast<std::uint64_t>(
-                document_->integer(member(block, "address")).value_or(static_cast<std::int64_t>(address)));
+            address = static_cast<std::uint64_t>(document_->integer(member(block, "address"))
+                                                     .value_or(static_cast<std::int64_t>(address)));
             auto const size = checked_size(document_->member(block, size_));
             if (document_->text(member(block, "state")).starts_with("active")) {
                 device.blocks.push_back(live_block(block, {address, size, size, 0, whole.pool}));
@@ -212,10 +213,9 @@ private:
     }
 
     memory_event read_event(pickle_value event, memory_action action) {
-        auto const address =
-            action == memory_action::failure
-                ? document_->integer(member(event, "device_free")).value_or(-1)
-                : number_or_0(event, address_);
+        auto const address = action == memory_action::failure
+                                 ? document_->integer(member(event, "device_free")).value_or(-1)
+                                 : number_or_0(event, address_);
         auto const pool = private_pool_at(static_cast<std::uint64_t>(address));
         return {static_cast<std::uint64_t>(address),
                 checked_size(document_->member(event, size_)),

@@ -3,7 +3,7 @@
 // Replays a list of requests through the allocator, and searches for the largest batch.
 
 #include <runlens/memory/detail/caching_allocator.hpp>
-#include <runlens/memory/detail/workload.hpp>
+#include <runlens/memory/detail/steady_step.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +26,7 @@ class request_replay {
 public:
     request_replay(std::vector<memory_request> requests, memory_history const& history,
                    allocator_rules rules)
-        : requests_{std::move(requests)}, rules_{rules} {
+        : requests_{with_a_steady_step(std::move(requests), history)}, rules_{rules} {
         for (std::size_t i = 0; i < requests_.size(); ++i) {
             auto const& block = requests_[i].block;
             turns_.push_back({block.is_older() ? 0 : block.born + 1, memory_action::alloc, i});

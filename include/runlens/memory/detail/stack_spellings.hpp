@@ -69,10 +69,10 @@ inline std::optional<memory_kind> purpose_of_stack(std::span<stack_frame const> 
             is_any_of(frame.function, {"_init_group", "load_state_dict"})) {
             return memory_kind::optimizer;
         }
-        bool const builds_module =
-            contains_any_of(frame.file, {"torch/nn/modules/", "/fsdp/"}) &&
-            is_any_of(frame.function, {"__init__", "_apply", "fully_shard"});
-        if (phase == memory_phase::other && (builds_module || frame.function == "from_pretrained")) {
+        bool const builds_module = contains_any_of(frame.file, {"torch/nn/modules/", "/fsdp/"}) &&
+                                   is_any_of(frame.function, {"__init__", "_apply", "fully_shard"});
+        if (phase == memory_phase::other &&
+            (builds_module || frame.function == "from_pretrained")) {
             return memory_kind::parameters;
         }
     }

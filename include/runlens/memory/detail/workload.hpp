@@ -65,20 +65,6 @@ inline std::vector<std::size_t> find_casts(memory_history const& history,
     return is_autocast ? casts : std::vector<std::size_t>{};
 }
 
-/// The optimizer makes its state after the first backward pass, so the first step needs less than
-/// the second. Where the first is the only whole one, its state is there from the start.
-inline void make_first_step_steady(std::vector<memory_request>& requests, pass_table const& table) {
-    bool const had_state = std::ranges::any_of(requests, [](auto const& request) {
-        return request.block.kind == memory_kind::optimizer && request.block.is_older();
-    });
-    for (auto& [block, follows_batch] : requests) {
-        if (table.step_ends.size() == 1 && !had_state && block.kind == memory_kind::optimizer &&
-            block.born < table.step_ends.front()) {
-            block.born = no_memory_event;
-        }
-    }
-}
-
 /// Activations follow the batch, but for copies of the weights. So do temporaries outside the
 /// optimizer, but for those that only a weight's size explains. The request that failed is the
 /// last.
@@ -108,7 +94,6 @@ inline std::vector<memory_request> requests_of(memory_history const& history) {
                          history.snapshot.stacks[block.stack].phase != memory_phase::optimizer &&
                          !weight_sized.contains(block.size);
     }
-    make_first_step_steady(requests, history.passes);
     return requests;
 }
 

@@ -60,10 +60,10 @@ struct advice_check {
 
 /// It holds the advice for a job, and what was checked to find it.
 struct job_advice {
-    int schema = schema_version; ///< It tells a reader of the JSON which form to expect.
-    std::int64_t steps = 0;      ///< The times are means over this many steps.
-    nanoseconds step_ns = 0;     ///< It is the mean step, replayed with no change.
-    nanoseconds profiler_ns = 0; ///< The estimated part of `step_ns` that only the profiler causes.
+    int schema = schema_version;           ///< It tells a reader of the JSON which form to expect.
+    std::int64_t steps = 0;                ///< The times are means over this many steps.
+    nanoseconds step_ns = 0;               ///< It is the mean step, replayed with no change.
+    nanoseconds profiler_ns = 0;           ///< The part of `step_ns` that only the profiler causes.
     std::vector<piece_of_advice> advice{}; ///< Greatest gain first, which is the order of the plan.
     /// The gain of following all the advice, if there are several pieces and the replay can tell.
     std::optional<nanoseconds> combined_gain_ns{};
@@ -72,6 +72,8 @@ struct job_advice {
     std::vector<std::string> caveats{}; ///< They say what the replay had to assume or leave out.
     /// They come from reading the traces and building the graph.
     std::vector<diagnostic> diagnostics{};
+    /// A step that was timed with the profiler off, to which `profiler_ns` is fitted.
+    std::optional<nanoseconds> unprofiled_step_ns{};
 };
 
 } // namespace runlens

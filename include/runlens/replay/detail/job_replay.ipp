@@ -8,6 +8,7 @@
 #include <runlens/job/job_options.hpp>
 #include <runlens/replay/detail/build/build_rank.hpp>
 #include <runlens/replay/detail/build/order_nodes.hpp>
+#include <runlens/replay/detail/fit_profiler_cost.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/detail/replay_wording.hpp>
 #include <runlens/replay/detail/scaling.hpp>
@@ -142,6 +143,9 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
     auto const runs = runs_of_steps(times, replay.measured);
     replay.recorded = mean_step_time(runs, recorded_time);
     replay.unchanged = measure_steps(times, replay.measured, mean_step_time(runs, replayed_time));
+    if (auto const timed = unprofiled_step_of(replay.summary)) {
+        fit_profiler_cost(replay, *timed);
+    }
     replay.caveats = caveats_of(replay);
     if (!start_up.empty()) {
         replay.caveats.push_back(replay_wording::start_up(*start_up.begin(), *start_up.rbegin()));

@@ -5,6 +5,7 @@
 #include <runlens/format/detail/cell_text.hpp>
 #include <runlens/report/detail/cells.hpp>
 #include <runlens/report/detail/headline_metrics.hpp>
+#include <runlens/report/presentation.hpp>
 #include <runlens/run/compare/detail/diff_summary.hpp>
 #include <runlens/run/compare/run_diff.hpp>
 
@@ -238,6 +239,15 @@ inline char const* verdict_word(gate_verdict verdict) {
     default:
         return "NOT JUDGED";
     }
+}
+
+inline std::vector<shown_verdict> shown_verdicts(std::vector<gate_result> const& gates) {
+    std::vector<shown_verdict> verdicts;
+    for (auto const& judged : gates) {
+        verdicts.push_back({judged.verdict == gate_verdict::passed, verdict_word(judged.verdict),
+                            judged.gate, judged.reason});
+    }
+    return verdicts;
 }
 
 } // namespace runlens::detail

@@ -65,8 +65,9 @@ inline std::pair<std::string, std::string> words_for_cause(hang_culprit const& o
         return {"stopped on the device, at " + awaited,
                 "Look for a CUDA error in its log and for an Xid in dmesg, and take the GPU out."};
     case hang_cause::no_dump:
-        return {"left no dump, and alone was awaited in " + awaited,
-                "The process probably died: look at its log and its machine."};
+        return {"left no usable dump, and the waits end there, in " + awaited,
+                "If the dump was only not gathered, fetch it. Else the process died: look at its "
+                "log and its machine."};
     case hang_cause::other_collective:
         return {"called " + own, "The others called " + awaited + '.'};
     case hang_cause::other_order:
@@ -125,12 +126,31 @@ inline remark doubt_remark(hang_report const& report) {
         return said("The ring buffer has dropped calls that are unfinished.",
                     "Make it larger:", "TORCH_FR_BUFFER_SIZE=20000");
     case hang_doubt::dumps_missing:
+        if (report.missing_ranks.empty()) {
+            return said(report.stuck_call
+                            ? "The waits end at " + call + ", whose other members are not known."
+                            : "There is the dump of only one rank.",
+                        "If the last ranks left no dump, give --world-size. Else look for a rank "
+                        "that never used that group.");
+        }
         return said(
-            report.missing_ranks.empty()
-                ? "A rank that would tell left no dump; give --world-size to name it."
-                : "There is no dump of " + named_ranks(report.missing_ranks) + '.',
-            "Gather the dumps of all servers. To give every rank time to write its own, set",
-            "TORCH_NCCL_WAIT_TIMEOUT_DUMP_MILSEC=60000");
+            "There is no usable dump of " + named_ranks(report.missing_ranks) + '.',
+            std::string{
+                "Gather the dumps of all servers, and look at the logs of ranks that left none."} +
+                (report.is_gloo ? "" : " To give every rank time to write its own, set"),
+            report.is_gloo ? "" : "TORCH_NCCL_WAIT_TIMEOUT_DUMP_MILSEC=60000");
+    case hang_doubt::lone_call:
+        return said("Only " + named_ranks(report.suspects) + " called " + call +
+                        ", and most ranks never did.",
+                    "Look for a collective in a branch that only some ranks take. Else the others "
+                    "all stopped.");
+    case hang_doubt::sends_unrecorded:
+        return said("The job sends and receives, and Gloo does not record that." +
+                        (report.suspects.empty()
+                             ? " No collective is unfinished."
+                             : " Collectives wait for " + named_ranks(report.suspects) + '.'),
+                    "If it hangs, run py-spy dump on the ranks, and look for one that is in no "
+                    "send or receive.");
     case hang_doubt::all_joined:
         return said(
             "The waits end at " + call + ", which " + named_ranks(report.suspects) +
@@ -166,8 +186,8 @@ inline std::vector<remark> hang_remarks(hang_report const& report) {
     auto remarks = culprit_remarks(report);
     remarks.front().lead = "The job hung.";
     if (!report.suspects.empty()) {
-        remarks.push_back({remark_kind::caveat, "Also awaited, with no dump to clear or accuse: " +
-                                                    named_ranks(report.suspects) + '.'});
+        remarks.push_back(
+            {remark_kind::caveat, "Not ruled out: " + named_ranks(report.suspects) + '.'});
     }
     return remarks;
 }

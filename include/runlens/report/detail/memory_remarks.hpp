@@ -65,19 +65,27 @@ inline remark failure_remark(device_memory const& device, memory_failure const& 
     if (failure.device_free_bytes) {
         point.evidence += " The device had " + format_bytes(*failure.device_free_bytes) + " free.";
     }
+    if (failure.was_capped) {
+        point.evidence += " So a cap refused it, such as that of set_per_process_memory_fraction.";
+    }
     if (failure.failures > 1) {
         point.evidence += " This is the last of " + counted(failure.failures, "failure") + '.';
     }
     switch (failure.cause) {
     case failure_cause::fragmentation:
-        point.evidence += " The cause is fragmentation: enough was free, but not in one piece. Set";
+        point.evidence += " The cause is fragmentation: enough was free, but not in one piece.";
+        point.evidence +=
+            failure.is_in_known_step ? " Set" : " The rest of the step may need more still. Try";
         point.code = "PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True";
         break;
     case failure_cause::growth:
-        point.evidence += " The cause is growth: the leak below took the room.";
+        point.evidence += " The cause is growth: what earlier steps kept has taken the room.";
         break;
     case failure_cause::live_tensors:
         point.evidence += " The cause is live tensors: the work needs more than there is.";
+        point.evidence += failure.is_in_known_step
+                              ? ""
+                              : " With no earlier step recorded, a leak would look the same.";
         break;
     }
     return point;
@@ -147,8 +155,8 @@ inline remark prediction_remark(memory_prediction const& predicted) {
     }
     auto assumed = predicted.assumptions;
     if (predicted.is_lower_bound) {
-        assumed.emplace_back("The recording ends within its first step; record a whole one with a "
-                             "smaller batch for a firm figure.");
+        assumed.emplace_back("The recording has no whole step. For a firm figure, record one with "
+                             "a smaller batch or a larger max_entries.");
     }
     if (predicted.replayed_segments < predicted.recorded_segments) {
         assumed.push_back(
@@ -163,7 +171,8 @@ inline remark prediction_remark(memory_prediction const& predicted) {
 inline void add_unknown_remark(std::vector<remark>& remarks, device_memory const& device) {
     auto const unknown = std::ranges::find(device.kinds, memory_kind::unknown, &kind_bytes::kind);
     if (unknown == device.kinds.end() || unknown->bytes <= device.peak_allocated_bytes / 10 ||
-        !device.leaks.empty()) {
+        !device.leaks.empty() ||
+        (device.failure && device.failure->cause == failure_cause::growth)) {
         return;
     }
     bool const is_old = device.older_bytes > unknown->bytes / 2;

@@ -15,17 +15,12 @@ namespace runlens::detail {
 
 inline std::string peak_sentences(device_memory const& device) {
     auto const& peak = device.peak;
-    auto const when = peak.time_ns ? " after " + format_duration(*peak.time_ns) + ',' : "";
-    auto text = fmt::format("The peak of {} came{}{}", format_bytes(device.peak_allocated_bytes),
-                            when, moment_phrase(peak));
-    if (device.peak_allocated_bytes == device.older_bytes) {
-        text =
-            "The peak of " + format_bytes(device.older_bytes) + " was there as the recording began";
-    } else if (text.ends_with(',')) {
-        text.pop_back();
-    } else if (text.ends_with("came")) {
-        text += " within the recording";
-    }
+    auto const when =
+        moment_phrase(peak) +
+        (peak.time_ns ? ", " + format_duration(*peak.time_ns) + " into the recording" : "");
+    auto const text =
+        "The peak was " + format_bytes(device.peak_allocated_bytes) +
+        (device.peak_allocated_bytes == device.older_bytes ? ", as the recording began" : when);
     return text + ". " + reserve_sentence(peak) +
            (device.peak_reserved_bytes > peak.reserved_bytes
                 ? " The most ever reserved was " + format_bytes(device.peak_reserved_bytes) + '.'

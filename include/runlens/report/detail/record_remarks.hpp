@@ -27,7 +27,10 @@ inline std::string steps_phrase(run_profile const& profile) {
         return profile.steps.empty() ? "no steps marked" : "no step recorded whole";
     }
     return counted(std::ssize(whole.steps), "step") + " of " +
-           format_duration(mean_of(whole).time_ns);
+           format_duration(mean_of(whole).time_ns) +
+           (profile.unprofiled_step_ns
+                ? " (" + format_duration(*profile.unprofiled_step_ns) + " with no profiler)"
+                : "");
 }
 
 /// `4 ranks of 8 on NVIDIA H100, 20 steps of 28.6 ms`.

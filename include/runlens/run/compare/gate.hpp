@@ -7,6 +7,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace runlens {
 
@@ -41,6 +42,9 @@ struct gate_result {
     gate_verdict verdict = gate_verdict::not_judged;
     std::string reason{}; ///< It gives the figures behind the verdict, or says what was lacking.
 };
+
+/// `not_judged` if any gate is, else `failed` if any is, else `passed`.
+gate_verdict overall_verdict(std::vector<gate_result> const& gates);
 
 /// Reads `NAME>+N` or `NAME<-N`, where N may end in `%`, a unit of time such as `ms`, or a unit of
 /// size such as `MB`. The limit is on the change, so a bare number needs its sign, lest it be taken

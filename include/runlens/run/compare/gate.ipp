@@ -5,12 +5,14 @@
 #include <runlens/format/units.hpp>
 #include <runlens/run/compare/gate.hpp>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace runlens {
 namespace detail {
@@ -29,6 +31,15 @@ inline constexpr auto gate_suffixes = std::to_array<gate_suffix>({{"", gate_unit
                                                                   {"s", gate_unit::time, 1e9}});
 
 } // namespace detail
+
+RUNLENS_INLINE gate_verdict overall_verdict(std::vector<gate_result> const& gates) {
+    for (auto const verdict : {gate_verdict::not_judged, gate_verdict::failed}) {
+        if (std::ranges::count(gates, verdict, &gate_result::verdict) > 0) {
+            return verdict;
+        }
+    }
+    return gate_verdict::passed;
+}
 
 RUNLENS_INLINE gate parse_gate(std::string_view text) {
     auto const refuse = [&](std::string const& why) {

@@ -126,6 +126,17 @@ struct phase_change {
     std::optional<double> after_tokens_per_second{}; ///< It is the same for the later run.
 };
 
+/// The two runs give the same operators tensors of other sizes.
+struct shape_change {
+    std::string name{};                 ///< One such operator.
+    std::vector<std::int64_t> before{}; ///< The sizes of its first tensor in the earlier run.
+    std::vector<std::int64_t> after{};  ///< Those in the later run.
+    /// How many times the samples or tokens a step has, if one factor explains most of the shapes.
+    std::optional<double> work_factor{};
+    /// The relative change in work per second. Needs `work_factor` and a step time.
+    std::optional<double> throughput{};
+};
+
 /// The bytes that one kind or one line held at the two runs' peaks.
 struct holding_change {
     std::string name{};            ///< A `memory_kind`, or a line such as `model.py:54`.
@@ -178,6 +189,7 @@ struct run_diff {
     /// Those that differ, greatest change first, if both runs have memory snapshots.
     std::vector<holding_change> memory_kinds{};
     std::vector<holding_change> memory_lines{}; ///< Likewise. Lines go by their files' last names.
+    std::optional<shape_change> shapes{}; ///< Known if both runs record shapes, and those differ.
 };
 
 } // namespace runlens

@@ -19,6 +19,7 @@
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/serving_phase.hpp>
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -95,6 +96,15 @@ struct idle_total {
     idle_cause cause = idle_cause::untraced_code; ///< Each pair of a cause and a name has one row.
     nanoseconds idle_ns = 0;                      ///< It is summed over captures too.
     std::string name{}; ///< It is the host range's, where the cause has one.
+};
+
+/// The sizes of the first tensor that an operator is given in every step.
+struct operand_shape {
+    std::string name{};                ///< The operator's.
+    std::vector<std::int64_t> sizes{}; ///< Never empty.
+
+    /// By name, and then by sizes.
+    friend auto operator<=>(operand_shape const&, operand_shape const&) = default;
 };
 
 /// The options that change what a profile's figures mean.
@@ -175,6 +185,10 @@ struct run_profile {
     std::vector<std::string> advice_caveats{}; ///< What the replay had to assume or leave out.
     bool has_cut_file = false;                 ///< A trace ends early.
     std::vector<std::string> minor_caveats{};  ///< Those of `caveats` that change no answer.
+    /// Of the lowest rank, if it was recorded with `record_shapes`. At most 300, in order.
+    std::vector<operand_shape> shapes{};
+    /// The slowest rank's step with the profiler off, if `runlens record` timed it.
+    std::optional<nanoseconds> unprofiled_step_ns{};
 };
 
 } // namespace runlens

@@ -26,8 +26,9 @@ public:
         }
         document_->root = top(0);
         if (!input_.finish()) {
-            input_.refuse(error_code::wrong_format,
-                          "more follows the pickle, as in a file of torch.save or two files joined");
+            input_.refuse(
+                error_code::wrong_format,
+                "more follows the pickle, as in a file of torch.save or two files joined");
         }
     }
 
@@ -157,7 +158,8 @@ private:
 
     std::string take_line(std::size_t longest) {
         std::string line;
-        for (char c = input_.take(1)[0]; c != '\n' && line.size() < longest; c = input_.take(1)[0]) {
+        for (char c = input_.take(1)[0]; c != '\n' && line.size() < longest;
+             c = input_.take(1)[0]) {
             line += c;
         }
         return line;
@@ -204,7 +206,8 @@ private:
         if (bytes.size() > width + 1 || (bytes.size() > width && bytes.back() != 0)) {
             input_.refuse(error_code::unsupported, "the pickle has an integer of over 64 bits");
         }
-        std::uint64_t bits = !bytes.empty() && static_cast<signed char>(bytes.back()) < 0 ? ~0ULL : 0;
+        std::uint64_t bits =
+            !bytes.empty() && static_cast<signed char>(bytes.back()) < 0 ? ~0ULL : 0;
         for (auto i = std::min(bytes.size(), width); i-- > 0;) {
             bits = bits << 8U | static_cast<unsigned char>(bytes[i]);
         }

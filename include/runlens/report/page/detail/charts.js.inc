@@ -165,7 +165,6 @@ function curve({ name, last, points }) {
 
 /** Allocated bytes by kind as stacked areas, under a line for the reserved bytes. */
 function memoryOverTime({ kinds, samples }) {
-  const bytes = (amount) => inBestUnit(amount, ["B", "kB", "MB", "GB", "TB"]);
   const top = greatest(samples.map((one) => Math.max(one.reserved_bytes, sum(one.by_kind)))) || 1;
   const edge = (height) =>
     samples.map((one, i) => `${i / (samples.length - 1)},${1 - height(one) / top}`);
@@ -197,5 +196,50 @@ function memoryOverTime({ kinds, samples }) {
     plot,
     axis("first event", "last event"),
   ];
+}
+
+/** One figure over the runs, with a line for its levels. A value or a level may be null. */
+function figureHistory(runs, { name, unit, values, levels }) {
+  const sized = { time: duration, bytes }[unit] || number;
+  const seen = values.filter(known);
+  const [low, high] = [-greatest(seen.map((value) => -value)), greatest(seen)];
+  const y = (value) => (high > low ? (high - value) / (high - low) : 0.5);
+  const line = (series, offsets, style) =>
+    element("polyline", {
+      class: style,
+      points: series
+        .flatMap((value, i) => (known(value) ? offsets.map((x) => `${i + x},${y(value)}`) : []))
+        .join(" "),
+    });
+  const plot = element(
+    "svg",
+    { viewBox: `0 -0.06 ${runs.length} 1.12`, preserveAspectRatio: "none" },
+    line(levels, [0, 1], "level"),
+    line(values, [0.5], ""),
+  );
+  withTip(plot, (event) => {
+    const box = plot.getBoundingClientRect();
+    const i = Math.floor(((event.clientX - box.left) / box.width) * runs.length);
+    return runs[i] && `${runs[i]}: ${known(values[i]) ? sized(values[i]) : "not known"}`;
+  });
+  const caption = element(
+    "figcaption",
+    {},
+    element("span", { class: "name" }, name),
+    element("b", {}, `${sized(low)} to ${sized(high)}`),
+  );
+  return element("figure", {}, caption, plot, axis(runs[0], runs[runs.length - 1]));
+}
+
+/** A grid of small charts, with a search box if there are many. */
+function chartGrid(rows, draw) {
+  const pageSize = 12;
+  const grid = element("div", { class: "curves" });
+  const { search, more } = browse(rows, {
+    pageSize,
+    text: (row) => row.name,
+    show: (shown) => grid.replaceChildren(...shown.map(draw)),
+  });
+  return [rows.length > pageSize && search, grid, more];
 }
 )js"

@@ -64,17 +64,8 @@ const CHARTS = {
     );
   },
 
-  curves({ rows }) {
-    const pageSize = 12;
-    const grid = element("div", { class: "curves" });
-    const { search, more } = browse(rows, {
-      pageSize,
-      text: (metric) => metric.name,
-      show: (shown) => grid.replaceChildren(...shown.map(curve)),
-    });
-    return [rows.length > pageSize && search, grid, more];
-  },
-
+  curves: ({ rows }) => chartGrid(rows, curve),
+  histories: ({ runs, rows }) => chartGrid(rows, (row) => figureHistory(runs, row)),
   memory: memoryOverTime,
   roofline,
 };

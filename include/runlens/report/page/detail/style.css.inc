@@ -440,6 +440,9 @@ polyline {
   stroke-width: 1.6;
   vector-effect: non-scaling-stroke;
 }
+polyline.level {
+  stroke: var(--alert);
+}
 svg.tall {
   height: 220px;
 }

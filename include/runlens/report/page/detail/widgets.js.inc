@@ -32,6 +32,7 @@ function inBestUnit(amount, units) {
 }
 
 const duration = (ns) => inBestUnit(ns, ["ns", "µs", "ms", "s"]);
+const bytes = (amount) => inBestUnit(amount, ["B", "kB", "MB", "GB", "TB"]);
 const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
 const count = (whole) => whole.toLocaleString("en-US");
 const number = (value) => String(Number(value.toPrecision(6)));

@@ -9,6 +9,7 @@
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/run_record.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
+#include <runlens/trace/kernel_category.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -22,10 +23,12 @@
 namespace runlens::detail {
 
 /// The share of a run's device time in operators that the other run never calls. Work with no
-/// operator, such as a graph's, could be any of them.
+/// operator of its own, such as a graph's, could be any of them.
 inline std::optional<double> share_of_own_operators(run_profile const& run,
                                                     run_profile const& other) {
-    auto const is_no_operator = [](work_total const& row) { return row.name.starts_with('('); };
+    auto const is_no_operator = [](work_total const& row) {
+        return row.name.starts_with('(') || is_composite_operator(row.name);
+    };
     std::set<std::string_view> theirs;
     for (auto const& row : other.operators) {
         theirs.insert(row.name);
@@ -99,6 +102,9 @@ inline std::vector<std::string> find_warnings(run_diff const& result, run_record
             warnings.push_back(diff_words::essential_differs(change));
         }
     }
+    if (result.shapes) {
+        warnings.push_back(diff_words::shapes_changed(*result.shapes));
+    }
     auto const only_one = [&](bool in_before, bool in_after, char const* part) {
         if (in_before != in_after) {
             warnings.push_back(diff_words::part_in_one_run(part, in_before));
@@ -109,6 +115,9 @@ inline std::vector<std::string> find_warnings(run_diff const& result, run_record
     only_one(before.profile.has_value(), after.profile.has_value(), "traces");
     only_one(before.memory.has_value(), after.memory.has_value(), "memory snapshots");
     for (auto const* const run : {&before, &after}) {
+        if (run->hang && run->hang->verdict == hang_verdict::hung) {
+            warnings.push_back(diff_words::hung(run == &before));
+        }
         if (run->memory && has_run_out(*run->memory)) {
             warnings.push_back(diff_words::ran_out(run == &before));
         }

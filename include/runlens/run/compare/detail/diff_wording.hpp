@@ -105,6 +105,25 @@ inline std::string memory_changed(metric_change const& peak) {
                        signed_percent(peak.relative));
 }
 
+inline std::string shapes_changed(shape_change const& change) {
+    return fmt::format(
+        "The shapes changed, as from [{}] to [{}] in {}{}.", fmt::join(change.before, ", "),
+        fmt::join(change.after, ", "), fit(change.name, longest_name),
+        change.work_factor ? fmt::format(": a step does {:.3g} times the work", *change.work_factor)
+                           : "");
+}
+
+inline std::string throughput_changed(double work_factor, double relative) {
+    return fmt::format(
+        "Throughput {} {}: a step does {:.3g} times the work in {:.3g} times the time.",
+        direction(relative), format_percent(std::abs(relative)), work_factor,
+        work_factor / (1 + relative));
+}
+
+inline std::string hung(bool is_first) {
+    return fmt::format("The {} run hung.", is_first ? "first" : "second");
+}
+
 inline std::string ran_out(bool is_first) {
     return fmt::format("The {} run ran out of memory.", is_first ? "first" : "second");
 }

@@ -53,6 +53,18 @@ inline constexpr char const* old_record =
 inline constexpr char const* no_step_times =
     "the record has no step times for it, so its noise is not known, unless noise is ignored";
 
+inline constexpr char const* in_no_run = "no run has a figure of that name";
+inline constexpr char const* not_in_newest = "the newest run has no finite value of it";
+inline constexpr char const* too_few_runs = "it takes six earlier runs to know the noise";
+
+inline std::string run_unread(std::string_view name) {
+    return fmt::format("the run {} could not be read", name);
+}
+
+inline std::string against_runs(std::int64_t count) {
+    return " from the level of the " + counted(count, "run") + " before";
+}
+
 inline std::string left_out(std::string_view which_run, std::string_view what) {
     return fmt::format("in the {} run {}", which_run, what);
 }
@@ -149,9 +161,8 @@ inline std::string could_have_seen(double margin, gate_unit unit) {
 
 inline constexpr char const* beyond_noise = ", beyond the noise";
 
-inline std::string within_noise(double margin, gate_unit unit) {
-    return ", past the limit, but noise alone could give " + size(margin, unit) +
-           "; record more steps";
+inline std::string within_noise(double margin, gate_unit unit, char const* remedy) {
+    return ", past the limit, but noise alone could give " + size(margin, unit) + "; " + remedy;
 }
 
 inline constexpr char const* without_long_steps = "without the few long steps";

@@ -27,6 +27,7 @@ struct gated_figure {
     std::string obstacle{};       ///< Why it cannot be judged at all.
     std::string doubt{};          ///< Why it cannot pass, though it may fail.
     std::string remark{};
+    char const* less_noise = "record more steps"; ///< What to do if the noise leaves it open.
 };
 
 inline gated_figure obstructed(std::string why) {

@@ -92,11 +92,11 @@ inline gate_result judge_gate(gate const& rule, gated_figure const& figure,
                    ? say(gate_verdict::failed, shown + words::beyond_noise)
                    : say(gate_verdict::not_judged,
                          shown + words::within_noise(ordinary->margin.value_or(*mean.margin),
-                                                     rule.unit));
+                                                     rule.unit, figure.less_noise));
     }
     if (mean.is_past_limit) {
         return say(gate_verdict::not_judged,
-                   words::within_noise(mean.margin.value_or(0), rule.unit));
+                   words::within_noise(mean.margin.value_or(0), rule.unit, figure.less_noise));
     }
     if (!figure.doubt.empty()) {
         return say(gate_verdict::not_judged, words::but(figure.doubt));

@@ -18,6 +18,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,6 +43,7 @@ struct file_profile {
     std::vector<memory_peak> memory{};
     timeline_sketch timeline{};
     std::int64_t lost_launches_in_steps = 0;
+    std::vector<operand_shape> shapes{};
 };
 
 inline void add_call(work_total& total, nanoseconds time, bool is_in_steps) {
@@ -147,6 +149,38 @@ inline void tally_host_time(interpreted_trace const& facts, file_profile& profil
     profile.host_ranges = std::move(rows.table);
 }
 
+/// Shapes that vary from step to step say nothing of the run's settings, and are left out. So are
+/// operators with very many, such as views, which would crowd out the rest.
+inline std::vector<operand_shape> steady_shapes(interpreted_trace const& facts) {
+    constexpr std::size_t most = 300;
+    auto const& source = facts.source;
+    boost::unordered_flat_map<std::pair<symbol, std::size_t>, std::int64_t> calls;
+    for (std::size_t i = 0; i < source.shape_of.rows.size(); ++i) {
+        if (auto const row = source.shape_of.rows[i]; starts_in_whole_step(facts, row)) {
+            ++calls[{source.events.name[row], source.shape_of.values[i]}];
+        }
+    }
+    auto const steps = std::ranges::count_if(facts.steps.ranges(),
+                                             [](auto const& step) { return !step.cut_short; });
+    std::map<std::string_view, std::set<std::vector<std::int64_t>>> by_name;
+    for (auto const& [call, count] : calls) {
+        auto const& inputs = source.shapes[call.second].inputs;
+        if (count >= steps && !inputs.empty() && !inputs.front().tensors.empty() &&
+            !inputs.front().tensors.front().empty()) {
+            by_name[source.symbols[call.first]].insert(inputs.front().tensors.front());
+        }
+    }
+    std::vector<operand_shape> shapes;
+    for (auto const& [name, all] : by_name) {
+        for (auto const& sizes : all) {
+            if (shapes.size() < most && all.size() <= most / 10) {
+                shapes.push_back({std::string{name}, sizes});
+            }
+        }
+    }
+    return shapes;
+}
+
 inline file_profile profile_file(trace_context const& context) {
     auto const& facts = context.interpreted();
     auto const category_name = [&](device_event const& work) {
@@ -162,6 +196,7 @@ inline file_profile profile_file(trace_context const& context) {
                              std::ranges::count_if(facts.lost_launches, [&](event_row launch) {
                                  return starts_in_whole_step(facts, launch);
                              })};
+    profile.shapes = steady_shapes(facts);
     for (auto const& step : facts.steps.ranges()) {
         profile.step_numbers.push_back(step.number);
     }

@@ -144,7 +144,6 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     options.job.read.strict = false;      // It is not yet known which diagnostics stay.
     options.analysis.short_names = false; // A record holds both names.
     bool const advises = run.options.advises && is_small_enough_to_replay(run);
-    options.job.read.keep_shapes = options.job.read.keep_shapes && (advises || keeps_traces(run));
     if (advises) {
         options.views.insert(trace_view::efficiency);
     }

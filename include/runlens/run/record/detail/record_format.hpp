@@ -52,7 +52,8 @@ inline constexpr std::array record_format{
         "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
         "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
         "lost_device_events left_out steps_from step_times_are_estimated has_cut_file "
-        "minor_caveats advice_step_ns advice_caveats"),
+        "minor_caveats advice_step_ns advice_caveats shapes unprofiled_step_ns"),
+    stored_in<operand_shape>("profile.shapes", "name sizes"),
     stored_in<trace_reading>(
         "profile.reading",
         "step_marker communication kernel_wait_limit_ns clip_overruns selection"),
@@ -98,7 +99,8 @@ inline constexpr std::array record_format{
     stored_in<memory_moment>("memory.devices.peak", moment_keys),
     stored_in<allocation_site>("memory.devices.peak.where", site_keys),
     stored_in<memory_failure>("memory.devices.failure",
-                              "cause requested_bytes device_free_bytes moment failures went_on"),
+                              "cause requested_bytes device_free_bytes moment failures went_on "
+                              "was_capped is_in_known_step"),
     stored_in<memory_moment>("memory.devices.failure.moment", moment_keys),
     stored_in<allocation_site>("memory.devices.failure.moment.where", site_keys),
     stored_in<memory_leak>("memory.devices.leaks", "bytes_per_step bytes where"),
@@ -109,7 +111,7 @@ inline constexpr std::array record_format{
         "changes peak_allocated_bytes peak_reserved_bytes fit_bytes largest_batch_factor "
         "largest_batch is_lower_bound assumptions declined recorded_segments replayed_segments"),
     stored_in<hang_report>("hang", "verdict culprits doubt suspects stuck_call waits world_size "
-                                   "dumps missing_ranks has_blind_spots shared_server"),
+                                   "dumps missing_ranks is_gloo shared_server"),
     stored_in<hang_culprit>("hang.culprits", "rank cause awaited own server device_id coordinates"),
     stored_in<recorded_call>("hang.culprits.awaited", call_keys),
     stored_in<recorded_call>("hang.culprits.own", call_keys),
