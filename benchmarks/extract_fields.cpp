@@ -9,7 +9,7 @@
 
 namespace {
 
-/// It gives a sum of what it read, so that no work can be left out.
+/// Gives a sum of what was read, so that no work can be left out.
 double read_event(simdjson::ondemand::object event) {
     double sum = 0;
     for (auto member : event) {

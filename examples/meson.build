@@ -1,6 +1,7 @@
 subdir('cli')
+subdir('recipes')
 
-foreach name : ['reflect_struct', 'load_config', 'merge_intervals', 'summarize_job', 'own_analysis', 'own_reader']
+foreach name : ['reflect_struct', 'load_config', 'summarize_job', 'own_analysis', 'own_reader']
   executable(name, name + '.cpp', dependencies: runlens_dep, override_options: unoptimised)
 endforeach
 executable('train', 'train.cpp', dependencies: part_deps['logging'], override_options: unoptimised)

@@ -1,7 +1,7 @@
 // A real, small trainer that uses runlens from the inside: train [CONFIG] [KEY=VALUE]... | --help
 //
-// It teaches a two-layer network to tell two spirals apart. `runlens report out` explains the
-// folder that it leaves, and `runlens diff` what another setting changed.
+// The program teaches a two-layer network to tell two spirals apart. `runlens report out` explains
+// the folder that it leaves, and `runlens diff` what another setting changed.
 
 #include <runlens/config/arguments.hpp>
 #include <runlens/config/save.hpp>

@@ -2,11 +2,14 @@
 
 // From keywords to the tool's arguments, and from its results to Python's own types.
 
+#include "answers.hpp"
+
 #include <runlens/core/reflect.hpp>
 
 #include <boost/json/value.hpp>
 #include <nanobind/nanobind.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -78,6 +81,11 @@ inline void assign(std::vector<std::string>& field, nb::handle value) {
     for (auto const item : nb::cast<nb::list>(value)) {
         assign(field.emplace_back(), item);
     }
+}
+
+/// A copy, which shares the traces, since it is released without the GIL.
+inline void assign(std::shared_ptr<cli::loaded_job const>& field, nb::handle value) {
+    field = std::make_shared<cli::loaded_job>(nb::cast<cli::loaded_job const&>(value));
 }
 
 /// Sets each field, at any depth, that a keyword names.

@@ -107,11 +107,11 @@ std::shared_ptr<column> event_table(cli::loaded_job const& loaded, ForEachEvent 
         builders.emplace_back(runlens::detail::event_column_name(name), is_number<Field>);
     });
     column table{.format = "+s"};
-    for (std::size_t i = 0; i < loaded.traces.size(); ++i) {
-        runlens::trace_context const context{*loaded.traces[i], loaded.analysis};
+    for (auto const& one : loaded.traces.ranks) {
+        runlens::trace_context const context{*one.result, loaded.analysis};
         for_each_event(context, build_call_tree(context), [&](Row const& row) {
             auto builder = builders.begin();
-            (builder++)->add(loaded.facts.ranks[i].rank);
+            (builder++)->add(one.rank);
             runlens::for_each_field(row, [&](std::string_view /*name*/, auto const& field) {
                 (builder++)->add(field);
             });

@@ -54,8 +54,9 @@ write_results = executable(
   override_options: ['optimization=0'],
 )
 custom_target(
+  input: 'descriptions.json',
   output: 'results.py',
-  command: write_results,
+  command: [write_results, '@INPUT@'],
   capture: true,
   install: true,
   install_dir: python.get_install_dir() / 'runlens',

@@ -12,6 +12,7 @@
 #include <runlens/format/to_value.hpp>
 
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -89,6 +90,8 @@ void bind_commands(nb::module_& native) {
     bind_command(native, "hang", cli::answer_hang);
     bind_command(native, "trend", cli::answer_trend);
     bind_command(native, "metrics", cli::answer_metrics);
+    bind_command(native, "describe", cli::answer_describe);
+    bind_command(native, "layout", cli::answer_layout);
     bind_command(native, "load_config", cli::edited_config);
     native.def("report", [](nb::dict const& keywords, bool advises) {
         return run_command<cli::report_arguments>(keywords, [advises](auto const& arguments) {
@@ -132,7 +135,7 @@ void bind_traces(nb::module_& native) {
 /// The children are copied, since one that Python owns could not be released without the GIL.
 column make_column(std::string name, std::string format, std::int64_t length,
                    std::int64_t null_count, std::vector<nb::bytes> const& buffers,
-                   std::vector<column> children) {
+                   std::vector<column> children, std::optional<column> dictionary) {
     column made{std::move(name), std::move(format), length, null_count};
     for (auto const& buffer : buffers) {
         made.buffers.emplace_back(buffer.c_str(), buffer.c_str() + buffer.size());
@@ -140,7 +143,20 @@ column make_column(std::string name, std::string format, std::int64_t length,
     for (auto& child : children) {
         made.children.push_back(std::make_shared<column>(std::move(child)));
     }
+    if (dictionary) {
+        made.dictionary = std::make_shared<column>(std::move(*dictionary));
+    }
     return made;
+}
+
+/// What `make_column` takes, for pickling.
+nb::tuple parts_of_column(column const& self) {
+    nb::list buffers;
+    for (auto const& buffer : self.buffers) {
+        buffers.append(nb::bytes{buffer.data(), buffer.size()});
+    }
+    return nb::make_tuple(self.name, self.format, self.length, self.null_count, buffers,
+                          self.children, self.dictionary);
 }
 
 nb::capsule stream_capsule(column const& table) {
@@ -156,7 +172,12 @@ nb::capsule stream_capsule(column const& table) {
 
 void bind_columns(nb::module_& native) {
     nb::class_<column>(native, "Column")
-        .def(nb::new_(&make_column))
+        .def(nb::new_(&make_column), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg().none())
+        .def("__reduce__",
+             [](column const& self) {
+                 return nb::make_tuple(nb::type<column>(), parts_of_column(self));
+             })
         .def_ro("name", &column::name)
         .def_ro("length", &column::length)
         .def_ro("children", &column::children)

@@ -1,8 +1,10 @@
 // Prints `runlens/results.py`: a Python class for each result struct, found by reflection. Its
 // annotations are what the package reads values and lays out tables by, and what editors see.
+// Its docstrings are the headers' comments, from the file that the one argument names.
 
 #include "answers.hpp"
 
+#include <runlens/config/rank_mapping.hpp>
 #include <runlens/format/detail/type_traits.hpp>
 #include <runlens/metrics/metrics_result.hpp>
 #include <runlens/replay/advice/advice.hpp>
@@ -12,8 +14,14 @@
 #include <runlens/run/compare/run_trend.hpp>
 #include <runlens/run/record/run_record.hpp>
 
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include <fstream>
 #include <iostream>
 #include <set>
+#include <sstream>
+#include <stdexcept>
 #include <string>
 
 namespace {
@@ -44,6 +52,9 @@ std::string attribute_name_for(std::string_view field) {
 
 class class_printer {
 public:
+    explicit class_printer(boost::json::object descriptions)
+        : descriptions_{std::move(descriptions)} {}
+
     /// Prints the classes that the annotation names, unless it already has.
     template <class T>
     std::string annotation_of() {
@@ -93,40 +104,59 @@ private:
         return "tuple[" + items + "]";
     }
 
+    /// A string of JSON is one of Python too.
+    [[nodiscard]] std::string docstring_for(std::string const& name) const {
+        auto const* const found = descriptions_.if_contains(name);
+        if (found == nullptr) {
+            throw std::runtime_error{name + " has no description; run scripts/api_reference.sh"};
+        }
+        return boost::json::serialize(*found);
+    }
+
     template <class Struct>
     std::string print_class() {
-        auto name = class_name_for(runlens::detail::type_name<Struct>());
+        std::string const struct_name{runlens::detail::type_name<Struct>()};
+        auto name = class_name_for(struct_name);
         if (printed_.insert(name).second) {
-            std::string fields;
+            std::ostringstream fields;
             Struct const specimen{};
-            runlens::for_each_field(specimen, [&]<class Field>(std::string_view field,
-                                                               Field const&) {
-                fields += "    " + attribute_name_for(field) + ": " + annotation_of<Field>() + "\n";
-            });
-            std::cout << "\n\nclass " << name << "(Result):\n" << fields;
+            runlens::for_each_field(
+                specimen, [&]<class Field>(std::string_view field, Field const&) {
+                    fields << "\n    @property\n    def " << attribute_name_for(field)
+                           << "(self) -> " << annotation_of<Field>() << ":\n        "
+                           << docstring_for(struct_name + '.' + std::string{field})
+                           << "\n        return self._field(\"" << field << "\")\n";
+                });
+            std::cout << "\n\nclass " << name << "(Result):\n    " << docstring_for(struct_name)
+                      << '\n'
+                      << fields.str();
         }
         return name;
     }
 
+    boost::json::object descriptions_;
     std::set<std::string> printed_;
 };
 
 template <class... Results>
-void print_classes() {
-    class_printer printer;
+void print_classes(class_printer printer) {
     (printer.annotation_of<Results>(), ...);
 }
 
 } // namespace
 
-int main() {
+int main(int /*argc*/, char** argv) {
     using namespace runlens;
+    std::ifstream descriptions{argv[1]};
     std::cout << R"("""The library's result structs. The build writes this file."""
+
+# mypy: disable-error-code="no-any-return, override"
 
 from typing import Any
 
 from ._result import Result, Table
 )";
     print_classes<trace_summary, critical_path, prediction, job_advice, memory_report, hang_report,
-                  metrics_result, run_record, run_diff, run_trend, cli::loaded_traces>();
+                  metrics_result, run_record, run_diff, run_trend, rank_place, cli::loaded_traces>(
+        class_printer{boost::json::parse(descriptions).as_object()});
 }

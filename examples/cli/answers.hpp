@@ -4,9 +4,11 @@
 // so the two always agree, and the library is compiled once for both.
 
 #include "arguments.hpp"
+#include "loaded_traces.hpp"
 
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/job/job_result.hpp>
 
 #include <boost/json/value.hpp>
 
@@ -107,6 +109,30 @@ struct config_arguments {
     bool resolve = false;
 };
 
+struct describe_arguments {
+    common_arguments common;
+    std::vector<std::string> command;
+    std::string config;
+    std::optional<std::int64_t> seed;
+    std::optional<std::string> dataset;
+    std::optional<std::string> training_set;
+    std::optional<std::string> validation_set;
+    std::optional<std::string> test_set;
+    std::string data_format;
+    std::vector<std::string> frameworks; ///< Each `NAME=VERSION`.
+    std::string output;
+    bool keep_secrets = false;
+};
+
+struct layout_arguments {
+    common_arguments common;
+    config_source source;
+    std::optional<std::int64_t> world_size;
+    std::optional<std::int64_t> rank;
+    std::vector<std::string> changes;
+    std::string output;
+};
+
 struct metrics_arguments {
     common_arguments common;
     std::vector<std::string> paths;
@@ -134,23 +160,10 @@ struct recorded_answer {
     std::shared_ptr<runlens::run_record const> record{};
 };
 
-struct loaded_rank {
-    std::int64_t rank = 0;
-    std::string file{};
-    std::string format{};
-    std::optional<std::int64_t> base_time_ns{}; ///< Add it to an event's start to get Unix time.
-};
-
-struct loaded_traces {
-    std::optional<std::int64_t> world_size{};
-    std::vector<loaded_rank> ranks{};
-    std::vector<runlens::diagnostic> diagnostics{};
-};
-
 /// A job's traces, with the options to understand them by.
 struct loaded_job {
     loaded_traces facts{};
-    std::vector<std::shared_ptr<runlens::trace const>> traces{}; ///< They follow `facts.ranks`.
+    runlens::job_result<std::shared_ptr<runlens::trace const>> traces{};
     runlens::analysis_options analysis{};
 };
 
@@ -161,9 +174,12 @@ answer answer_memory(memory_arguments const& arguments);
 answer answer_hang(hang_arguments const& arguments);
 answer answer_trend(trend_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
+/// These two also write `arguments.output`, if that is given.
+answer answer_describe(describe_arguments const& arguments);
+answer answer_layout(layout_arguments const& arguments);
 runlens::config edited_config(config_arguments const& arguments);
 recorded_answer answer_report(report_arguments const& arguments, bool advises);
-/// It does not write over a file that the record was made from.
+/// Never writes over a file that the record was made from.
 void save_report(runlens::run_record const& run, std::string const& path);
 /// The paths in `arguments` are not used. With gates, the value also has their `verdict`.
 answer answer_diff(runlens::run_record const& before, runlens::run_record const& after,

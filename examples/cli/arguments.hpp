@@ -6,12 +6,15 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace cli {
+
+struct loaded_job;
 
 /// A flag's value cannot be used. The two parts stay apart, since Python names a keyword instead.
 class flag_error : public runlens::error {
@@ -55,6 +58,7 @@ struct reading_arguments {
     std::vector<std::string> peaks; ///< Each `NAME=NUMBER`.
     /// Called again and again while files are read. It may throw to end the reading.
     std::function<void()> checkpoint;
+    std::shared_ptr<loaded_job const> loaded; ///< If set, these traces stand for the files.
 };
 
 struct config_source {

@@ -119,6 +119,11 @@ int parse_and_run(int argc, char** argv) {
         if (failure.get_exit_code() == 0) { // --help or --version
             return app.exit(failure);
         }
+        if (chosen.takes_job_command &&
+            dynamic_cast<CLI::ExtrasError const*>(&failure) != nullptr) {
+            cli::throw_usage(failure.what() +
+                             std::string{"; put -- before the job's command, or see --help"});
+        }
         cli::throw_usage(failure.what() + std::string{"; see --help"});
     }
     if (app.get_subcommands().empty()) {

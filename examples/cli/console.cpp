@@ -2,6 +2,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/redaction/messages.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/escape.hpp>
 #include <runlens/report/verbosity.hpp>
@@ -68,7 +69,8 @@ void print_diagnostics(std::vector<runlens::diagnostic> const& diagnostics) {
 
 void warn_if_unused(bool is_unused, std::string const& flag, std::string const& circumstance) {
     if (is_unused) {
-        print_diagnostics({{"flag_unused", flag + " does nothing " + circumstance}});
+        print_diagnostics(
+            {{runlens::diagnostic_code::flag_unused, flag + " does nothing " + circumstance}});
     }
 }
 

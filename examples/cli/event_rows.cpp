@@ -13,6 +13,7 @@
 #include <runlens/job/detail/held_traces.hpp>
 #include <runlens/job/detail/rank_notes.hpp>
 #include <runlens/job/for_each_rank.hpp>
+#include <runlens/job/job_traces.hpp>
 #include <runlens/job/map_traces.hpp>
 
 namespace cli {
@@ -132,16 +133,14 @@ void print_events(trace_arguments const& arguments) {
 
 loaded_job load_job(trace_arguments const& arguments) {
     status_line status;
-    auto options = options_from(arguments, status);
-    options.job.read.keep_allocations = false;
-    auto job = runlens::map_traces({arguments.paths.begin(), arguments.paths.end()},
-                                   runlens::detail::take_trace, options.job);
+    auto const options = options_from(arguments, status);
+    auto job = runlens::read_job({arguments.paths.begin(), arguments.paths.end()}, options.job);
     runlens::detail::keep_ranks(job, options.ranks);
     loaded_job loaded{.facts = {.world_size = job.world_size, .diagnostics = job.diagnostics},
+                      .traces = job,
                       .analysis = options.analysis};
     for (auto const& [rank, origin, file, source, capture] : job.ranks) {
         loaded.facts.ranks.push_back({rank, file, source->format, source->base_time});
-        loaded.traces.push_back(source);
         std::ranges::copy(runlens::detail::notes_on_selection({*source, loaded.analysis}),
                           std::back_inserter(loaded.facts.diagnostics));
     }

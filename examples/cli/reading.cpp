@@ -146,13 +146,20 @@ runlens::summary_options options_from(trace_arguments const& arguments, status_l
     return options;
 }
 
+runlens::replay_graph replay_of(std::vector<std::string> const& paths,
+                                reading_arguments const& reading,
+                                runlens::summary_options const& options) {
+    return reading.loaded ? runlens::replay_job(reading.loaded->traces, options)
+                          : runlens::build_replay({paths.begin(), paths.end()}, options);
+}
+
 runlens::replay_graph read_replay(replay_arguments const& arguments,
                                   std::set<runlens::trace_view> views, bool keeps_shapes) {
     status_line status;
     auto options = options_from(arguments.reading, arguments.common, status);
     options.views = std::move(views);
     options.job.read.keep_shapes = keeps_shapes;
-    return runlens::build_replay({arguments.paths.begin(), arguments.paths.end()}, options);
+    return replay_of(arguments.paths, arguments.reading, options);
 }
 
 runlens::explored_run read_run(std::string const& path, reading_arguments const& reading,

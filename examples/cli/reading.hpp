@@ -21,6 +21,10 @@ runlens::summary_options options_from(reading_arguments const& reading,
 /// With the names and the operator that `trace` lets its user choose.
 runlens::summary_options options_from(trace_arguments const& arguments, status_line& status);
 
+runlens::replay_graph replay_of(std::vector<std::string> const& paths,
+                                reading_arguments const& reading,
+                                runlens::summary_options const& options);
+
 runlens::replay_graph read_replay(replay_arguments const& arguments,
                                   std::set<runlens::trace_view> views = {},
                                   bool keeps_shapes = true);

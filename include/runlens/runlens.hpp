@@ -1,11 +1,11 @@
 #pragma once
 
 /// @file
-/// It includes every header but `cuda.hpp`, `gcs_storage.hpp`, `mpi.hpp`, `nvtx.hpp` and
+/// Includes every header but `cuda.hpp`, `gcs_storage.hpp`, `mpi.hpp`, `nvtx.hpp` and
 /// `boost_json_source.hpp`. Including only what you use compiles faster.
 
 /// @namespace runlens
-/// It holds every public name of the library.
+/// Every public name of the library.
 
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/attribution.hpp>
@@ -49,6 +49,7 @@
 #include <runlens/config/save.hpp>
 #include <runlens/config/write_layout.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/environment.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
@@ -98,6 +99,7 @@
 #include <runlens/job/for_each_rank.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/job_result.hpp>
+#include <runlens/job/job_traces.hpp>
 #include <runlens/job/locate_stragglers.hpp>
 #include <runlens/job/map_traces.hpp>
 #include <runlens/job/process_team.hpp>

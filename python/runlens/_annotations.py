@@ -1,4 +1,4 @@
-"""Reads the annotations of the classes in results.py."""
+"""Reads the properties of the classes in results.py."""
 
 from functools import cache
 from types import NoneType, UnionType
@@ -19,7 +19,8 @@ def fields_of(annotation: Any) -> dict[str, Any]:
 @cache
 def _fields_of_result(annotation: type) -> dict[str, Any]:
     return {
-        name.removesuffix("_"): without_none(hint)
-        for name, hint in get_type_hints(annotation).items()
-        if not name.startswith("_")
+        name.removesuffix("_"): without_none(get_type_hints(member.fget)["return"])
+        for base in reversed(annotation.__mro__)
+        for name, member in vars(base).items()
+        if isinstance(member, property)
     }

@@ -1,14 +1,14 @@
 """The result of each command: its struct, with the text or the page that the tool gives for it."""
 
 import os
-from typing import Any, get_args, get_origin
+from typing import Any, cast, get_args, get_origin
 
 from . import _display, _native, results
 from ._annotations import fields_of
 from ._errors import error_for
 from ._held import HeldNatively
 from ._keywords import Path
-from ._result import Result, Table
+from ._result import RankedTable, Result, Table
 
 
 class _Printed(Result):
@@ -36,14 +36,13 @@ class _Paged(HeldNatively, _Printed):
         return _display.page_html(self.to_html())
 
 
-class _Ranked(Result):
-    rank: int
-
-
 class Summary(_Printed, results.TraceSummary):
     """Where a job's time went."""
 
-    critical_path: results.CriticalPath | None
+    @property
+    def critical_path(self) -> results.CriticalPath | None:
+        """What the job waited for. None without `show="critical_path"`."""
+        return cast(results.CriticalPath | None, self._field("critical_path"))
 
     def table(self, view: str) -> Table[Any]:
         """One view, such as `kernels`, for all ranks, behind a `rank` column."""
@@ -61,8 +60,8 @@ class Summary(_Printed, results.TraceSummary):
         ranks = [rank for rank in self._value["ranks"] if rank[view] is not None]
         if not ranks:
             raise error_for("invalid_argument", f"ask for it first: summarize(..., show={view!r})")
-        row_type = type(views[view].__name__, (views[view], _Ranked), {})
-        return Table(row_type, [{"rank": r["rank"], **row} for r in ranks for row in r[view]])
+        rows = [{"rank": rank["rank"], **row} for rank in ranks for row in rank[view]]
+        return RankedTable(views[view], rows)
 
 
 class Prediction(_Printed, results.Prediction):
@@ -97,13 +96,44 @@ class Report(_Paged, results.RunRecord):
         self._recorded.save(os.fsencode(path))
 
 
-class Diff(_Paged, results.RunDiff):
-    """What changed. `verdict` is `passed`, `failed` or `not_judged`; without gates it is None."""
+class _Gated(_Paged):
+    @property
+    def verdict(self) -> str | None:
+        """Of all the gates: `passed`, `failed` or `not_judged`. None without gates."""
+        return cast(str | None, self._field("verdict"))
 
-    verdict: str | None
+
+class Diff(_Gated, results.RunDiff):
+    """What changed between two runs."""
 
 
-class Trend(_Paged, results.RunTrend):
-    """Where each figure of a history changed. `verdict` is as in `Diff`."""
+class Trend(_Gated, results.RunTrend):
+    """Where each figure of a history changed."""
 
-    verdict: str | None
+
+class Description(_Printed, results.RunDescription):
+    """What is about to run, and on what."""
+
+
+class Layout(_Printed, results.ParallelLayout):
+    """How a config divides a job among its devices."""
+
+    @property
+    def dialect(self) -> str:
+        """The framework whose keys the config has, such as `torchtitan`."""
+        return cast(str, self._field("dialect"))
+
+    @property
+    def advice(self) -> list[str]:
+        """Likely mistakes in a layout that can run."""
+        return cast(list[str], self._field("advice"))
+
+    @property
+    def rank(self) -> results.RankPlace | None:
+        """The coordinates and groups of the rank that was asked for."""
+        return cast(results.RankPlace | None, self._field("rank"))
+
+    @property
+    def diagnostics(self) -> Table[results.Diagnostic]:
+        """What was odd about the config, or could not be stored in it."""
+        return cast(Table[results.Diagnostic], self._field("diagnostics"))

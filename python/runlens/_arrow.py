@@ -63,9 +63,8 @@ def _layout(annotation: Any, values: Sequence[Any]) -> tuple[str, list[bytes], l
 def column_of(name: str, annotation: Any, values: Sequence[Any]) -> Column:
     code, buffers, children = _layout(without_none(annotation), values)
     present = [value is not None for value in values]
-    return Column(
-        name, code, len(values), present.count(False), [_bitmap(present), *buffers], children
-    )
+    all_buffers = [_bitmap(present), *buffers]
+    return Column(name, code, len(values), present.count(False), all_buffers, children, None)
 
 
 def flat_columns(
@@ -80,7 +79,7 @@ def flat_columns(
 
 
 def table_of(columns: list[Column], length: int) -> Column:
-    return Column("", "+s", length, 0, [_bitmap([True] * length)], columns)
+    return Column("", "+s", length, 0, [_bitmap([True] * length)], columns, None)
 
 
 def _numbers(column: Column, code: str, start: int, stop: int) -> list[int]:

@@ -38,9 +38,11 @@ class Config(MutableMapping[str, Any]):
 
     @property
     def diagnostics(self) -> Table[Diagnostic]:
+        """What was odd about the file, such as a repeated key."""
         return self._origin.diagnostics
 
     def to_dict(self) -> dict[str, Any]:
+        """A copy, as plain dicts and lists."""
         return {key: _plain(value) for key, value in self._members.items()}
 
     def save(

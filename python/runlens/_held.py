@@ -4,7 +4,7 @@ from typing import NoReturn, Self
 
 
 class HeldNatively:
-    """It never changes, so it is its own copy."""
+    """Such an object never changes, so it is its own copy."""
 
     def __copy__(self) -> Self:
         return self
@@ -14,6 +14,6 @@ class HeldNatively:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
-            f"a {type(self).__name__} cannot be pickled; keep a result's to_dict(), "
-            "a report's save(), or a table as a data frame"
+            f"a {type(self).__name__} cannot be pickled; keep its tables, its to_dict(), "
+            "or a report's save()"
         )

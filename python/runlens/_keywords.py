@@ -1,8 +1,9 @@
 """Turns Python's arguments into those of the tool, whose flags they mirror."""
 
+import inspect
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any, TypedDict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any, TypedDict, TypeVar, get_args
 
 Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path]
@@ -13,21 +14,38 @@ Numbers = int | str | Iterable[int]
 class Reading(TypedDict, total=False):
     """Which part of a job is read, and how. Each keyword is the tool's flag of that name."""
 
-    ranks: Numbers | None
-    steps: Numbers | None
-    window: str | None
-    annotation: str | None
-    read_all: bool
-    step_marker: str
-    communication: Names
-    kernel_wait_us: float
-    clip_overruns: bool
-    skip_python: bool
-    device_model: str
-    peaks: Mapping[str, float]
-    threads: int
-    strict: bool
-    limits: Mapping[str, int]
+    ranks: Annotated[Numbers | None, None, "Only these ranks, such as `[0, 7]` or `'0,4-7'`."]
+    steps: Annotated[Numbers | None, None, "Only what these steps launched."]
+    window: Annotated[str | None, None, "Only `'FROM:TO'`, in ms from the first event."]
+    annotation: Annotated[str | None, None, "Only what was launched in ranges of this name."]
+    read_all: Annotated[bool, False, "Compare the chosen ranks with all others, however many."]
+    step_marker: Annotated[str, "", "Steps are the ranges whose names start with this."]
+    communication: Annotated[Names, (), "Kernels whose names contain these are communication."]
+    kernel_wait_us: Annotated[float, 30, "A shorter wait of launched work is between kernels."]
+    clip_overruns: Annotated[bool, False, "End a kernel that outlasts the next on its stream."]
+    skip_python: Annotated[bool, False, "Leave out Python frames, which saves memory."]
+    device_model: Annotated[str, "", "Take the peaks of this GPU, such as `'H100'`."]
+    peaks: Annotated[Mapping[str, float] | None, None, "TFLOP/s or GB/s, as in `{'bf16': 989}`."]
+    threads: Annotated[int, 0, "How many files are read at once. 0 follows cores and memory."]
+    strict: Annotated[bool, False, "Raise at the first diagnostic."]
+    limits: Annotated[Mapping[str, int] | None, None, "Other bounds on input, by their names."]
+
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def shows_reading(function: Function) -> Function:
+    """Spells `**reading` out for `help()`. Each of its annotations has a default and a meaning."""
+    signature = inspect.signature(function)
+    *parameters, _ = signature.parameters.values()
+    lines = [inspect.cleandoc(function.__doc__ or ""), "", "Keywords for reading traces:"]
+    for name, annotation in Reading.__annotations__.items():
+        _, default, meaning = get_args(annotation)
+        parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default))
+        lines.append(f"    {name}: {meaning}")
+    vars(function)["__signature__"] = signature.replace(parameters=parameters)
+    function.__doc__ = "\n".join(lines)
+    return function
 
 
 def words(given: object) -> list[str | bytes]:

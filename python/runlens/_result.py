@@ -1,11 +1,13 @@
 """The library's structs, and its lists of them, as Python objects."""
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_args, get_origin, overload
+from copy import copy, deepcopy
+from functools import cache
+from typing import Any, Generic, TypeVar, get_args, get_origin, overload
 
 from . import _arrow, _display
 from ._annotations import fields_of, without_none
+from ._frames import Tabular
 
 
 class Result(Mapping[str, Any]):
@@ -15,22 +17,16 @@ class Result(Mapping[str, Any]):
 
     def __init__(self, value: dict[str, Any]) -> None:
         self._value = value
+        self._fields: dict[str, Any] = {}
 
     def to_dict(self) -> dict[str, Any]:
         """Plain dicts and lists, with the keys of the tool's JSON."""
         return deepcopy(self._value)
 
-    def _field(self, name: str) -> Any:
-        key = name.removesuffix("_")
-        if (annotation := fields_of(type(self)).get(key)) is None:
-            raise AttributeError(
-                f"{type(self).__name__} has no field {name!r}", name=name, obj=self
-            )
-        return vars(self).setdefault(name, _wrapped(self._value.get(key), annotation))
-
-    # Type checkers would take any name for a field if they saw this.
-    if not TYPE_CHECKING:
-        __getattr__ = _field
+    def _field(self, key: str) -> Any:
+        if key not in self._fields:
+            self._fields[key] = _wrapped(self._value.get(key), fields_of(type(self))[key])
+        return self._fields[key]
 
     def __getitem__(self, key: str) -> Any:
         if key not in fields_of(type(self)):
@@ -43,9 +39,6 @@ class Result(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(fields_of(type(self)))
 
-    def __dir__(self) -> list[str]:
-        return sorted({*super().__dir__(), *fields_of(type(self))})
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Result) and self._value == other._value
 
@@ -57,9 +50,9 @@ class Result(Mapping[str, Any]):
 Row = TypeVar("Row", bound=Result)
 
 
-# It is no `Sequence`, since polars would then take it for a plain list.
-class Table(Generic[Row]):
-    """A list of results, which polars, pyarrow, pandas and DuckDB also take as a table."""
+# No `Sequence`, since polars would then take a table for a plain list.
+class Table(Tabular, Generic[Row]):
+    """A list of results. `table[0]` is a row, and `table["name"]` the list of a column's values."""
 
     def __init__(self, row_type: type[Row], rows: list[dict[str, Any]]) -> None:
         self._row_type, self._rows = row_type, rows
@@ -69,6 +62,7 @@ class Table(Generic[Row]):
         return [name for name, _, _ in self._flat_columns([])]
 
     def to_list(self) -> list[dict[str, Any]]:
+        """A plain dict for each row, with the keys of the tool's JSON."""
         return deepcopy(self._rows)
 
     def __len__(self) -> int:
@@ -81,9 +75,15 @@ class Table(Generic[Row]):
     def __getitem__(self, index: int) -> Row: ...
     @overload
     def __getitem__(self, index: slice) -> "Table[Row]": ...
-    def __getitem__(self, index: int | slice) -> "Row | Table[Row]":
+    @overload
+    def __getitem__(self, index: str) -> list[Any]: ...
+    def __getitem__(self, index: int | slice | str) -> "Row | Table[Row] | list[Any]":
+        if isinstance(index, str):
+            return deepcopy(list(self._flat_columns(self._rows))[self._place_of(index)][2])
         if isinstance(index, slice):
-            return Table(self._row_type, self._rows[index])
+            part = copy(self)
+            part._rows = self._rows[index]
+            return part
         return self._row_type(self._rows[index])
 
     def __eq__(self, other: object) -> bool:
@@ -108,6 +108,35 @@ class Table(Generic[Row]):
             [_brief(cell) if isinstance(cell, list | dict) else cell for cell in row]
             for row in zip(*columns, strict=True)
         ]
+
+
+class _Ranked(Result):
+    @property
+    def rank(self) -> int:
+        """The rank that the row is of."""
+        return int(self._field("rank"))
+
+
+@cache
+def _ranked(row_type: type[Result]) -> type[Result]:
+    """No name leads to this class, so its rows are pickled by the one that it extends."""
+    members = {"__reduce__": lambda row: (_ranked_row, (row_type, row._value))}
+    return type(row_type.__name__, (row_type, _Ranked), members)
+
+
+def _ranked_row(row_type: type[Result], value: dict[str, Any]) -> Result:
+    return _ranked(row_type)(value)
+
+
+class RankedTable(Table[Any]):
+    """The rows of several ranks, behind a `rank` column."""
+
+    def __init__(self, row_type: type[Result], rows: list[dict[str, Any]]) -> None:
+        super().__init__(_ranked(row_type), rows)
+        self._plain_row_type = row_type
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RankedTable, (self._plain_row_type, self._rows)
 
 
 def _brief(value: object) -> str:

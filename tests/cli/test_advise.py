@@ -432,3 +432,23 @@ def test_a_plan_that_leaves_mostly_unexplained_waiting_has_no_total(advise, dela
     result = advise(trace)
     assert kinds_in(result).count("host_stall") == 2
     assert (result["combined_gain_ns"] is not None) == has_total
+
+
+def test_a_large_job_is_replayed_from_its_first_steps(runlens, simulate_run):
+    traces = simulate_run("long", "steps=20", "loader_stall_us=5000") / "traces"
+    whole, cut = (
+        json.loads(runlens("advise", traces, "--format=json", *flags).stdout)
+        for flags in ([], ["--limit", "replayed_steps=12"])
+    )
+    assert (whole["steps"], cut["steps"]) == (20, 6)
+    assert any("first steps" in caveat for caveat in cut["caveats"])
+    assert cut["advice"][0]["gain_ns"] == pytest.approx(whole["advice"][0]["gain_ns"], rel=0.02)
+
+
+@pytest.mark.parametrize("timed_share, is_declined", [(1, False), (0.1, True)])
+def test_profiled_steps_must_be_like_the_timed_ones(runlens, tmp_path, timed_share, is_declined):
+    trace = Trace(unprofiled_step_ns=int(5_000_000 * timed_share))
+    trace.step(0, 0, 5000)
+    trace.kernel(ELEMENTWISE, 2, 10, 4990)
+    text = runlens("advise", trace.save(tmp_path / "t.json")).stdout
+    assert ("quiet machine" in " ".join(text.split())) == is_declined

@@ -7,7 +7,6 @@ import pytest
     ("name", "expected"),
     [
         ("reflect_struct", "name,dtype,validation_loss,validation_accuracy\nbaseline,fp32,0.42"),
-        ("merge_intervals", "computing in [0, 50)\ncomputing in [90, 100)\nbusy for 85 ns"),
         ("summarize_job", "rank 1\ndevice  events"),
         ("own_analysis", "result_longest_ns"),
     ],

@@ -149,8 +149,7 @@ def test_our_own_outputs_are_not_read_back(runlens, summary, record, tmp_path):
     (tmp_path / "rank-9.json").write_text(json.dumps(recorded))
 
     after = summary(tmp_path)
-    assert codes(after) == ["file_skipped"] * 4
-    assert after | {"diagnostics": []} == before
+    assert after == before
     assert record(tmp_path) | {"files": []} == recorded | {"files": []}
     assert summary(tmp_path / "rank-7.json")["ranks"][0]["devices"] == before["ranks"][1]["devices"]
 

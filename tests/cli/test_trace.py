@@ -116,7 +116,7 @@ def test_every_view_in_every_format(runlens, sample):
     rank = json.loads(runlens("trace", traces, "--show", "all", "--format", "json").stdout)[
         "ranks"
     ][0]
-    assert None not in rank.values()
+    assert [name for name, value in rank.items() if value is None] == ["unprofiled_step_ns"]
     idle_in_steps = rank["judged_ns"] - rank["devices"][0]["busy_ns"]
     assert sum(entry["idle_ns"] for entry in rank["idle"]) == idle_in_steps
     text = runlens("trace", traces, "--show", "all").stdout

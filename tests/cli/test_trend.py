@@ -48,6 +48,19 @@ def test_changes_of_level(run_json, history, levels, changes):
     assert changes_of(run_json("trend", *sorted(folder.iterdir()))) == changes
 
 
+def test_a_drift_is_not_blamed_on_one_run(runlens, run_json, history):
+    folder = history([1 + 0.02 * night for night in range(20)])
+    (figure,) = run_json("trend", folder)["figures"]
+    assert figure["changes"] and all(change["is_drift"] for change in figure["changes"])
+    assert "gradual" in runlens("trend", folder).stdout
+
+
+def test_a_newest_run_with_no_figures_is_named(runlens, history):
+    folder = history([1] * 8)
+    (folder / "night8/metrics.jsonl").unlink()
+    assert "The newest run lacks loss." in runlens("trend", folder).stdout
+
+
 def test_too_few_runs(runlens, history):
     folder = history([1, 1, 2, 2])
     assert "Cannot tell" in runlens("trend", folder).stdout
@@ -58,7 +71,7 @@ def test_what_came_with_a_change(runlens, run_json, simulate_run, tmp_path):
     for i in range(10):
         run = simulate_run(f"runs/{i}", f"seed={i}", f"loader_stall_us={3000 * (i >= 6)}")
         (run / "description.json").write_text(
-            json.dumps({"config": {"workers": 0 if i >= 6 else 4}})
+            json.dumps({"runlens_version": "0.3.0", "config": {"workers": 0 if i >= 6 else 4}})
         )
         Training(activation=(30 if i < 4 else 40) * MIB).build().run(2).save(run / "m.pickle")
         runlens("report", run, "--output", tmp_path / f"{i}.json")
@@ -143,3 +156,11 @@ def test_diff_notices_another_batch(run_json, tmp_path):
     assert found["summary"][0].startswith("Throughput rose 100")
     graphs = shaped_trace(tmp_path / "graphs.json", 4, 500, ["aten::gelu", "aten::view"])
     assert run_json("diff", small, graphs)["shapes"] is None
+
+
+def test_a_trend_notices_another_batch(run_json, tmp_path):
+    for night in range(10):
+        batch = 64 if night > 5 else 16
+        shaped_trace(tmp_path / f"{night}.json", batch, 50 * batch + night % 3)
+    (change,) = run_json("trend", tmp_path)["figures"][0]["changes"]
+    assert (change["run"], change["shapes"]["work_factor"], change["is_drift"]) == ("6", 4, False)

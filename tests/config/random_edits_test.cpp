@@ -14,7 +14,7 @@ namespace {
 using runlens::file_format;
 using test::strings;
 
-/// It is a piece of text that must stay unless its owner, or what holds that, is edited.
+/// A piece of text that must stay unless its owner, or what holds that, is edited.
 struct typed_piece {
     std::string owner;
     std::string text;

@@ -15,13 +15,13 @@ from simulator.snapshots import MIB, Device, Training
 from examples import assert_shown, examples_in
 
 ROOT = Path(__file__).parents[2]
-PAGES = {path.name: path for path in [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]}
+FILES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/definitions/*.md")]
+PAGES = {path.name: path for path in sorted(FILES)}
 COMMANDS = re.findall(r"^## (\w+)$", PAGES["commands.md"].read_text(), re.M)
-SAMPLE = re.search(r'simulate" (sample .*?)\n"', (ROOT / "examples/run.sh").read_text(), re.S)[1]
 
 
 # The consumers' tests follow the first, and a walk-through's blocks run in turn, in one folder.
-OWN_TESTS = ["building.md", "speed-up-a-run.md", "add-to-a-trainer.md"]
+OWN_TESTS = ["building.md", "speed-up-a-run.md", "add-to-a-trainer.md", "recipes.md"]
 
 
 def blocks(language):
@@ -100,30 +100,60 @@ def test_the_help_lists_these_commands(shell):
 
 
 def test_the_readme_shows_real_output(shell):
-    output = shell(f"build/benchmarks/simulator/simulate {SAMPLE}; runlens advise sample/traces")
+    output = shell(f"runlens advise --strict {ROOT}/tests/fixtures/readme_run/rank0.json.gz")
+    assert "Where: train.py:" in output
     (shown,) = re.findall("```text\n(.*?)```", PAGES["README.md"].read_text(), re.S)
     assert_shown(shown, output)
 
 
-def test_every_diagnostic_code_and_limit_is_listed():
-    code = "".join(path.read_text() for path in ROOT.glob("include/runlens/**/*.[hi]pp"))
-    names = re.findall(
-        r'(?:diagnostics_?(?:\.|->)push_back\(\s*\{|note\(|found\.push_back\(\s*\{)"([a-z_]+)",',
-        code,
+def test_every_diagnostic_code_is_declared_and_used():
+    headers = ROOT / "include/runlens"
+    sources = [*headers.glob("**/*.[hi]pp"), *ROOT.glob("examples/cli/**/*.cpp")]
+    code = "".join(path.read_text() for path in sources)
+    declared = re.findall(r'= "(\w+)";', (headers / "core/diagnostic_code.hpp").read_text())
+    used = re.findall(r"(?:diagnostic_code|trace_fault)::(\w+)", code)
+    assert set(declared) == set(used)
+    spelled_out = (
+        r'(?:diagnostics_?(?:\.|->)push_back\(\s*\{|note\(|found\.push_back\(\s*\{)"(\w+)",'
     )
-    names += re.findall(r"case trace_fault::(\w+)", code)
-    names += re.findall(
-        r"std::size_t (\w+) =", (ROOT / "include/runlens/core/limits.hpp").read_text()
-    )
-    assert len(set(names)) > 50
-    assert [name for name in names if f"`{name}`" not in PAGES["diagnostics.md"].read_text()] == []
+    assert re.findall(spelled_out, code) == []
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#:]+)(?:#([^)]+))?\)", PAGES[page].read_text()):
-        linked = PAGES[page].parent / target
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", PAGES[page].read_text()):
+        linked = PAGES[page].parent / target if target else PAGES[page]
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+def first_text_block(page):
+    return re.search("```text\n(.*?)```", PAGES[page].read_text(), re.S)[1]
+
+
+@pytest.mark.parametrize(
+    "page, script",
+    [
+        ("building.md", "build/examples/train"),
+        ("reflection.md", "build/examples/reflect_struct"),
+    ],
+)
+def test_the_output_of_an_example(shell, page, script):
+    assert_shown(first_text_block(page), shell(script))
+
+
+def test_the_faults_of_binding(shell):
+    shell(r"printf 'optim:\n  lr: 1\n  lrr: 2\nsteps: 1.5\n' > train.yaml")
+    printed = shell("build/examples/load_config train.yaml 2>&1 || true")
+    assert_shown(re.findall("```text\n(.*?)```", PAGES["configs.md"].read_text(), re.S)[1], printed)
+
+
+def test_the_log_that_the_logging_example_writes(shell, tmp_path):
+    (tmp_path / "main.cpp").write_text(examples_in(PAGES["logging.md"].read_text(), "cpp")[0][0])
+    printed = shell(
+        f"g++ -std=c++20 -I {ROOT}/include main.cpp -lboost_json && rm -r out && ./a.out\n"
+        "cat out/metrics.jsonl"
+    )
+    assert_shown(first_text_block("logging.md"), printed)

@@ -21,6 +21,13 @@ def test_the_generated_files_are_current(build):
         assert path.read_text() == content, "run scripts/command_reference.py"
 
 
+def test_the_recipes_print_what_their_page_shows(build):
+    if not (build / "examples/recipes/describe_with_gpus").exists():
+        pytest.skip("one recipe needs the CUDA Toolkit")
+    script = runpy.run_path(str(ROOT / "scripts/recipes_page.py"))
+    assert script["PAGE"].read_text() == script["page_for"](build), "run scripts/recipes_page.py"
+
+
 def in_bash(line):
     script = f"""source {COMPLETIONS}/runlens.bash
         COMP_WORDS=({line}) && COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))

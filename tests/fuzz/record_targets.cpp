@@ -18,7 +18,7 @@ void fuzz::record(std::string_view bytes) {
         bytes.size() % 2 == 0 ? diff_runs(sample, run, gates) : diff_runs(run, sample, gates);
     require(runlens::detail::is_valid_utf8(to_text(run) + to_text(change) + to_markdown(change)),
             "output is UTF-8");
-    if (bytes.size() % 16 == 0) { // It is slow, and does little with the figures.
+    if (bytes.size() % 16 == 0) { // The comparison is slow, and does little with the figures.
         auto const page = to_html(run);
         require(page.find("</script>", page.find("</script>") + 1) == page.rfind("</script>"),
                 "the page has two scripts");

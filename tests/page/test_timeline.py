@@ -136,7 +136,7 @@ def test_ranks_share_a_clock_under_the_path_and_the_gaps(open_page, simulate_run
         "straggler",
         "typical",
     )
-    collectives = [picture["lanes"][-1]["slices"] for picture in pictures]
+    collectives = [json.loads(picture["lanes"][-1]["slices"]) for picture in pictures]
     ends = [sum(row[0] for row in lane) + lane[-1][1] for lane in collectives]
     assert max(ends) - min(ends) < 50_000
     for label, colour in ("critical path", "alert"), ("idle gaps", "slice-loader"):

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::runlens.DiagnosticWarning")
 def runs(simulate_run, tmp_path, monkeypatch):
     simulate_run("out")
     simulate_run("baseline")
-    (tmp_path / "train.yaml").write_text("optim: {lr: 1}\n")
+    (tmp_path / "train.yaml").write_text("optim: {lr: 1}\nparallel_config: {data_parallel: 2}\n")
     monkeypatch.chdir(tmp_path)
 
 

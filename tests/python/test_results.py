@@ -55,7 +55,7 @@ def test_every_field_is_an_attribute_of_the_annotated_type(simulate_run):
 
 
 def test_a_misspelt_field_is_an_error(sample):
-    with pytest.raises(AttributeError, match="RankSummary has no field 'kernel'"):
+    with pytest.raises(AttributeError, match="'RankSummary' object has no attribute 'kernel'"):
         _ = runlens.summarize(sample / "traces").ranks[0].kernel
 
 

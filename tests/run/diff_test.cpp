@@ -118,7 +118,8 @@ TEST_CASE("a gate fails only past both its limit and the noise") {
     auto const noisy = with_steps({700, 1100, 1500});
     CHECK(verdict_on(base, noisy, "step_time>+5%") == gate_verdict::not_judged);
     CHECK(verdict_on(base, noisy, "step_time>+5%", true) == gate_verdict::failed);
-    CHECK(verdict_on(base, noisy, "step_time>-5%") == gate_verdict::failed); // It demands a gain.
+    CHECK(verdict_on(base, noisy, "step_time>-5%") ==
+          gate_verdict::failed); // The gate demands a gain.
     CHECK(verdict_on(with_metric(2, 0.01), with_metric(3, 0.01), "loss>+0.5") ==
           gate_verdict::failed);
     CHECK(verdict_on(with_metric(2, 1), with_metric(3, 1), "loss>+0.5") ==
@@ -221,7 +222,7 @@ TEST_CASE("the words that records store keep their spellings") {
     };
     using namespace runlens;
     CHECK(words(enumerators<file_role>)
-              .starts_with("description config rank_table metrics trace skipped "));
+              .starts_with("description config rank_table metrics trace snapshot dump skipped "));
     CHECK(words(enumerators<straggler_verdict>).starts_with("straggler none unknown "));
     CHECK(words(enumerators<activity_kind>).starts_with("kernel host late_start "));
     CHECK(words(enumerators<slice_kind>).starts_with("computation communication memory host "));

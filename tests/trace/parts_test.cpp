@@ -4,8 +4,8 @@
 
 namespace {
 
-// It has named streams, devices and flows, pairs that span parts, damage, and text that only looks
-// like the end of an event.
+// A trace with named streams, devices and flows, pairs that span parts, damage, and text that only
+// looks like the end of an event.
 constexpr std::string_view awkward_trace =
     R"({"distributedInfo": {"rank": 1}, "traceEvents": [
 {"ph":"M","name":"thread_name","pid":1,"tid":1,"args":{"name":"first"}},

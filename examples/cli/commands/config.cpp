@@ -7,6 +7,7 @@
 
 #include <runlens/config/load.hpp>
 #include <runlens/config/save.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -15,8 +16,9 @@ namespace cli {
 namespace {
 
 bool has_lenient_json(runlens::config const& settings) {
-    return std::ranges::any_of(settings.diagnostics(),
-                               [](auto const& found) { return found.code == "lenient_json"; });
+    return std::ranges::any_of(settings.diagnostics(), [](auto const& found) {
+        return found.code == runlens::diagnostic_code::lenient_json;
+    });
 }
 
 command_files files_of(config_arguments const& arguments) {

@@ -1,3 +1,4 @@
+#include "answers.hpp"
 #include "command_files.hpp"
 #include "commands.hpp"
 #include "config_source.hpp"
@@ -19,21 +20,6 @@
 
 namespace cli {
 namespace {
-
-struct describe_arguments {
-    common_arguments common;
-    std::vector<std::string> command;
-    std::string config;
-    std::optional<std::int64_t> seed;
-    std::optional<std::string> dataset;
-    std::optional<std::string> training_set;
-    std::optional<std::string> validation_set;
-    std::optional<std::string> test_set;
-    std::string data_format;
-    std::vector<std::string> frameworks; ///< Each `NAME=VERSION`.
-    std::string output;
-    bool keep_secrets = false;
-};
 
 runlens::describe_options describe_options_from(describe_arguments const& arguments) {
     runlens::describe_options options{.random_seed = arguments.seed,
@@ -87,22 +73,31 @@ command_files files_of(describe_arguments const& arguments) {
     return files;
 }
 
-void run_describe(describe_arguments const& arguments) {
+runlens::run_description description_for(describe_arguments const& arguments) {
     auto const settings = arguments.config.empty()
                               ? runlens::config{nullptr}
                               : load_source({.file = arguments.config}, arguments.common);
     auto run = runlens::describe_run(arguments.command, settings, describe_options_from(arguments));
-    run.compiler.reset(); // It would be this tool's.
+    run.compiler.reset(); // The compiler would be this tool's.
     run.diagnostics.insert(run.diagnostics.begin(), settings.diagnostics().begin(),
                            settings.diagnostics().end());
-    report(run.diagnostics, arguments.common);
+    return run;
+}
 
+std::vector<runlens::diagnostic> save_to_output(runlens::run_description const& run,
+                                                describe_arguments const& arguments) {
+    runlens::save_options options{.allow_loss = true, .strict = arguments.common.strict};
+    if (is_nameless_stream(arguments.output)) {
+        options.format = runlens::file_format::json;
+    }
+    return runlens::save(arguments.output, run, options);
+}
+
+void run_describe(describe_arguments const& arguments) {
+    auto const run = description_for(arguments);
+    report(run.diagnostics, arguments.common);
     if (!arguments.output.empty()) {
-        runlens::save_options options{.allow_loss = true, .strict = arguments.common.strict};
-        if (is_nameless_stream(arguments.output)) {
-            options.format = runlens::file_format::json;
-        }
-        print_diagnostics(runlens::save(arguments.output, run, options));
+        print_diagnostics(save_to_output(run, arguments));
     } else if (arguments.common.format == output_format::csv) {
         print_result(runlens::to_csv(runlens::to_table(runlens::to_value(run))));
     } else {
@@ -142,6 +137,22 @@ void define_describe(CLI::App& command, invocation& call) {
 }
 
 } // namespace
+
+answer answer_describe(describe_arguments const& arguments) {
+    auto run = description_for(arguments);
+    if (arguments.common.strict) {
+        throw_if_any(run.diagnostics);
+    }
+    if (!arguments.output.empty()) {
+        guarded(files_of(arguments), [&] {
+            auto const losses = save_to_output(run, arguments);
+            run.diagnostics.insert(run.diagnostics.end(), losses.begin(), losses.end());
+        });
+    }
+    auto value = runlens::to_value(run);
+    value.as_object()["diagnostics"] = runlens::to_value(run.diagnostics);
+    return {value, runlens::serialize(run, runlens::file_format::yaml, {.allow_loss = true}).text};
+}
 
 command describe_command() {
     return {.name = "describe",

@@ -1,3 +1,4 @@
+#include "answers.hpp"
 #include "command_files.hpp"
 #include "commands.hpp"
 #include "config_source.hpp"
@@ -8,24 +9,21 @@
 #include <runlens/config/rank_mapping.hpp>
 #include <runlens/config/read_layout.hpp>
 #include <runlens/config/write_layout.hpp>
+#include <runlens/format/text_table.hpp>
 
 namespace cli {
 namespace {
-
-struct layout_arguments {
-    common_arguments common;
-    config_source source;
-    std::optional<std::int64_t> world_size;
-    std::optional<std::int64_t> rank;
-    std::vector<std::string> changes;
-    std::string output;
-};
 
 command_files files_of(layout_arguments const& arguments) {
     return files_of_change(arguments.source, arguments.output, !arguments.changes.empty());
 }
 
-void run_layout(layout_arguments const& arguments) {
+struct layout_result {
+    boost::json::object fields;
+    std::vector<runlens::diagnostic> diagnostics;
+};
+
+layout_result apply_layout(layout_arguments const& arguments) {
     auto settings = load_source(arguments.source, arguments.common);
     runlens::layout_options const options{.world_size = arguments.world_size};
     auto [layout, diagnostics] = arguments.changes.empty()
@@ -33,7 +31,9 @@ void run_layout(layout_arguments const& arguments) {
                                      : change_layout(settings, arguments.changes, options);
     diagnostics.insert(diagnostics.begin(), settings.diagnostics().begin(),
                        settings.diagnostics().end());
-    report(diagnostics, arguments.common);
+    if (arguments.common.strict) {
+        throw_if_any(diagnostics);
+    }
 
     boost::json::object result{{"dialect", find_dialect(settings).value().name}};
     append_members(result, layout);
@@ -45,9 +45,14 @@ void run_layout(layout_arguments const& arguments) {
         auto const more =
             runlens::save(arguments.output, settings,
                           options_for(arguments.output, arguments.source, arguments.common));
-        print_diagnostics(more);
         diagnostics.insert(diagnostics.end(), more.begin(), more.end());
     }
+    return {result, diagnostics};
+}
+
+void run_layout(layout_arguments const& arguments) {
+    auto const [result, diagnostics] = apply_layout(arguments);
+    report(diagnostics, arguments.common);
     if (!takes_standard_output(files_of(arguments))) {
         print_record(result, diagnostics, arguments.common.format);
     }
@@ -73,6 +78,14 @@ void define_layout(CLI::App& command, invocation& /*call*/) {
 }
 
 } // namespace
+
+answer answer_layout(layout_arguments const& arguments) {
+    layout_result result;
+    guarded(files_of(arguments), [&] { result = apply_layout(arguments); });
+    auto text = runlens::to_field_list(runlens::to_table(result.fields));
+    result.fields["diagnostics"] = runlens::to_value(result.diagnostics);
+    return {result.fields, std::move(text)};
+}
 
 command layout_command() {
     return {"layout", "Show or change the parallel layout of a config", define_layout};

@@ -6,6 +6,7 @@
 #include "flags.hpp"
 
 #include <runlens/config/config.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/csv.hpp>
 #include <runlens/format/write_json.hpp>
 #include <runlens/metrics/collect_metrics.hpp>
@@ -122,7 +123,7 @@ void run_metrics(metrics_arguments const& arguments) {
         if (config.tensorboard_summary && !arguments.aggregate &&
             !settings.contains("tensorboard_summary.aggregation_strategy")) {
             result.diagnostics.push_back(
-                {"aggregation_assumed",
+                {runlens::diagnostic_code::aggregation_assumed,
                  arguments.config + ": tensorboard_summary has no "
                                     "aggregation_strategy, which XLML requires; `last` is used"});
         }

@@ -6,6 +6,7 @@
 
 #include <runlens/config/save.hpp>
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/record_text.hpp>
 #include <runlens/run/describe_run.hpp>
@@ -38,7 +39,8 @@ bool try_to(std::string const& aim, std::function<void()> const& work) {
         work();
         return true;
     } catch (std::exception const& failure) {
-        print_diagnostics({{"not_recorded", "could not " + aim + ": " + failure.what()}});
+        print_diagnostics(
+            {{runlens::diagnostic_code::not_recorded, "could not " + aim + ": " + failure.what()}});
         return false;
     }
 }
@@ -95,11 +97,13 @@ void report_recording(std::filesystem::path const& folder, hook_folder const& ho
     auto const& run = explored.record;
     auto found = run.diagnostics;
     if (!run.profile) {
-        found.push_back({"not_recorded", "no step was recorded: " + hook.why_no_trace()});
+        found.push_back({runlens::diagnostic_code::not_recorded,
+                         "no step was recorded: " + hook.why_no_trace()});
     } else if (auto const failure = hook.note("failed")) {
-        found.push_back({"not_recorded", "a part of the recording failed with " + *failure});
-    } else if (hook.note("several_runs")) {
-        found.push_back({"not_recorded",
+        found.push_back({runlens::diagnostic_code::not_recorded,
+                         "a part of the recording failed with " + *failure});
+    } else if (hook.note(runlens::diagnostic_code::several_runs)) {
+        found.push_back({runlens::diagnostic_code::not_recorded,
                          "the command trained more than once, and only the first was recorded"});
     }
     warn(found, arguments.common);

@@ -13,6 +13,7 @@
 #include <runlens/format/json.hpp>
 #include <runlens/job/export/export_aligned.hpp>
 #include <runlens/job/export/export_trace.hpp>
+#include <runlens/job/job_traces.hpp>
 #include <runlens/job/locate_stragglers.hpp>
 #include <runlens/job/process_team.hpp>
 #include <runlens/job/summarize_traces.hpp>
@@ -84,13 +85,15 @@ std::optional<trace_result> analyse(trace_arguments const& arguments) {
     auto const options = summary_options_from(arguments, status);
     auto const team = join_team();
     if (!shows_path(arguments)) {
-        auto summary = summarize_with(team.get(), paths, options);
+        auto const& loaded = arguments.reading.loaded;
+        auto summary = loaded ? runlens::summarize_job(loaded->traces, options)
+                              : summarize_with(team.get(), paths, options);
         return summary ? std::optional{trace_result{std::move(*summary)}} : std::nullopt;
     }
     if (team && team->index() != 0) {
         return std::nullopt;
     }
-    auto const graph = runlens::build_replay(paths, options);
+    auto const graph = replay_of(arguments.paths, arguments.reading, options);
     trace_result result{graph.summary(), runlens::find_critical_path(graph)};
     if (!arguments.export_file.empty()) {
         result.marks = runlens::mark_critical_path(graph);

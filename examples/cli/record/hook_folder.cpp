@@ -59,8 +59,9 @@ std::string hook_folder::why_no_trace() const {
         return "recording failed with " + *failure;
     }
     if (auto const steps = note("ended_early")) {
-        return fmt::format("the script ended after step {}, and it takes {} steady ones or more",
-                           *steps, settings_.steps_to_wait + steps_around);
+        return fmt::format(
+            "the script ended after step {}; it takes {}, or more if their times are uneven",
+            *steps, settings_.steps_to_wait + steps_around);
     }
     if (note("torch")) {
         return "no steps were seen, or the process was killed; a step ends with that of a "

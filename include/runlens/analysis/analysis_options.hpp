@@ -29,7 +29,7 @@ struct trace_scope {
 
 /// These settings hold for every analysis that is given the same `trace_context`.
 struct analysis_options {
-    kernel_rules rules{}; ///< They name further kernels that count as communication.
+    kernel_rules rules{}; ///< Further kernels that count as communication.
     /// A queued event that waits less than this is in *kernel wait*; longer is *other*.
     nanoseconds kernel_wait_limit = default_kernel_wait_limit;
     /// Host ranges whose names start with this are steps. By default, see `step_source`.

@@ -16,7 +16,7 @@
 
 namespace runlens {
 
-/// It chooses which host ranges `device_time_by` charges device time to.
+/// Which host ranges `device_time_by` charges device time to.
 enum class code_grouping {
     by_operator,           ///< Each operator name has a row.
     by_operator_and_shape, ///< An operator has a row for each set of input shapes.
@@ -33,9 +33,9 @@ struct code_time {
     nanoseconds inclusive_ns = 0;
     /// Spent later, by the backward operators of the operators inside.
     nanoseconds backward_ns = 0;
-    /// It counts the ranges that are in scope, or that launched work which is.
+    /// The number of ranges that are in scope, or that launched work which is.
     std::int64_t calls = 0;
-    std::int64_t device_events = 0; ///< It counts the events that make up `own_ns`.
+    std::int64_t device_events = 0; ///< The number of events that make up `own_ns`.
     /// `(none)` for the events in no such range; `(graph: matmul)` and the like for those of a
     /// graph.
     std::string name{};
@@ -45,8 +45,8 @@ struct code_time {
 
 /// A row holds the runs of one kernel that one pair of operators launched.
 struct kernel_origin {
-    nanoseconds total_ns = 0; ///< Their durations are summed over devices.
-    std::int64_t count = 0;   ///< It counts device events, not launches.
+    nanoseconds total_ns = 0; ///< The durations of those events, summed over devices.
+    std::int64_t count = 0;   ///< The number of device events, not launches.
     /// This is the outermost operator around the launch, if there is one.
     std::optional<std::string> outer_operator{};
     std::optional<std::string> inner_operator{}; ///< This is the innermost, which may be the same.

@@ -18,7 +18,7 @@ namespace runlens {
 /// compute + exposed communication + exposed memory + idle = span.
 struct device_breakdown {
     std::int64_t device = 0;    ///< The id is the one that the trace gives.
-    std::int64_t events = 0;    ///< It counts the kernels, copies and sets in scope.
+    std::int64_t events = 0;    ///< The number of kernels, copies and sets in scope.
     nanoseconds span_ns = 0;    ///< From the first start to the last end.
     nanoseconds busy_ns = 0;    ///< At least one event was running for this long.
     nanoseconds idle_ns = 0;    ///< This is the rest of the span.
@@ -28,7 +28,7 @@ struct device_breakdown {
     nanoseconds exposed_memory_ns = 0;        ///< Copies and sets with neither beside them.
     /// The share of communication that computation hides; unknown without communication.
     std::optional<double> overlap{};
-    idle_split idle{}; ///< Its classes add up to `idle_ns`.
+    idle_split idle{}; ///< The idle time by class, which adds up to `idle_ns`.
 };
 
 /// One entry for each device that has events, by id.

@@ -18,8 +18,8 @@ namespace runlens {
 struct category_time {
     /// No two rows of a table have the same one.
     kernel_category category = kernel_category::other;
-    std::int64_t count = 0;   ///< It counts device events, and is never 0 in a table.
-    nanoseconds total_ns = 0; ///< It is the sum of their durations.
+    std::int64_t count = 0;   ///< The number of device events; never 0 in a table.
+    nanoseconds total_ns = 0; ///< The summed durations of those events.
     double share = 0; ///< Of the table's total, in which events that overlap each count in full.
 };
 

@@ -18,16 +18,16 @@ namespace runlens {
 struct copy_statistics {
     std::string kind{};             ///< See `copy_kind`.
     std::optional<bool> pageable{}; ///< Unknown where the name does not tell, as on ROCm.
-    std::int64_t count = 0;         ///< It counts them whether or not their size is recorded.
-    nanoseconds total_ns = 0;       ///< It is the sum of their durations, within any window.
-    /// It is summed over the copies whose size is recorded, and unknown if none is. A copy that a
-    /// window cuts counts whole, here and in the rate.
+    std::int64_t count = 0;   ///< The number of copies, whether or not their size is recorded.
+    nanoseconds total_ns = 0; ///< The copies' summed durations, within any window.
+    /// The bytes of the copies whose size is recorded; unknown if none is. A copy that a window
+    /// cuts counts whole, here and in the rate.
     std::optional<std::int64_t> bytes{};
-    /// It is `bytes` over the time of those same copies.
+    /// `bytes` over the time of those same copies.
     std::optional<double> gigabytes_per_second{};
 };
 
-/// It holds the most memory that one device had in use while in scope.
+/// The most memory that one device had in use while in scope.
 struct memory_peak {
     std::int64_t device = 0;          ///< The id is the one that the trace gives.
     std::int64_t allocated_bytes = 0; ///< Tensors held this much at the peak.

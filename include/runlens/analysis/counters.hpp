@@ -25,7 +25,7 @@ struct counter_totals {
     std::map<std::string, double> counters{};
 };
 
-/// It chooses the rows of `hardware_counters`.
+/// Chooses the rows of `hardware_counters`.
 enum class counter_grouping {
     by_kernel,  ///< Each pair of an operator and a kernel has a row.
     by_operator ///< All the kernels of an operator share a row.

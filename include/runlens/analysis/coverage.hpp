@@ -9,11 +9,11 @@
 
 namespace runlens {
 
-/// It counts the launches and the device events whose other half the trace lacks.
+/// The numbers of launches and device events whose other half the trace lacks.
 struct launch_coverage {
-    /// Their idle time cannot be put down to the host.
+    /// The idle time before these events cannot be put down to the host.
     std::int64_t device_events_without_launch = 0;
-    /// Their device time is missing, and shows as idle.
+    /// The device time of these launches is missing, and shows as idle.
     std::int64_t launches_without_device_events = 0;
 };
 

@@ -10,7 +10,7 @@
 namespace runlens {
 
 RUNLENS_INLINE launch_coverage measure_coverage(trace const& source) {
-    trace_context const context{source}; // It gives roles to a trace that was filled by hand.
+    trace_context const context{source}; // Gives roles to a trace that was filled by hand.
     return {detail::count_without_launch(source), std::ssize(context.interpreted().lost_launches)};
 }
 

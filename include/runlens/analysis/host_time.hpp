@@ -20,7 +20,7 @@ struct host_range_time {
     nanoseconds own_ns = 0;        ///< Less the ranges inside it. These add up to all traced time.
     std::optional<double> share{}; ///< Of all own time.
     nanoseconds inclusive_ns = 0;  ///< A range inside another of its name counts once.
-    std::int64_t calls = 0;        ///< It counts every range of the name, nested or not.
+    std::int64_t calls = 0;        ///< The number of ranges with the name, nested or not.
     std::string name{};            ///< `(none)` for the part of the steps that lies in no range.
 };
 

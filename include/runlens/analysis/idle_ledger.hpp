@@ -26,16 +26,16 @@ struct idle_entry {
     std::string name{}; ///< Of the innermost host range, where the cause has one.
 };
 
-/// It is one stretch in which no stream of a device was working.
+/// One stretch in which no stream of a device was working.
 struct long_gap {
     std::int64_t device = 0;  ///< The id is the one that the trace gives.
     nanoseconds start_ns = 0; ///< From the start of the device's first event.
-    nanoseconds idle_ns = 0;  ///< It is the gap's length, whatever its causes.
-    /// It is the step that launched the event after the gap, if one did.
+    nanoseconds idle_ns = 0;  ///< The gap's length, whatever its causes.
+    /// The step that launched the event after the gap, if one did.
     std::optional<std::int64_t> step{};
     idle_cause cause = idle_cause::untraced_code; ///< The greatest of its causes.
     nanoseconds charged_ns = 0;                   ///< To that cause.
-    std::string name{}; ///< It names the host range behind `cause`, and is empty if that has none.
+    std::string name{};        ///< The host range behind `cause`; empty if that has none.
     std::string next_kernel{}; ///< This device event ended the gap.
 };
 
@@ -43,9 +43,9 @@ struct long_gap {
 struct stream_activity {
     std::int64_t device = 0; ///< The id is the one that the trace gives.
     std::int64_t stream = 0; ///< Stream ids are unique only within a device.
-    std::int64_t events = 0; ///< It counts the stream's kernels, copies and sets in scope.
+    std::int64_t events = 0; ///< The number of the stream's kernels, copies and sets in scope.
     nanoseconds busy_ns = 0; ///< At least one of them was running for this long.
-    idle_split pauses{};     ///< They are the gaps between its events, classed as a device's are.
+    idle_split pauses{};     ///< The gaps between the stream's events, classed as a device's are.
     nanoseconds covered_ns = 0; ///< The part of its pauses in which the device was busy.
 };
 

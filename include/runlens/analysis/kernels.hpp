@@ -17,11 +17,11 @@ namespace runlens {
 
 /// A row describes the durations of the device events that share a name or a group.
 struct kernel_statistics {
-    std::string name{}; ///< It is the full name, unless `group_kernels` merged rows under another.
+    std::string name{}; ///< The full name, unless `group_kernels` merged rows under another.
     kernel_type type = kernel_type::computation; ///< Events of different types never share a row.
-    std::int64_t count = 0;                      ///< It counts device events, over all devices.
+    std::int64_t count = 0;                      ///< The number of device events, over all devices.
     nanoseconds total_ns = 0;                    ///< Events that overlap each count in full.
-    double mean_ns = 0;                          ///< It is `total_ns` over `count`.
+    double mean_ns = 0;                          ///< `total_ns` over `count`.
     std::optional<double> stddev_ns{};           ///< Of the sample, so unknown for one event.
     nanoseconds min_ns = 0;                      ///< The shortest event took this long.
     nanoseconds max_ns = 0;                      ///< The longest event took this long.
@@ -29,7 +29,7 @@ struct kernel_statistics {
     std::optional<double> share{};
 };
 
-/// It chooses which rows `group_kernels` merges.
+/// Which rows `group_kernels` merges.
 enum class kernel_grouping {
     name,       ///< Rows with the same full name merge.
     short_name, ///< Rows that differ only in template and call arguments merge.

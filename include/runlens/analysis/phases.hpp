@@ -16,7 +16,7 @@ namespace runlens {
 /// A row holds the device events of one phase, over all devices.
 struct phase_time {
     training_phase phase = training_phase::unknown; ///< Unknown where the trace cannot tell.
-    std::int64_t device_events = 0;                 ///< It counts kernels, copies and sets.
+    std::int64_t device_events = 0;                 ///< The number of kernels, copies and sets.
     nanoseconds total_ns = 0;                       ///< Events that overlap each count in full.
 };
 

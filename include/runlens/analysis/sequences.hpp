@@ -15,11 +15,11 @@ namespace runlens {
 
 /// A row holds the calls of one operator that launched the same kernels in the same order.
 struct kernel_sequence {
-    std::int64_t count = 0;    ///< The sequence ran this many times.
-    nanoseconds device_ns = 0; ///< It is the sum of the kernels' durations, over all those runs.
-    nanoseconds host_ns = 0;   ///< It is the sum of the operator's own durations on the host.
-    std::string name{};        ///< Of the operator.
-    std::vector<std::string> kernels{}; ///< They are in order of device, and then of start.
+    std::int64_t count = 0;             ///< The sequence ran this many times.
+    nanoseconds device_ns = 0;          ///< The sum of the kernels' durations, over all those runs.
+    nanoseconds host_ns = 0;            ///< The sum of the operator's own durations on the host.
+    std::string name{};                 ///< Of the operator.
+    std::vector<std::string> kernels{}; ///< In order of device, and then of start.
 };
 
 /// Whole sequences of two or more device events under `analysis_options::sequence_operator`, at any

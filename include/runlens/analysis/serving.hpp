@@ -20,10 +20,10 @@ namespace runlens {
 struct phase_summary {
     serving_phase phase = serving_phase::prefill; ///< A phase with no whole batch has no row.
     std::int64_t batches = 0;                     ///< Those that were cut short do not count.
-    double median_ns = 0;                         ///< It is the median of their step times.
-    /// It counts requests, and is unknown if a batch's name does not give them.
+    double median_ns = 0;                         ///< The median of the batches' step times.
+    /// The mean number of requests; unknown if a batch's name does not give them.
     std::optional<double> mean_batch_size{};
-    /// It is the sum over the batches, and is unknown if a batch's name does not give it.
+    /// The sum over the batches; unknown if a batch's name does not give it.
     std::optional<std::int64_t> tokens{};
     std::optional<double> tokens_per_second{}; ///< Of the time in these batches.
 };

@@ -12,16 +12,16 @@ namespace runlens {
 
 /// Each kind is time without computation that has a remedy of its own.
 enum class sink_kind {
-    data_loader,      ///< It is the host wait that the host spent in a data loader.
+    data_loader,      ///< The host wait that the host spent in a data loader.
     synchronization,  ///< The host wait of gaps in which the host had been waiting for the device.
     launch_bound,     ///< The host wait of other gaps under a millisecond.
     host_stall,       ///< The host wait of longer ones.
-    between_kernels,  ///< It is all the kernel wait.
+    between_kernels,  ///< All the kernel wait.
     held_up,          ///< *Other* idle time before an event that had been launched.
     no_launch_record, ///< *Other* idle time before one that the trace has no launch for.
-    pageable_copies,  ///< It is the exposed time of copies to or from pageable memory.
-    other_copies,     ///< It is the exposed time of all other copies and sets.
-    communication,    ///< It is communication with no computation beside it.
+    pageable_copies,  ///< The exposed time of copies to or from pageable memory.
+    other_copies,     ///< The exposed time of all other copies and sets.
+    communication,    ///< Communication with no computation beside it.
     /// *Other* idle time in one long gap that cuts a few stray events off from the rest of the
     /// trace. Its subject is the window that holds the rest.
     edge_gap,
@@ -31,10 +31,11 @@ enum class sink_kind {
 
 /// A row holds the lost time of one kind and subject.
 struct time_sink {
-    sink_kind kind = sink_kind::data_loader; ///< It decides which remedy applies.
-    std::string subject{};   ///< The operator or call to look at, for the kinds that have one.
-    nanoseconds time_ns = 0; ///< It is summed over devices.
-    /// It counts the parts of idle gaps in it, and is 0 for copies and communication.
+    sink_kind kind =
+        sink_kind::data_loader; ///< What the time was lost to, which decides the remedy.
+    std::string subject{};      ///< The operator or call to look at, for the kinds that have one.
+    nanoseconds time_ns = 0;    ///< Summed over devices.
+    /// The number of parts of idle gaps in this time; 0 for copies and communication.
     std::int64_t gaps = 0;
 };
 

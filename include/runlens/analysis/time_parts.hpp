@@ -18,7 +18,7 @@ struct time_parts {
     nanoseconds exposed_memory_ns = 0;        ///< Only copies or sets were running.
     nanoseconds idle_ns = 0;                  ///< Nothing was running.
 
-    /// They are equal if all four parts are.
+    /// Two breakdowns are equal if all four parts are.
     friend bool operator==(time_parts const&, time_parts const&) = default;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It draws a small picture of a trace's typical step.
+/// Draws a small picture of a trace's typical step.
 
 #include <runlens/analysis/timeline_sketch.hpp>
 #include <runlens/analysis/trace_context.hpp>

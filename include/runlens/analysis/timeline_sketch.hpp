@@ -14,7 +14,7 @@
 
 namespace runlens {
 
-/// It is a slice's `kernel_type`, or says that the slice is the host's.
+/// A slice's `kernel_type`, or that the slice is the host's.
 enum class slice_kind {
     computation,   ///< The device was computing.
     communication, ///< The device was in a collective or another transfer.
@@ -24,18 +24,18 @@ enum class slice_kind {
 
 /// One event, or a run of events too short to tell apart, under the name of the longest.
 struct timeline_slice {
-    nanoseconds start_ns = 0;    ///< From the start of the timeline.
-    nanoseconds duration_ns = 0; ///< It runs from the first event's start to the last one's end.
-    nanoseconds busy_ns = 0;     ///< The duration, less the pauses between its events.
-    std::int64_t events = 1;     ///< It is above 1 where short events were merged.
-    slice_kind kind = slice_kind::host; ///< It is that of the longest event.
-    std::string name{}; ///< It is cut to 80 characters, and a kernel's is its short name.
+    nanoseconds start_ns = 0;           ///< From the start of the timeline.
+    nanoseconds duration_ns = 0;        ///< From the first event's start to the last one's end.
+    nanoseconds busy_ns = 0;            ///< The duration, less the pauses between its events.
+    std::int64_t events = 1;            ///< Above 1 where short events were merged.
+    slice_kind kind = slice_kind::host; ///< The kind of the longest event.
+    std::string name{};                 ///< Cut to 80 characters. A kernel has its short name.
 };
 
 /// A lane is one thread of the host, or one stream of a device.
 struct timeline_lane {
-    std::string name{};                   ///< It reads as `thread 7` or `device 0 stream 7`.
-    std::vector<timeline_slice> slices{}; ///< They are in order of time, and do not overlap.
+    std::string name{};                   ///< Such as `thread 7` or `device 0 stream 7`.
+    std::vector<timeline_slice> slices{}; ///< In order of time, with no overlap.
 };
 
 /// One step of one trace, small enough to store and to draw.
@@ -50,7 +50,7 @@ struct timeline_sketch {
 /// There are thousands of slices, so each is stored as a list of its fields.
 template <>
 struct representation<timeline_slice> {
-    /// It has the fields in the order of their declaration.
+    /// The fields, in the order of their declaration.
     using list =
         std::tuple<nanoseconds, nanoseconds, nanoseconds, std::int64_t, slice_kind, std::string>;
 

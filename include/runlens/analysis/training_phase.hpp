@@ -25,7 +25,7 @@ enum class training_phase : std::uint8_t {
 /// A row holds the host's own time in one phase.
 struct host_phase_time {
     training_phase phase = training_phase::other; ///< No two rows of a table have the same one.
-    nanoseconds total_ns = 0;                     ///< It is summed over threads.
+    nanoseconds total_ns = 0;                     ///< Summed over threads.
     std::optional<double> share{};                ///< Of all phases.
 };
 

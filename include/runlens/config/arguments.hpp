@@ -16,7 +16,7 @@
 
 namespace runlens {
 
-/// It holds what `parse_arguments` made of a command line.
+/// What `parse_arguments` made of a command line.
 template <class Settings>
 struct parsed_arguments {
     /// The defaults, the files and the overrides have been laid over one another.

@@ -5,6 +5,7 @@
 #include <runlens/config/detail/override_value.hpp>
 #include <runlens/config/detail/references.hpp>
 #include <runlens/config/detail/tree_edits.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/format/detail/yaml/yaml_writer.hpp>
 
@@ -131,7 +132,8 @@ RUNLENS_INLINE void config::set_by_override(detail::key_path const& path,
     put(path, std::move(content), detail::coverage::part);
     if (!gap.empty()) {
         state_.diagnostics.push_back(
-            {"key_added", "the override added " + path_text(path) + ", as there was " + gap});
+            {diagnostic_code::key_added,
+             "the override added " + path_text(path) + ", as there was " + gap});
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It finds the keys in which two configs differ.
+/// Finds the keys in which two configs differ.
 
 #include <runlens/config/config.hpp>
 
@@ -12,17 +12,17 @@
 
 namespace runlens {
 
-/// It says which of two configs have a key.
+/// Which of two configs have a key.
 enum class change_kind {
     added,   ///< Only the later one has it.
     removed, ///< Only the earlier one has it.
     changed  ///< Both have it, with different values.
 };
 
-/// It is one difference. A subtree that was added or removed is a single change.
+/// One difference. A subtree that was added or removed is a single change.
 struct config_change {
-    std::string path{}; ///< It is written as `config::at` takes it, such as `model.layers[2].dim`.
-    change_kind kind = change_kind::changed; ///< It tells a missing value from one that is null.
+    std::string path{}; ///< The key's path as `config::at` takes it, such as `model.layers[2].dim`.
+    change_kind kind = change_kind::changed; ///< Tells a missing value from one that is null.
     boost::json::value before{};             ///< Null if added.
     boost::json::value after{};              ///< Null if removed.
 };

@@ -13,26 +13,26 @@
 
 namespace runlens {
 
-/// It names a part of a layout that a config may hold under a key of its own.
+/// A part of a layout that a config may hold under a key of its own.
 enum class layout_key {
-    dp,                 ///< It holds the data-parallel degree.
+    dp,                 ///< The data-parallel degree.
     dp_replicate,       ///< With this key, `dp` counts the shards, and the degree is their product.
-    tp,                 ///< It holds the tensor-parallel degree.
-    pp,                 ///< It holds the number of pipeline stages.
-    cp,                 ///< It holds the context-parallel degree.
-    ep,                 ///< It holds the expert-parallel degree.
-    vpp,                ///< It holds the number of virtual stages on each pipeline rank.
-    micro_batch_count,  ///< It holds the micro-batches of one optimizer step.
+    tp,                 ///< The tensor-parallel degree.
+    pp,                 ///< The number of pipeline stages.
+    cp,                 ///< The context-parallel degree.
+    ep,                 ///< The expert-parallel degree.
+    vpp,                ///< The number of virtual stages on each pipeline rank.
+    micro_batch_count,  ///< The micro-batches of one optimizer step.
     accumulation_steps, ///< Stands for `micro_batch_count` when there is no pipeline.
-    micro_batch_size,   ///< It holds the samples of one micro-batch on one replica.
-    micro_batch_interleave, ///< It holds MindFormers' further factor of the global batch.
-    sequence_parallel,      ///< It holds a truth value, and is false if absent.
-    optimizer_shards,       ///< It holds the number of ranks that share the optimizer's state.
-    global_batch_size,      ///< It holds the samples of one optimizer step, over all replicas.
+    micro_batch_size,   ///< The samples of one micro-batch on one replica.
+    micro_batch_interleave, ///< MindFormers' further factor of the global batch.
+    sequence_parallel,      ///< A truth value, false if absent.
+    optimizer_shards,       ///< The number of ranks that share the optimizer's state.
+    global_batch_size,      ///< The samples of one optimizer step, over all replicas.
     nodes,                  ///< Times `devices_per_node`, the world size.
-    devices_per_node,       ///< It holds a count, or a list of device ids.
-    expert_tp,              ///< It holds the tensor-parallel degree of expert layers.
-    pp_before_dp,           ///< It holds the order of ranks; see `parallel_layout::pp_before_dp`.
+    devices_per_node,       ///< A count, or a list of device ids.
+    expert_tp,              ///< The tensor-parallel degree of expert layers.
+    pp_before_dp,           ///< The order of ranks; see `parallel_layout::pp_before_dp`.
 };
 
 /// Each of the functions is optional.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads a config in which a missing key is no error.
+/// Reads a config in which a missing key is no error.
 
 #include <runlens/config/config.hpp>
 #include <runlens/core/diagnostic.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/config/lenient_view.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 
 #include <algorithm>
 #include <string>
@@ -13,7 +14,7 @@ RUNLENS_INLINE void lenient_view::note(std::string const& message) {
     if (known != diagnostics_.end()) {
         ++known->count;
     } else {
-        diagnostics_.push_back({"key_missing", message});
+        diagnostics_.push_back({diagnostic_code::key_missing, message});
     }
 }
 

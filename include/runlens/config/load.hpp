@@ -27,7 +27,8 @@ struct load_options {
     std::optional<std::size_t> document{};
     /// Makes the first diagnostic an error.
     bool strict = false;
-    runlens::limits limits{}; ///< They bound its size, its nesting and what its aliases expand to.
+    runlens::limits
+        limits{}; ///< Bounds on the file's size, its nesting and what its aliases expand to.
 };
 
 inline namespace RUNLENS_DETAIL_FEATURES {

@@ -26,20 +26,20 @@ struct parallel_layout {
     /// Each pipeline rank interleaves this many virtual stages.
     std::optional<std::int64_t> vpp = 1;
     std::optional<std::int64_t> micro_batch_count{}; ///< Per optimizer step.
-    /// It counts the samples of one micro-batch on one replica.
+    /// The number of samples of one micro-batch on one replica.
     std::optional<std::int64_t> micro_batch_size{};
     std::optional<std::int64_t> micro_batch_interleave = 1; ///< MindFormers' further factor.
-    /// It says whether the tensor-parallel ranks also divide activations by sequence.
+    /// Whether the tensor-parallel ranks also divide activations by sequence.
     std::optional<bool> sequence_parallel{};
     /// The optimizer's state is divided among this many ranks.
     std::optional<std::int64_t> optimizer_shards{};
-    std::optional<std::int64_t> world_size{}; ///< It counts the devices of the whole job.
-    /// It counts the samples of one optimizer step, over all replicas.
+    std::optional<std::int64_t> world_size{}; ///< The number of devices of the whole job.
+    /// The number of samples of one optimizer step, over all replicas.
     std::optional<std::int64_t> global_batch_size{};
     /// The tensor parallelism of expert layers.
     std::optional<std::int64_t> expert_tp{};
     /// Ranks count through tp, cp, dp and pp, fastest first; with this, through tp, cp, pp and dp.
-    /// It is empty where they follow neither order.
+    /// Empty where they follow neither order.
     std::optional<bool> pp_before_dp = false;
 
     /// Compares the fields as they stand, and derives none.

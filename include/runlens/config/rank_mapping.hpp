@@ -13,16 +13,16 @@
 
 namespace runlens {
 
-/// It names one of the ways in which a job is divided.
+/// One of the ways in which a job is divided.
 enum class parallel_axis {
     tp, ///< The ranks along it share each layer's tensors.
-    cp, ///< They share each sequence.
-    dp, ///< They are replicas, with different data.
-    pp, ///< They are the stages of one pipeline.
-    ep  ///< They hold different experts, and are drawn from the ranks of one stage.
+    cp, ///< The ranks that share each sequence.
+    dp, ///< The replicas, with different data.
+    pp, ///< The stages of one pipeline.
+    ep  ///< The ranks with different experts, drawn from those of one stage.
 };
 
-/// It says how ranks are numbered, where that differs from what the layout implies.
+/// How ranks are numbered, where that differs from what the layout implies.
 struct rank_order {
     /// The four dense axes, fastest first. Left as they are, they follow the layout's
     /// `pp_before_dp`.
@@ -33,12 +33,12 @@ struct rank_order {
     std::optional<std::int64_t> expert_tp{};
 };
 
-/// They give a rank's index along each axis, from 0.
+/// A rank's index along each axis, from 0.
 struct rank_coordinates {
-    std::int64_t tp = 0; ///< It is the place in the tensor-parallel group.
-    std::int64_t cp = 0; ///< It is the place in the context-parallel group.
-    std::int64_t dp = 0; ///< It is the replica that the rank belongs to.
-    std::int64_t pp = 0; ///< It is the rank's pipeline stage.
+    std::int64_t tp = 0; ///< The place in the tensor-parallel group.
+    std::int64_t cp = 0; ///< The place in the context-parallel group.
+    std::int64_t dp = 0; ///< The replica that the rank belongs to.
+    std::int64_t pp = 0; ///< The rank's pipeline stage.
     std::int64_t ep = 0; ///< Follows from the others.
 
     /// Compares all five indices, `ep` included.
@@ -57,10 +57,11 @@ std::int64_t rank_at(parallel_layout const& layout, rank_coordinates const& plac
 std::vector<std::int64_t> group_of(parallel_layout const& layout, std::int64_t rank,
                                    parallel_axis axis, rank_order const& order = {});
 
-/// It says where a rank is, and which ranks it communicates with.
+/// Where a rank is, and which ranks it communicates with.
 struct rank_place {
-    rank_coordinates coordinates{}; ///< They are as `coordinates_of` gives them.
-    std::map<parallel_axis, std::vector<std::int64_t>> groups{}; ///< Its group along each axis.
+    rank_coordinates coordinates{}; ///< As `coordinates_of` gives them.
+    std::map<parallel_axis, std::vector<std::int64_t>>
+        groups{}; ///< The rank's group along each axis.
 };
 
 /// Joins `coordinates_of` with `group_of` for all five axes.

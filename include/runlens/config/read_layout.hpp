@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It finds the parallel layout in a framework's config.
+/// Finds the parallel layout in a framework's config.
 
 #include <runlens/config/config.hpp>
 #include <runlens/config/layout_dialect.hpp>

@@ -33,10 +33,10 @@ struct save_options {
     bool strict = false;
 };
 
-/// It holds a document and what was lost in writing it.
+/// A document and what was lost in writing it.
 struct serialized {
-    std::string text{}; ///< It is UTF-8, ready to be written to a file.
-    /// They name the values and comments that the text lacks.
+    std::string text{}; ///< UTF-8, ready to be written to a file.
+    /// The values and comments that the text lacks.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -3,6 +3,7 @@
 #include <runlens/config/detail/config_state.hpp>
 #include <runlens/config/detail/config_text.hpp>
 #include <runlens/config/save.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/editing/edit_plan.hpp>
 #include <runlens/format/detail/format_losses.hpp>
@@ -42,7 +43,7 @@ RUNLENS_INLINE serialized serialize_config(config const& settings, file_format f
                         {.file = settings.where().file}};
         }
         out.text = write_document(root, format);
-        out.diagnostics.push_back({"comments_lost", loss});
+        out.diagnostics.push_back({diagnostic_code::comments_lost, loss});
     }
     if (options.strict) {
         throw_if_any(out.diagnostics);

@@ -16,8 +16,8 @@
 
 namespace runlens {
 
-/// It names the parts of a layout that are to change. An empty field keeps its value, or follows
-/// from the others.
+/// The parts of a layout that are to change. An empty field keeps its value, or follows from the
+/// others.
 struct layout_change {
     std::optional<std::int64_t> dp{};                     ///< See `parallel_layout`.
     std::optional<std::int64_t> tp{};                     ///< See `parallel_layout`.
@@ -36,10 +36,10 @@ struct layout_change {
     std::optional<bool> pp_before_dp{};                   ///< See `parallel_layout`.
 };
 
-/// It says what came of writing a layout.
+/// What came of writing a layout.
 struct written_layout {
     parallel_layout layout{}; ///< As the config now reads.
-    /// They name the settings that the config could not hold.
+    /// The settings that the config could not hold.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -5,6 +5,7 @@
 #include <runlens/config/layout_keys.hpp>
 #include <runlens/config/write_layout.hpp>
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/to_value.hpp>
@@ -53,7 +54,8 @@ public:
         auto const before = stated();
         auto wanted = asked;
         if (has_batch_factors(asked)) {
-            wanted.global_batch_size.reset(); // It is a product, and is written last if need be.
+            wanted.global_batch_size
+                .reset(); // The global batch is a product, and is written last if need be.
         }
         if (dialect_->store) {
             dialect_->store(*config_, overlaid(before, asked), wanted);
@@ -225,7 +227,7 @@ inline std::vector<diagnostic> check_written(parallel_layout const& wanted,
                        {"sequence_parallel", "optimizer_shards", "expert_tp", "pp_before_dp"})) {
             throw_layout(message);
         }
-        diagnostics.push_back({"layout_not_stored", message});
+        diagnostics.push_back({diagnostic_code::layout_not_stored, message});
     }
     return diagnostics;
 }
@@ -267,7 +269,7 @@ RUNLENS_INLINE written_layout write_layout(config& settings, layout_change const
 
     auto diagnostics = detail::check_written(layout, result, dialect.name);
     if (layout.dp && detail::layout_in(changed, dialect, {}).dp != layout.dp) {
-        diagnostics.push_back({"layout_not_stored",
+        diagnostics.push_back({diagnostic_code::layout_not_stored,
                                "a config of " + dialect.name +
                                    " does not hold dp; it comes from launching " +
                                    std::to_string(result.world_size.value_or(0)) + " processes"});

@@ -3,6 +3,7 @@
 /// @file
 /// Diagnostics report faults in input that did not stop the work.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/redacted_string.hpp>
 
 #include <cstdint>
@@ -13,7 +14,7 @@ namespace runlens {
 
 /// Something that was skipped, repaired or guessed in input that could still be used.
 struct diagnostic {
-    std::string code{};        ///< Stable, for programs; listed in docs/diagnostics.md.
+    std::string code{};        ///< For programs: one of `diagnostic_code`.
     redacted_string message{}; ///< For people; names the file and the first place.
     std::int64_t count = 1;    ///< The fault occurred this many times.
 

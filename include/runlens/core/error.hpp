@@ -15,11 +15,11 @@ namespace runlens {
 
 /// Where in an input something was found. Parts that are not known are empty.
 struct location {
-    std::string file{}; ///< It is a path or a URL, or a name such as `standard input`.
+    std::string file{};                    ///< A path or a URL, or a name such as `standard input`.
     std::optional<std::uint64_t> line{};   ///< From 1.
     std::optional<std::uint64_t> column{}; ///< From 1.
     std::optional<std::uint64_t> byte{};   ///< From 0, in the text after decompression.
-    std::string key_path{}; ///< It is the place within a config, such as `model.layers[2].dim`.
+    std::string key_path{}; ///< The place within a config, such as `model.layers[2].dim`.
 };
 
 /// `file:line:column: key.path` or `file: byte N`, with the unknown parts left out.
@@ -34,7 +34,7 @@ location redact_location(location where);
 
 } // namespace detail
 
-/// It lets a program tell failures apart without reading their messages.
+/// The kinds of failure, by which a program can tell them apart without reading their messages.
 enum class error_code {
     io,               ///< A file could not be opened, read or written.
     wrong_format,     ///< The input is not the kind of file that was asked for.
@@ -64,7 +64,7 @@ public:
 
     /// Branch on this, and not on the wording of `what()`.
     [[nodiscard]] error_code code() const noexcept { return code_; }
-    /// Its parts are empty where the failure has no place in an input.
+    /// The place in an input, whose parts are empty where the failure has none.
     [[nodiscard]] location const& where() const noexcept { return parts_->where; }
     /// The message without its place.
     [[nodiscard]] std::string const& reason() const noexcept { return parts_->reason; }

@@ -31,6 +31,9 @@ struct limits {
     /// The values that one byte of a pickle may stand for through shared references, beyond the
     /// first million. Memory snapshots reach about 3.
     std::size_t pickle_growth = 100;
+    /// Traces times steps in a replay. Past it, each trace's first steps are replayed, at least
+    /// five.
+    std::size_t replayed_steps = 5120;
 };
 
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It expands the paths that users write.
+/// Expands the paths that users write.
 
 #include <runlens/core/detail/build_mode.hpp>
 

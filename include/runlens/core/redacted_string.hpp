@@ -11,7 +11,7 @@ namespace runlens {
 
 /// A `std::string` with `REDACTED` in place of the secrets in the text that it was made from.
 struct redacted_string : std::string {
-    /// It is empty.
+    /// An empty string.
     redacted_string() = default;
     /// @{
     /// @brief Any text converts, so whoever words a message need not think of secrets.

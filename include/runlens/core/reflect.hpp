@@ -23,7 +23,7 @@ namespace runlens {
 template <class T>
 concept reflectable = std::is_class_v<T> && std::is_aggregate_v<T>;
 
-/// It admits an `enum class`, and no enum that converts to `int` by itself.
+/// Admits an `enum class`, and no enum that converts to `int` by itself.
 template <class T>
 concept scoped_enum = std::is_enum_v<T> && !std::is_convertible_v<T, int>;
 

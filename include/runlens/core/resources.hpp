@@ -12,9 +12,9 @@
 
 namespace runlens {
 
-/// It holds what a process may use, which can be less than the machine has.
+/// What a process may use, which can be less than the machine has.
 struct resources {
-    std::size_t cores = 1; ///< It is at least 1, and a fractional quota is rounded up.
+    std::size_t cores = 1; ///< At least 1. A fractional quota is rounded up.
     /// This much more can be allocated; it is unknown if the system does not say.
     std::optional<std::uint64_t> available_memory_bytes{};
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It chooses how many threads the cores and the memory allow.
+/// Chooses how many threads the cores and the memory allow.
 
 #include <runlens/core/resources.hpp>
 

@@ -14,19 +14,19 @@
 
 namespace runlens {
 
-/// It describes one GPU. What its source does not report is unknown.
+/// One GPU. What the source does not report is unknown.
 struct device_info {
     std::int64_t id = 0;               ///< As the process sees it, after CUDA_VISIBLE_DEVICES.
-    std::optional<std::string> name{}; ///< It is the model, such as `NVIDIA H100 80GB HBM3`.
+    std::optional<std::string> name{}; ///< The model, such as `NVIDIA H100 80GB HBM3`.
     std::optional<std::array<int, 2>> compute_capability{}; ///< Major and minor.
-    std::optional<std::int64_t> memory_bytes{}; ///< It is the total, and not what is free.
-    /// It counts NVIDIA's SMs, or AMD's compute units.
+    std::optional<std::int64_t> memory_bytes{};             ///< The total, and not what is free.
+    /// The number of NVIDIA's SMs, or of AMD's compute units.
     std::optional<std::int64_t> multiprocessors{};
     /// The CUDA runtime reports it, and a trace does not.
     std::optional<std::int64_t> l2_cache_bytes{};
-    /// It is the peak rate of the cores, and not the current one.
+    /// The peak rate of the cores, and not the current one.
     std::optional<std::int64_t> clock_khz{};
-    std::optional<std::int64_t> memory_clock_khz{}; ///< It is the peak rate too.
+    std::optional<std::int64_t> memory_clock_khz{}; ///< The peak rate of the memory.
     /// With the memory's clock, this width gives its bandwidth.
     std::optional<std::int64_t> memory_bus_bits{};
     std::optional<std::string> uuid{};        ///< `GPU-` or `MIG-`, and 32 hex digits.
@@ -36,7 +36,7 @@ struct device_info {
     friend bool operator==(device_info const&, device_info const&) = default;
 };
 
-/// It says whether GPUs were found, and if not, why.
+/// Whether GPUs were found, and if not, why.
 enum class gpu_status {
     available,      ///< At least one device is visible.
     no_driver,      ///< No NVIDIA driver is installed.
@@ -45,11 +45,11 @@ enum class gpu_status {
     failed          ///< The runtime gave some other error, which the reason quotes.
 };
 
-/// It holds what `query_gpus` found on this machine.
+/// What `query_gpus` found on this machine.
 struct gpu_inventory {
     gpu_status status = gpu_status::no_driver; ///< Unless it is `available`, there are no devices.
     std::string reason{};                      ///< Why there are no devices; empty if there are.
-    std::vector<device_info> devices{};        ///< They are the visible ones, by id.
+    std::vector<device_info> devices{};        ///< The visible GPUs, by id.
     std::optional<std::string> driver_version{}; ///< The newest CUDA that the driver supports.
     /// The program uses this version of CUDA, such as `12.4`.
     std::optional<std::string> runtime_version{};

@@ -14,16 +14,16 @@ namespace runlens {
 /// Dense matrix operations in 10^12 a second, and memory bandwidth in 10^9 bytes a second. A format
 /// that the device has no figure for is unknown.
 struct device_peaks {
-    std::optional<double> fp64{}; ///< It is on matrix cores, where those have the format.
-    std::optional<double> fp32{}; ///< It is without TF32's rounding.
-    std::optional<double> tf32{}; ///< It is for `fp32` products that may use TF32.
-    std::optional<double> fp16{}; ///< It is without sparsity, as all of these are.
-    std::optional<double> bf16{}; ///< It also stands for a profile's one peak of no stated format.
+    std::optional<double> fp64{}; ///< On matrix cores, where those have the format.
+    std::optional<double> fp32{}; ///< Without TF32's rounding.
+    std::optional<double> tf32{}; ///< For `fp32` products that may use TF32.
+    std::optional<double> fp16{}; ///< Without sparsity, as all of these peaks are.
+    std::optional<double> bf16{}; ///< Also a profile's one peak of no stated format.
     std::optional<double> fp8{};  ///< Older devices lack it.
-    std::optional<double> int8{}; ///< It counts integer operations.
-    /// It is that of the device's own memory, in 10^9 bytes a second.
+    std::optional<double> int8{}; ///< For integer operations.
+    /// The bandwidth of the device's own memory, in 10^9 bytes a second.
     std::optional<double> bandwidth{};
-    std::string source{}; ///< It names the vendor's document, and is empty if nothing is known.
+    std::string source{}; ///< The vendor's document; empty if nothing is known.
 };
 
 namespace detail {

@@ -23,18 +23,18 @@ struct device_key {
     friend auto operator<=>(device_key const&, device_key const&) = default;
 };
 
-/// It holds what is known of the device that one rank runs on.
+/// What is known of the device that one rank runs on.
 struct device_record {
-    std::int64_t rank_id = 0;             ///< It is unique in the job.
-    std::optional<std::int64_t> server{}; ///< It is as in `device_key::server`.
+    std::int64_t rank_id = 0;             ///< Unique in the job.
+    std::optional<std::int64_t> server{}; ///< As in `device_key::server`.
     /// The table's `server_ip`, else `host_ip`, else `server_id`.
     std::optional<std::string> server_ip{};
-    std::int64_t device_id = 0; ///< It is the physical id, which is unique only on its server.
-    /// It is as the table has it; `check_addresses` checks its form.
+    std::int64_t device_id = 0; ///< The physical id, which is unique only on its server.
+    /// As the table has it; `check_addresses` checks its form.
     std::optional<std::string> device_ip{};
-    /// It is empty until `device_registry::record_graph_names` sets it.
+    /// Empty until `device_registry::record_graph_names` sets it.
     std::vector<std::string> graph_names{};
-    std::int64_t total_step_num = 0; ///< It is 0 until `device_registry::record_steps` sets it.
+    std::int64_t total_step_num = 0; ///< 0 until `device_registry::record_steps` sets it.
 
     /// The recorded steps and graph names must match too.
     friend bool operator==(device_record const&, device_record const&) = default;

@@ -34,7 +34,7 @@ public:
     /// There is one device for each rank.
     [[nodiscard]] std::size_t device_count() const { return by_rank_.size(); }
 
-    /// It is 0 for a 2.0 table, which lists no servers.
+    /// The number of servers; 0 for a 2.0 table, which lists none.
     [[nodiscard]] std::size_t server_count() const { return server_count_; }
 
     /// The ranks are in ascending order.

@@ -3,6 +3,7 @@
 #include <runlens/config/detail/config_state.hpp>
 #include <runlens/core/detail/rank_gaps.hpp>
 #include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/device/device_registry.hpp>
 #include <runlens/format/detail/document.hpp>
@@ -119,7 +120,7 @@ RUNLENS_INLINE std::vector<diagnostic> device_registry::diagnostics() const {
     auto found = diagnostics_;
     if (auto const gaps = detail::describe_missing_ranks(
             rank_ids(), by_rank_.empty() ? 0 : by_rank_.rbegin()->first)) {
-        found.push_back({"ranks_missing", "no device for " + *gaps});
+        found.push_back({diagnostic_code::ranks_missing, "no device for " + *gaps});
     }
     return found;
 }
@@ -133,8 +134,8 @@ RUNLENS_INLINE void device_registry::add(detail::table_entries entries) {
     }
     for (auto const& id : entries.server_ids) {
         if (id && !server_ids_.insert(*id).second) {
-            diagnostics_.push_back(
-                {"server_repeated", "server " + std::to_string(server_count_) +
+            diagnostics_.push_back({diagnostic_code::server_repeated,
+                                    "server " + std::to_string(server_count_) +
                                         " has the same server_id as an earlier one, " + *id +
                                         "; they are kept apart"});
         }

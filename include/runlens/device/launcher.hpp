@@ -12,7 +12,7 @@
 
 namespace runlens {
 
-/// It says whose environment variables placed this process.
+/// Whose environment variables placed this process.
 enum class launcher_kind {
     none,      ///< No launcher left a sign, so the process is alone.
     torchrun,  ///< `RANK` and `WORLD_SIZE` are set.
@@ -27,14 +27,14 @@ enum class launcher_kind {
 struct launch_info {
     /// All the figures come from this one, and are unknown where it is silent.
     launcher_kind launcher = launcher_kind::none;
-    std::optional<std::int64_t> rank = 0;       ///< It is this process's index in the job, from 0.
-    std::optional<std::int64_t> world_size = 1; ///< It counts the processes of the job.
-    std::optional<std::int64_t> local_rank = 0; ///< It is this process's index on its node.
-    std::optional<std::int64_t> local_size = 1; ///< It counts the processes on this node.
-    std::optional<std::int64_t> node_rank = 0;  ///< It is this node's index in the job.
+    std::optional<std::int64_t> rank = 0;       ///< This process's index in the job, from 0.
+    std::optional<std::int64_t> world_size = 1; ///< The number of processes of the job.
+    std::optional<std::int64_t> local_rank = 0; ///< This process's index on its node.
+    std::optional<std::int64_t> local_size = 1; ///< The number of processes on this node.
+    std::optional<std::int64_t> node_rank = 0;  ///< This node's index in the job.
     /// If the launcher does not say, every node is taken to be like this one.
     std::optional<std::int64_t> num_nodes = 1;
-    /// They report bad variables, and a node count that was assumed.
+    /// Bad variables, and a node count that was assumed.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/device/device_record.hpp>
 #include <runlens/device/device_registry.hpp>
@@ -44,10 +45,10 @@ public:
     launch_info read() && {
         auto info = innermost();
         if (info.rank && info.world_size && info.rank >= info.world_size) {
-            diagnostics_.push_back({"bad_variable", "the launcher's rank " +
-                                                        std::to_string(*info.rank) +
-                                                        " is not below its world size " +
-                                                        std::to_string(*info.world_size)});
+            diagnostics_.push_back({diagnostic_code::bad_variable,
+                                    "the launcher's rank " + std::to_string(*info.rank) +
+                                        " is not below its world size " +
+                                        std::to_string(*info.world_size)});
         }
         if (!info.num_nodes) {
             info.num_nodes = count_nodes(info);
@@ -80,8 +81,9 @@ private:
         }
         auto const value = parse_integer(trim(entry->second));
         if (!value || *value < 0) {
-            diagnostics_.push_back({"bad_variable", entry->first + " is '" + entry->second +
-                                                        "', which is no whole number from 0"});
+            diagnostics_.push_back(
+                {diagnostic_code::bad_variable,
+                 entry->first + " is '" + entry->second + "', which is no whole number from 0"});
             return std::nullopt;
         }
         return value;
@@ -163,8 +165,8 @@ private:
             try {
                 place_by_table(info, load_rank_table(file->second).registry);
             } catch (error const& failure) {
-                diagnostics_.push_back(
-                    {"bad_variable", file->first + " cannot be used: " + failure.what()});
+                diagnostics_.push_back({diagnostic_code::bad_variable,
+                                        file->first + " cannot be used: " + failure.what()});
             }
         }
         return info;
@@ -194,7 +196,7 @@ private:
             *info.world_size % *info.local_size != 0) {
             return std::nullopt;
         }
-        diagnostics_.push_back({"node_count_assumed",
+        diagnostics_.push_back({diagnostic_code::node_count_assumed,
                                 "the launcher gives no node count, so every node is taken to run " +
                                     std::to_string(*info.local_size) +
                                     " processes, as this one does"});

@@ -14,10 +14,10 @@
 
 namespace runlens {
 
-/// It holds a table of any version in one form.
+/// A table of any version in one form.
 struct rank_table {
-    std::string version{};      ///< As the file states it, else as its shape implies.
-    device_registry registry{}; ///< It has a record for each device that the table lists.
+    std::string version{};                 ///< As the file states it, else as its shape implies.
+    device_registry registry{};            ///< A record for each device that the table lists.
     std::vector<diagnostic> diagnostics{}; ///< These include the registry's.
 };
 

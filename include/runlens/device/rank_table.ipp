@@ -3,6 +3,7 @@
 #include <runlens/config/detail/config_state.hpp>
 #include <runlens/config/detail/json_config.hpp>
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/redacted_string.hpp>
 #include <runlens/device/detail/table_entries.hpp>
@@ -62,7 +63,7 @@ inline void check_stated_count(table_node const& root, std::string_view key, std
     if (stated && parse_integer<std::size_t>(trim(*stated)) != found) {
         auto const member = required_member(root, key);
         diagnostics.push_back(
-            {"count_mismatch",
+            {diagnostic_code::count_mismatch,
              located(location_of(member.node.notes, member.path),
                      "it says " + *stated + ", but the table lists " + std::to_string(found))});
     }
@@ -90,7 +91,7 @@ RUNLENS_INLINE rank_table read_rank_table(config const& table) {
     check_stated_count(root, "rank_count", result.registry.device_count(), result.diagnostics);
     if (result.registry.device_count() == 0) {
         result.diagnostics.push_back(
-            {"no_devices", located({.file = file}, "the table lists no device")});
+            {diagnostic_code::no_devices, located({.file = file}, "the table lists no device")});
     }
     return result;
 }
@@ -105,10 +106,10 @@ RUNLENS_INLINE std::vector<diagnostic> check_addresses(device_registry const& re
         in6_addr parsed{};
         if (device.device_ip && ::inet_pton(AF_INET, device.device_ip->c_str(), &parsed) != 1 &&
             ::inet_pton(AF_INET6, device.device_ip->c_str(), &parsed) != 1) {
-            found.push_back({"bad_address", "rank " + std::to_string(device.rank_id) +
-                                                " on server " + device.server_ip.value_or("?") +
-                                                ": device_ip '" + *device.device_ip +
-                                                "' is no IP address"});
+            found.push_back({diagnostic_code::bad_address,
+                             "rank " + std::to_string(device.rank_id) + " on server " +
+                                 device.server_ip.value_or("?") + ": device_ip '" +
+                                 *device.device_ip + "' is no IP address"});
         }
     }
     return found;

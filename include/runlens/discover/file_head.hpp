@@ -20,7 +20,7 @@ struct file_head {
     std::string name{}; ///< For messages.
     /// For a reader that opens the file, or others beside it, itself. A stream has none.
     std::optional<std::filesystem::path> path{};
-    std::string head{}; ///< Its first `head_bytes`, after decompression.
+    std::string head{}; ///< The file's first `head_bytes`, after decompression.
 };
 
 } // namespace runlens

@@ -17,10 +17,10 @@ struct bind_options {
     bool allow_unknown_keys = false;
 };
 
-/// It describes one value that did not fit.
+/// One value that did not fit.
 struct binding_fault {
-    location where{};      ///< It has the key path, and the file and line where they are known.
-    std::string message{}; ///< It says what is wrong, without the place.
+    location where{};      ///< The key path, and the file and line where they are known.
+    std::string message{}; ///< What is wrong, without the place.
 };
 
 /// Every value that did not fit its type. `what()` has a line for each, up to 50.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It writes a table for spreadsheets.
+/// Writes a table for spreadsheets.
 
 #include <runlens/format/table.hpp>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/detail/unicode.hpp>
 #include <runlens/format/csv.hpp>
 #include <runlens/format/detail/cell_text.hpp>
 #include <runlens/format/detail/quoting.hpp>
@@ -11,19 +13,30 @@
 namespace runlens {
 namespace detail {
 
-inline std::string csv_field(std::string_view raw, bool is_number) {
-    auto text = defuse_controls(raw, U"\t\r\n");
-    if (!is_number && text.find_first_of("=+-@\t\r") == 0) {
-        text.insert(0, "'");
+inline void append_csv_text(std::string& out, std::string_view raw) {
+    auto const needs_no_quotes = [](unsigned char c) {
+        return (c == ',' ? 0 : 1) & (c == '"' ? 0 : 1) & (c == '\r' ? 0 : 1) & (c == '\n' ? 0 : 1);
+    };
+    auto const defused = defuse_controls(raw, U"\t\r\n");
+    std::string_view text = defused;
+    bool const is_quoted = plain_prefix(text, needs_no_quotes) < text.size();
+    out += is_quoted ? "\"" : "";
+    out += !text.empty() && contains("=+-@\t\r", text.substr(0, 1)) ? "'" : "";
+    for (auto quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
+        out.append(text.substr(0, quote + 1)) += '"';
+        text.remove_prefix(quote + 1);
     }
-    if (text.find_first_of(",\"\r\n") == std::string::npos) {
-        return text;
+    out.append(text).append(is_quoted ? "\"" : "");
+}
+
+inline void append_csv_cell(std::string& out, boost::json::value const& cell) {
+    if (cell.is_string()) {
+        append_csv_text(out, cell.get_string());
+    } else if (cell.is_structured()) {
+        append_csv_text(out, cell_text(cell));
+    } else {
+        append_scalar(out, cell);
     }
-    std::string quoted = "\"";
-    for (char const c : text) {
-        quoted.append(c == '"' ? 2 : 1, c);
-    }
-    return quoted + '"';
 }
 
 } // namespace detail
@@ -32,14 +45,15 @@ RUNLENS_INLINE std::string to_csv(table const& data) {
     std::string out;
     char const* separator = "";
     for (auto const& name : data.columns) {
-        out += std::exchange(separator, ",") + detail::csv_field(name, false);
+        out += std::exchange(separator, ",");
+        detail::append_csv_text(out, name);
     }
     out += '\n';
     for (auto const& row : data.rows) {
         separator = "";
         for (auto const& cell : row) {
             out += std::exchange(separator, ",");
-            out += detail::csv_field(detail::cell_text(cell), cell.is_number());
+            detail::append_csv_cell(out, cell);
         }
         // Readers skip a blank line, which would lose the row.
         out += row.size() == 1 && detail::cell_text(row[0]).empty() ? "\"\"\n" : "\n";

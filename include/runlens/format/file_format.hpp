@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It tells a config's format from its file name.
+/// Tells a config's format from its file name.
 
 #include <runlens/core/detail/build_mode.hpp>
 
@@ -11,9 +11,9 @@ namespace runlens {
 
 /// Configs and structs are read and written in these formats.
 enum class file_format {
-    json, ///< It needs only Boost.
+    json, ///< Needs only Boost.
     yaml, ///< Reading it needs libyaml.
-    toml  ///< It cannot hold null; reading it needs toml++.
+    toml  ///< Cannot hold null. Reading it needs toml++.
 };
 
 /// By the extension, in any letter case. Throws if it is none of `.json`, `.yaml`, `.yml`, `.toml`.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It fills a struct from a Boost.JSON tree.
+/// Fills a struct from a Boost.JSON tree.
 
 #include <runlens/format/binding.hpp>
 #include <runlens/format/detail/binding/binder.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It writes any supported value as JSON.
+/// Writes any supported value as JSON.
 
 // Boost.JSON's serializer prints 0.1 as 1E-1, passes bad UTF-8 on, and treats NaN differently from
 // version to version, so runlens prints the tree itself.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/detail/suggest.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/detail/scalar_text.hpp>
@@ -10,7 +11,9 @@
 #include <cmath>
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 namespace runlens::detail {
 
@@ -45,18 +48,19 @@ private:
             append_quoted(out_, value.get_string());
         } else if (value.is_double() && !std::isfinite(value.get_double())) {
             write_non_finite(value);
+        } else if (value.is_null()) {
+            out_ += "null";
         } else {
-            out_ += value.is_null() ? "null" : scalar_text(value);
+            append_scalar(out_, value);
         }
     }
 
     void write(boost::json::key_value_pair const& member, std::size_t depth) {
         append_quoted(out_, member.key());
         out_ += is_spread(options_, depth - 1) ? ": " : ":";
-        auto const outer_size = key_path_.size();
-        key_path_.append(outer_size > 0 ? "." : "").append(member.key());
+        keys_.push_back(member.key());
         write(member.value(), depth);
-        key_path_.resize(outer_size);
+        keys_.pop_back();
     }
 
     template <class Items>
@@ -78,14 +82,14 @@ private:
         if (!options_.non_finite_as_null) {
             throw error{error_code::unsupported,
                         "JSON cannot hold " + scalar_text(value),
-                        {.key_path = key_path_}};
+                        {.key_path = joined(keys_, ".")}};
         }
         out_ += "null";
     }
 
     json_options options_;
     std::string out_;
-    std::string key_path_;
+    std::vector<std::string_view> keys_; ///< Down to the value that is being written.
 };
 
 RUNLENS_INLINE std::string print_json(boost::json::value const& value, json_options const& options,

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It lets a type of your own be read and written in every format.
+/// Lets a type of your own be read and written in every format.
 
 #include <runlens/core/version.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It turns structs into rows and columns.
+/// Turns structs into rows and columns.
 
 #include <runlens/core/detail/struct_fields.hpp>
 #include <runlens/core/reflect.hpp>

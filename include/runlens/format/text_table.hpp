@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It prints a table for a terminal.
+/// Prints a table for a terminal.
 
 #include <runlens/format/table.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It turns a struct into a Boost.JSON tree, from which every format is written.
+/// Turns a struct into a Boost.JSON tree, from which every format is written.
 
 #include <runlens/format/detail/type_traits.hpp>
 #include <runlens/format/detail/value_forms.hpp>

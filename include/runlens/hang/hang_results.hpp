@@ -24,10 +24,11 @@ enum class hang_verdict {
 /// Why the waits end at a rank.
 enum class hang_cause {
     never_joined,      ///< Others wait for it, and it has nothing unfinished: its host stopped.
-    stopped_on_device, ///< It enqueued a collective, and its device never ran or finished that.
+    stopped_on_device, ///< The rank enqueued a collective, and its device never ran or finished
+                       ///< that.
     no_dump,           ///< Others wait only for it, and it left no usable dump.
-    other_collective,  ///< It called another operation, size or type than most of its group.
-    other_order        ///< It skipped a collective, or took two in another order than most.
+    other_collective,  ///< The rank called another operation, size or type than most of its group.
+    other_order        ///< The rank skipped a collective, or took two in another order than most.
 };
 
 /// Why no rank can be named.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It writes files so that no reader sees half of one.
+/// Writes files so that no reader sees half of one.
 
 #include <runlens/core/detail/build_mode.hpp>
 
@@ -24,7 +24,7 @@ public:
     explicit atomic_file(std::filesystem::path const& path);
 
     /// @{
-    /// @brief It owns its descriptor, so it cannot be copied.
+    /// @brief The file owns its descriptor, so it cannot be copied.
     atomic_file(atomic_file const&) = delete;
     atomic_file& operator=(atomic_file const&) = delete;
     /// @}

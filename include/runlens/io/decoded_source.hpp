@@ -1,9 +1,9 @@
 #pragma once
 
 /// @file
-/// It decompresses a source as it is read. Needs zlib. Define RUNLENS_WITH_ISAL to inflate with
-/// ISA-L instead, and RUNLENS_WITH_ZSTD to read zstd; the Meson dependency does so where it finds
-/// them. It defines RUNLENS_WITH_SQLITE too, which adds the readers of databases.
+/// Decompresses a source as it is read. Needs zlib. Define RUNLENS_WITH_ISAL to inflate with ISA-L
+/// instead, and RUNLENS_WITH_ZSTD to read zstd; the Meson dependency does so where it finds them.
+/// That dependency defines RUNLENS_WITH_SQLITE too, which adds the readers of databases.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/core/limits.hpp>

@@ -30,7 +30,7 @@ struct gcs_options {
     std::chrono::milliseconds first_delay{200}; ///< Doubles with each retry.
 };
 
-/// It lists and downloads objects, and never writes one.
+/// Lists and downloads objects, and never writes one.
 class gcs_storage final : public remote_storage {
 public:
     /// Takes from `variables` what the options leave empty. It makes no request.

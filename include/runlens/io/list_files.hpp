@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It walks a folder in an order that does not depend on the file system.
+/// Walks a folder in an order that does not depend on the file system.
 
 #include <runlens/core/diagnostic.hpp>
 
@@ -10,11 +10,11 @@
 
 namespace runlens {
 
-/// It holds what `list_files` found, and what it passed over.
+/// What `list_files` found, and what it passed over.
 struct file_listing {
     std::vector<std::filesystem::path> files{};   ///< In path order.
     std::vector<diagnostic> diagnostics{};        ///< There is one for each entry that was skipped.
-    std::vector<std::filesystem::path> skipped{}; ///< They are those entries.
+    std::vector<std::filesystem::path> skipped{}; ///< The entries that were passed over.
 };
 
 /// The regular files below `folder`. Symbolic links are followed, and a file or folder that several

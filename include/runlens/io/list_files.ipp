@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/io/list_files.hpp>
@@ -62,7 +63,7 @@ RUNLENS_INLINE file_listing list_files(std::filesystem::path const& folder) {
         if (!problem.empty()) {
             listing.skipped.push_back(path);
             listing.diagnostics.push_back(
-                {"file_skipped", path.string() + ": " + problem + "; skipped"});
+                {diagnostic_code::file_skipped, path.string() + ": " + problem + "; skipped"});
         }
     }
     return listing;

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads a small file whole.
+/// Reads a small file whole.
 
 #include <runlens/core/limits.hpp>
 

@@ -2,6 +2,7 @@
 
 #include <runlens/analysis/coverage.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/job/caveat.hpp>
 #include <runlens/job/detail/finding_wording.hpp>
 #include <runlens/job/detail/findings.hpp>
@@ -15,7 +16,8 @@ namespace runlens {
 namespace detail {
 
 inline bool tells_of_a_cut_file(diagnostic const& found) {
-    return found.code == "truncated" || found.code == "corrupt_stream";
+    return found.code == diagnostic_code::truncated ||
+           found.code == diagnostic_code::corrupt_stream;
 }
 
 inline bool is_of_idle_time(finding const& found) {

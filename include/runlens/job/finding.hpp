@@ -11,9 +11,9 @@
 
 namespace runlens {
 
-/// It names one of the greatest losses of time in a job.
+/// One of the greatest losses of time in a job.
 struct finding {
-    sink_kind kind = sink_kind::data_loader; ///< It says what the time was lost to.
+    sink_kind kind = sink_kind::data_loader; ///< What the time was lost to.
     nanoseconds time_ns = 0;                 ///< Summed over all devices of all ranks.
     double share = 0; ///< Of the job's whole steps, or else of the devices' spans.
     trace_view view = trace_view::idle; ///< This view has the details.

@@ -18,12 +18,12 @@ struct job_progress {
     std::size_t files_done = 0;   ///< Work on this many files has ended.
     std::size_t files = 0;        ///< This many files are to be read in all.
     std::uint64_t bytes_done = 0; ///< This much of `bytes` has been read so far.
-    std::uint64_t bytes = 0;      ///< It is the size of all the files together.
+    std::uint64_t bytes = 0;      ///< The size of all the files together.
 };
 
 /// These options hold for every function that reads many traces.
 struct job_options {
-    read_options read{}; ///< They apply to each file.
+    read_options read{}; ///< How each file is read.
     /// Files read at once. Threads to spare inflate a file, read a plain one in parts, and share
     /// its analyses. 0 chooses by `worker_count`. The result does not depend on it.
     std::size_t threads = 0;

@@ -13,23 +13,23 @@
 
 namespace runlens {
 
-/// It holds the result for one trace.
+/// The result for one trace.
 template <class Result>
 struct rank_result {
     std::int64_t rank = 0;                      ///< Several traces may have the same one.
-    rank_origin rank_from = rank_origin::order; ///< It says how far the number can be trusted.
+    rank_origin rank_from = rank_origin::order; ///< How far the number can be trusted.
     std::string file{};       ///< Several ranks share the path if the file holds several processes.
     Result result{};          ///< The caller's analysis returned this.
     std::int64_t capture = 0; ///< Which of several recordings of the same ranks, from 0.
 };
 
-/// It holds a result for each trace of a job.
+/// A result for each trace of a job.
 template <class Result>
 struct job_result {
-    /// It is the greatest that any trace states, and is unknown if none does.
+    /// The greatest world size that any trace states; unknown if none does.
     std::optional<std::int64_t> world_size{};
     std::vector<rank_result<Result>> ranks{}; ///< By rank, then path. Every file keeps its row.
-    /// They come from finding, reading and numbering the files.
+    /// Faults in finding, reading and numbering the files.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It adds to each straggler its server and its place in the layout.
+/// Adds to each straggler its server and its place in the layout.
 
 #include <runlens/config/parallel_layout.hpp>
 #include <runlens/config/rank_mapping.hpp>

@@ -11,7 +11,7 @@
 
 namespace runlens {
 
-/// It says where a trace's rank came from, most trusted first.
+/// Where a trace's rank came from, most trusted first.
 enum class rank_origin {
     distributed_info, ///< The trace states it.
     path,             ///< The name of the file or of a folder gives it.

@@ -14,7 +14,7 @@ namespace runlens {
 
 /// One step of the whole job.
 struct run_step {
-    std::int64_t capture = 0; ///< It is the recording that the step lies in, from 0.
+    std::int64_t capture = 0; ///< The recording that the step lies in, from 0.
     std::int64_t step = 0;    ///< The number is unique only within its capture.
     nanoseconds time_ns = 0;  ///< The longest step time over the ranks.
     /// What the mean device did meanwhile; unknown without device events.
@@ -23,9 +23,9 @@ struct run_step {
     bool cut_short = false;  ///< On any rank. Means and gates leave it out.
     /// Of a server's batch, where the traces give them.
     std::optional<serving_phase> phase{};
-    /// It counts a batch's requests, where the traces give them.
+    /// The number of a batch's requests, where the traces give them.
     std::optional<std::int64_t> batch_size{};
-    /// It counts a batch's tokens, where the traces give them.
+    /// The number of a batch's tokens, where the traces give them.
     std::optional<std::int64_t> tokens{};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It shares the reading of a job's traces among several processes.
+/// Shares the reading of a job's traces among several processes.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/job/process_team.hpp>

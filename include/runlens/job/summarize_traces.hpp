@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It goes from trace files to a summary, as `runlens trace` does.
+/// From trace files to a summary, as `runlens trace` goes.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/job/summary_options.hpp>

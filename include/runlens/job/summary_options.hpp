@@ -14,8 +14,8 @@ namespace runlens {
 
 /// These options cover each stage, from reading files to judging stragglers.
 struct summary_options {
-    job_options job{};           ///< They say how the files are read.
-    analysis_options analysis{}; ///< They apply to every rank alike.
+    job_options job{};           ///< How the files are read.
+    analysis_options analysis{}; ///< How every rank is analysed.
     /// The views to fill in, besides those that always are.
     std::set<trace_view> views{};
     /// The ranks to keep; all, if empty.

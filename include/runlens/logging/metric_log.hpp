@@ -42,7 +42,7 @@ public:
     explicit metric_log(std::filesystem::path const& folder, metric_log_options options = {});
 
     /// @{
-    /// @brief It owns its files, so it cannot be copied or moved.
+    /// @brief The log owns its files, so it cannot be copied or moved.
     metric_log(metric_log const&) = delete;
     metric_log& operator=(metric_log const&) = delete;
     /// @}

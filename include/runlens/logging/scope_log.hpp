@@ -22,15 +22,15 @@ namespace runlens {
 
 /// Another profiler that is told of each scope, on the scope's own thread: see logging/nvtx.hpp.
 struct scope_listener {
-    /// It is called as a scope starts, unless null. The name lasts only for the call.
+    /// Called as a scope starts, unless null. The name lasts only for the call.
     void (*begin)(char const* name) = nullptr;
-    /// It is called as the scope ends, unless null.
+    /// Called as the scope ends, unless null.
     void (*end)() = nullptr;
 };
 
 /// These options name the rank, and bound what timing may cost.
 struct scope_log_options {
-    /// It goes into the file's name. By default it is the launcher's, or else 0.
+    /// The rank in the file's name. By default the launcher's, or else 0.
     std::optional<std::int64_t> rank{};
     /// The launcher's counts too, unless `rank` is given; the greater is written.
     std::optional<std::int64_t> world_size{};
@@ -75,7 +75,7 @@ public:
         : scope_log{folder, options, detect_launch()} {}
 
     /// @{
-    /// @brief Its thread and its scopes point to it, so it cannot be copied or moved.
+    /// @brief The log's thread and scopes point to it, so it cannot be copied or moved.
     scope_log(scope_log const&) = delete;
     scope_log& operator=(scope_log const&) = delete;
     /// @}

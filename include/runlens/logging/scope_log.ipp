@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/logging/detail/tick_clock.hpp>
 #include <runlens/logging/scope_log.hpp>
 
@@ -55,7 +56,7 @@ RUNLENS_INLINE std::vector<diagnostic> scope_log::diagnostics() const {
     std::vector<diagnostic> found;
     file_.report(found);
     if (auto const dropped = queues_.dropped(); dropped > 0) {
-        found.push_back({"scopes_dropped",
+        found.push_back({diagnostic_code::scopes_dropped,
                          "a scope was left out, as scopes came faster than they were written; "
                          "time fewer, or raise queue_size",
                          dropped});

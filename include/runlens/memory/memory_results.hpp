@@ -82,11 +82,12 @@ enum class failure_cause {
 
 /// The last request that failed.
 struct memory_failure {
-    failure_cause cause = failure_cause::live_tensors; ///< See docs/definitions.md for the rule.
-    std::int64_t requested_bytes = 0;                  ///< As the allocator rounded it.
-    std::optional<std::int64_t> device_free_bytes{};   ///< What the driver still had.
-    memory_moment moment{};                            ///< The state when the request failed.
-    std::int64_t failures = 1;                         ///< How many requests failed in all.
+    failure_cause cause =
+        failure_cause::live_tensors;  ///< See docs/definitions/verdicts.md for the rule.
+    std::int64_t requested_bytes = 0; ///< As the allocator rounded it.
+    std::optional<std::int64_t> device_free_bytes{}; ///< What the driver still had.
+    memory_moment moment{};                          ///< The state when the request failed.
+    std::int64_t failures = 1;                       ///< How many requests failed in all.
     bool went_on = false;    ///< Allocations follow, so the program caught the error.
     bool was_capped = false; ///< The device had room, so a limit on the process refused it.
     /// An earlier step shows all that a step needs. Otherwise `cause` is of this request alone.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/core/path.hpp>
@@ -210,7 +211,7 @@ private:
         for (auto const& source : run.sources) {
             if (run_folder_of(source.location) != folder) {
                 result_.diagnostics.push_back(
-                    {"folders_joined",
+                    {diagnostic_code::folders_joined,
                      "event files of " + folder + " and " + run_folder_of(source.location) +
                          " are read as one run, so tags that they share are mixed"});
                 break;

@@ -28,7 +28,7 @@ enum class resume_policy {
 
 /// These options choose which points are read, and how they are reduced.
 struct metrics_options {
-    /// It reduces each series to its figure in `metric_run::metrics`.
+    /// How each series is reduced to its figure in `metric_run::metrics`.
     aggregation aggregate = aggregation::last;
     /// RE2 patterns that match from the start of a name. Exclude beats include; none admits all.
     std::vector<std::string> include{};
@@ -38,41 +38,41 @@ struct metrics_options {
     std::optional<std::int64_t> warmup_steps{};
     /// By default, the branch that a restart abandoned is left out.
     resume_policy resume = resume_policy::drop_abandoned;
-    /// It keeps every point in `metric_run::series`, at a cost in memory.
+    /// Keeps every point in `metric_run::series`, at a cost in memory.
     bool keep_series = false;
-    /// It checks the records of event files and wandb logs against their CRCs.
+    /// Checks the records of event files and wandb logs against their CRCs.
     bool verify_checksums = true;
-    bool strict = false; ///< It makes the first diagnostic an error.
+    bool strict = false; ///< Makes the first diagnostic an error.
     /// For `gs://` locations: `std::make_shared<gcs_storage>()`.
     std::shared_ptr<remote_storage const> remote{};
     /// For `${...}` in a config's locations. They beat the environment.
     environment variables{};
-    /// They bound the size of a record, a profile and what a file inflates to.
+    /// Bounds on the size of a record, a profile and what a file inflates to.
     runlens::limits limits{};
 };
 
-/// It is one value of a series.
+/// One value of a series.
 struct metric_point {
-    std::int64_t step = 0; ///< It need not rise from point to point, as a resumed run goes back.
-    double value = 0;      ///< It may be NaN or infinite.
+    std::int64_t step = 0; ///< Steps need not rise from point to point, as a resumed run goes back.
+    double value = 0;      ///< May be NaN or infinite.
     std::optional<double> wall_time{}; ///< Unix seconds.
 
     /// A point whose value is NaN equals no point.
     friend bool operator==(metric_point const&, metric_point const&) = default;
 };
 
-/// It is a file that a run's numbers were read from.
+/// A file that a run's numbers were read from.
 struct metric_source {
-    std::string location{};                       ///< It is a local path or a URL.
+    std::string location{};                       ///< A local path or a URL.
     format_type format = format_type::json_lines; ///< The content decides it.
 };
 
-/// It holds the numbers of one run, which may come from several files.
+/// The numbers of one run, which may come from several files.
 struct metric_run {
-    std::vector<metric_source> sources{}; ///< They are in the order in which they were read.
+    std::vector<metric_source> sources{}; ///< The files, in the order in which they were read.
     /// All finite. A metric that has no such value is left out.
     std::map<std::string, double> metrics{};
-    /// They hold what is text and no series, such as settings, with secrets redacted.
+    /// What is text and no series, such as settings, with secrets redacted.
     std::map<std::string, std::string> dimensions{};
     /// In the order written, with `keep_series`.
     std::map<std::string, std::vector<metric_point>> series{};
@@ -84,12 +84,12 @@ struct metric_run {
     std::optional<std::int64_t> first_step{};
 };
 
-/// It holds all the runs that were found.
+/// All the runs that were found.
 struct metrics_result {
-    int schema = schema_version; ///< It tells a reader of the JSON which form to expect.
+    int schema = schema_version;               ///< The version of the JSON's form.
     aggregation aggregate = aggregation::last; ///< The runs' series were reduced by this.
     std::vector<metric_run> runs{};            ///< A run's index here goes into its `run_uuid`.
-    /// They name the files and the records that were skipped or repaired.
+    /// The files and the records that were skipped or repaired.
     std::vector<diagnostic> diagnostics{};
 };
 

@@ -15,22 +15,22 @@ namespace runlens {
 
 /// A row of the table `metric_history` holds one metric of one run.
 struct metric_history_row {
-    std::string job_uuid{};   ///< It is the `run_uuid`, which differs for each run of a job.
-    std::string metric_key{}; ///< It is a key of `metric_run::metrics`.
-    double metric_value = 0;  ///< It is always finite.
+    std::string job_uuid{};   ///< The `run_uuid`, which differs for each run of a job.
+    std::string metric_key{}; ///< A key of `metric_run::metrics`.
+    double metric_value = 0;  ///< Always finite.
 };
 
 /// A row of the table `metadata_history` holds one dimension of one run.
 struct metadata_history_row {
-    std::string job_uuid{};       ///< It is the same as in that run's metric rows.
-    std::string metadata_key{};   ///< It is a key of `metric_run::dimensions`.
-    std::string metadata_value{}; ///< It is text, even where it spells a number.
+    std::string job_uuid{};       ///< The same id as in that run's metric rows.
+    std::string metadata_key{};   ///< A key of `metric_run::dimensions`.
+    std::string metadata_value{}; ///< Text, even where it spells a number.
 };
 
 /// Each field has the name of the table that its rows are for.
 struct xlml_rows {
-    std::vector<metric_history_row> metric_history{};     ///< They are by run, and then by key.
-    std::vector<metadata_history_row> metadata_history{}; ///< They are in the same order.
+    std::vector<metric_history_row> metric_history{};     ///< The metrics, by run and then by key.
+    std::vector<metadata_history_row> metadata_history{}; ///< The dimensions, in the same order.
 };
 
 /// XLML's id: SHA-256 of the job's id followed by the run's index. There `a1` with 1 collides with

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// What to change in a job, in order of gain. docs/advising.md lists the rules.
+/// What to change in a job, in order of gain. docs/definitions/replay.md lists the rules.
 
 #include <runlens/replay/advice/advice.hpp>
 #include <runlens/replay/advice/advice_rule.hpp>

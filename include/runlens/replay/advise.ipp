@@ -126,13 +126,24 @@ RUNLENS_INLINE job_advice advise(replay_graph const& graph, advice_options const
                       .caveats = replay.caveats,
                       .diagnostics = replay.summary.diagnostics,
                       .unprofiled_step_ns = detail::unprofiled_step_of(replay.summary)};
-    if (auto const declined = detail::reason_to_decline(replay, replay.unchanged)) {
+    detail::gain_meter const meter{replay};
+    auto declined = detail::reason_to_decline(replay, replay.unchanged);
+    // Gains are of the profiled steps, so those must be like the ones that were timed.
+    auto const slowdown =
+        detail::ratio(meter.step(), result.unprofiled_step_ns.value_or(0)).value_or(1);
+    if (!declined && slowdown > 3) {
+        declined = detail::replay_wording::unlike_timed_steps(slowdown);
+    } else if (slowdown > 1.5) {
+        result.caveats.insert(result.caveats.begin(),
+                              "The gains may be too high: " +
+                                  detail::replay_wording::unlike_timed_steps(slowdown) + '.');
+    }
+    if (declined) {
         for (auto const& rule : options.rules) {
             result.checks.push_back({rule.kind, check_outcome::cannot_tell, declined});
         }
         return result;
     }
-    detail::gain_meter const meter{replay};
     result.profiler_ns = result.step_ns - meter.step();
     auto [evidence, parts] = detail::gather_evidence(replay, meter.step());
     std::vector<detail::candidate> candidates;

@@ -12,7 +12,7 @@
 
 namespace runlens {
 
-/// It says what a change acts on, and so which of its fields matter.
+/// What a change acts on, and so which of its fields matter.
 enum class job_change_kind {
     kernel,        ///< Device events whose name contains `text` take `factor` times as long.
     host,          ///< So does the host's working time in ranges whose name contains `text`.
@@ -30,11 +30,11 @@ enum class job_change_kind {
     precision, ///< `text` is `bf16` or `fp16` for autocast, or `tf32` for products alone.
 };
 
-/// It is one supposition for the replay. `parse_change` makes one from text.
+/// One supposition for the replay. `parse_change` makes one from text.
 struct job_change {
     /// Fields that the kind does not use are ignored.
     job_change_kind kind = job_change_kind::kernel;
-    std::string text{};    ///< It is a part of a name, or the whole name of a category.
+    std::string text{};    ///< A part of a name, or the whole name of a category.
     double factor = 1;     ///< From 0 to a million.
     std::int64_t rank = 0; ///< Only the kind `rank` uses it.
 

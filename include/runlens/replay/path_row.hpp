@@ -25,11 +25,11 @@ enum class path_kind : std::uint8_t {
 /// The critical path's time in one thing on one rank.
 struct path_row {
     std::int64_t rank = 0;              ///< The path ran on this rank for that time.
-    path_kind kind = path_kind::kernel; ///< It tells what `name` names.
-    /// It is a total in a `critical_path`, and for the mean step elsewhere.
+    path_kind kind = path_kind::kernel; ///< What `name` names.
+    /// A total in a `critical_path`, and for the mean step elsewhere.
     nanoseconds time_ns = 0;
     double share = 0;   ///< Of all the rows' time.
-    std::string name{}; ///< It is that of the kernel, the transfer or the host range.
+    std::string name{}; ///< The name of the kernel, the transfer or the host range.
 };
 
 } // namespace runlens

@@ -35,27 +35,27 @@ struct batch_fit {
 
 /// Times are those of the mean step, as a profiler would see it.
 struct prediction {
-    int schema = schema_version;        ///< It tells a reader of the JSON which form to expect.
+    int schema = schema_version;        ///< The version of the JSON's form.
     std::vector<std::string> changes{}; ///< Each is written as `parse_change` reads it.
     std::int64_t steps = 0;             ///< The means are over this many steps.
     nanoseconds recorded_ns = 0;        ///< The traces show this time.
     nanoseconds replayed_ns = 0;        ///< With no change.
-    /// It is the time with the changes, and is unknown if the replay declined.
+    /// The step time with the changes; unknown if the replay declined.
     std::optional<nanoseconds> predicted_ns{};
-    /// It is `replayed_ns` less `predicted_ns`, so it is negative for a loss.
+    /// `replayed_ns` less `predicted_ns`, so negative for a loss.
     std::optional<nanoseconds> gain_ns{};
     std::optional<unprofiled_prediction> unprofiled{}; ///< Unknown if the replay declined.
     /// The part of `replayed_ns` that is waiting for nothing that the trace shows.
     nanoseconds unexplained_ns = 0;
     std::optional<std::string> declined{}; ///< Why a prediction would mean nothing.
-    /// They divide `replayed_ns`, and are unknown without device events.
+    /// The parts of `replayed_ns`; unknown without device events.
     std::optional<time_parts> before{};
-    /// They divide `predicted_ns`, and are unknown if it or `before` is.
+    /// The parts of `predicted_ns`; unknown if that or `before` is.
     std::optional<time_parts> after{};
     /// The changed job's critical path, greatest first; if declined, that of the recording.
     std::vector<path_row> limits{};
-    std::vector<std::string> caveats{}; ///< They say what the replay had to assume or leave out.
-    /// They come from reading the traces and building the graph.
+    std::vector<std::string> caveats{}; ///< What the replay had to assume or leave out.
+    /// Faults in reading the traces and building the graph.
     std::vector<diagnostic> diagnostics{};
     std::optional<batch_fit> memory{}; ///< Unknown until `predict_fit` finds snapshots.
 };

@@ -4,6 +4,7 @@
 /// A job as one graph over all its ranks, for `find_critical_path` and `predict`.
 
 #include <runlens/core/detail/build_mode.hpp>
+#include <runlens/job/job_traces.hpp>
 #include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_summary.hpp>
 
@@ -20,7 +21,7 @@ struct job_replay;
 
 } // namespace detail
 
-/// It never changes, so copies are cheap and threads may share one.
+/// A job as one graph. The graph never changes, so copies are cheap and threads may share one.
 class replay_graph {
 public:
     /// @private
@@ -52,6 +53,10 @@ replay_graph build_replay(Path const& path, summary_options const& options = {})
 }
 
 } // namespace RUNLENS_DETAIL_FEATURES
+
+/// What `build_replay` gives for the job's files, without reading them again.
+replay_graph replay_job(job_traces const& job, summary_options const& options = {});
+
 } // namespace runlens
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)

@@ -18,6 +18,15 @@
 #include <vector>
 
 namespace runlens {
+namespace detail {
+
+inline replay_graph graph_of_digests(summarized_job<replay_digest> job,
+                                     summary_options const& options) {
+    return replay_graph{std::make_shared<job_replay const>(
+        assemble_replay(std::move(job.summary), std::move(job.extras), options))};
+}
+
+} // namespace detail
 
 RUNLENS_INLINE trace_summary const& replay_graph::summary() const {
     return replay_->summary;
@@ -35,13 +44,24 @@ RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> cons
     // Models of operators need the shapes, and places in the code the links to the forward pass.
     options.job.read.keep_allocations =
         detail::reading_for(options.views, options.job.read).keep_allocations;
-    auto outcomes = detail::digest_files(files, options, detail::decode_with<decoded_source>,
-                                         detail::digest_for_replay);
-    auto job =
-        detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options);
-    return replay_graph{std::make_shared<detail::job_replay const>(
-        detail::assemble_replay(std::move(job.summary), std::move(job.extras), options))};
+    auto outcomes = detail::digest_files(
+        files, options, detail::decode_with<decoded_source>, [&](trace_context const& context) {
+            return detail::digest_for_replay(context, files.size(), options.job.read.limits);
+        });
+    return detail::graph_of_digests(
+        detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options),
+        options);
 }
 
 } // namespace RUNLENS_DETAIL_FEATURES
+
+RUNLENS_INLINE replay_graph replay_job(job_traces const& job, summary_options const& options) {
+    detail::require_whole_steps(options, "a replay");
+    auto digests = detail::digest_job(job, options, [&](trace_context const& context) {
+        return detail::digest_for_replay(context, job.ranks.size(), options.job.read.limits);
+    });
+    return detail::graph_of_digests(detail::summarize_digests(std::move(digests), options),
+                                    options);
+}
+
 } // namespace runlens

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It writes a run or a comparison as a self-contained page.
+/// Writes a run or a comparison as a self-contained page.
 
 // page/detail/ holds the scripts that draw a presentation, each file one raw string, so that the
 // library needs no build step.

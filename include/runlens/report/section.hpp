@@ -40,7 +40,7 @@ struct remark {
     std::string evidence{};                  ///< Further sentences, below the text.
     std::string code{};                      ///< Lines to paste, which are never broken.
     std::string outlook{};                   ///< Sentences below the code.
-    std::size_t number = 0;                  ///< Its place in a numbered list, from 1; else 0.
+    std::size_t number = 0;                  ///< The place in a numbered list, from 1; else 0.
     std::string moment{};                    ///< The key of the timeline's moment that shows it.
 };
 

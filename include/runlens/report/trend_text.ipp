@@ -33,15 +33,20 @@ inline remark level_change_remark(figure_trend const& figure, level_change const
     bool const has_risen = change.after > change.before;
     auto const more_is_better =
         figure.unit == gate_unit::absolute ? is_more_better(figure.name) : false;
+    auto cause = change.shapes ? diff_words::shapes_changed(*change.shapes) + ' ' : "";
+    if (change.is_drift) {
+        cause += "The change is gradual, so no single run accounts for it.";
+    } else if (!change.settings.empty()) {
+        cause += diff_words::changes("With it came", change.settings);
+    } else {
+        cause += "No recorded setting changed there.";
+    }
     return {more_is_better == !has_risen ? remark_kind::problem : remark_kind::finding,
-            fmt::format("{} {} at {}, from {} to {}{}.", fit(figure.name, 60),
-                        has_risen ? "rose" : "fell", change.run, sized(change.before),
-                        sized(change.after),
+            fmt::format("{} {} {} {}, from {} to {}{}.", fit(figure.name, 60),
+                        has_risen ? "rose" : "fell", change.is_drift ? "around" : "at", change.run,
+                        sized(change.before), sized(change.after),
                         change.relative ? " (" + signed_percent(change.relative) + ')' : ""),
-            "",
-            (parts.empty() ? "" : "What moved: " + joined(parts, "; ") + ". ") +
-                (change.settings.empty() ? "No recorded setting changed there."
-                                         : diff_words::changes("With it came", change.settings))};
+            "", (parts.empty() ? "" : "What moved: " + joined(parts, "; ") + ". ") + cause};
 }
 
 inline section trend_findings(run_trend const& trend, std::size_t top) {
@@ -70,6 +75,17 @@ inline section trend_findings(run_trend const& trend, std::size_t top) {
                         {fit(figure.name, 60) + " is far from its level in the newest run. The "
                                                 "next run will tell whether that lasts."});
         }
+    }
+    std::vector<std::string> lacking;
+    for (auto const& figure : trend.figures) {
+        if (trend.runs.size() > 1 && !figure.values.back() &&
+            figure.values[trend.runs.size() - 2]) {
+            lacking.push_back(fit(figure.name, 60));
+        }
+    }
+    if (!lacking.empty() && std::ranges::count(trend.unread_runs, trend.runs.back()) == 0) {
+        add_remark(part, {remark_kind::problem,
+                          "The newest run lacks " + diff_words::first_few(lacking) + '.'});
     }
     if (!trend.unread_runs.empty()) {
         add_remark(part, {remark_kind::problem,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/report/verbosity.hpp>
 
 #include <algorithm>
@@ -16,10 +17,13 @@ RUNLENS_INLINE std::vector<diagnostic> affecting_answer(std::vector<diagnostic> 
                                 });
     std::erase_if(diagnostics, [&](diagnostic const& found) {
         bool const lost_nothing = detail::is_any_of(
-            found.code, {"bare_quote", "control_character", "bad_escape", "bad_punctuation",
-                         "invalid_utf8", "stray_text", "closing_row"});
+            found.code, {diagnostic_code::bare_quote, diagnostic_code::control_character,
+                         diagnostic_code::bad_escape, diagnostic_code::bad_punctuation,
+                         diagnostic_code::invalid_utf8, diagnostic_code::stray_text,
+                         diagnostic_code::closing_row});
         bool const is_of_matching = detail::is_any_of(
-            found.code, {"collectives_unmatched", "groups_mixed", "ranks_not_read"});
+            found.code, {diagnostic_code::collectives_unmatched, diagnostic_code::groups_mixed,
+                         diagnostic_code::ranks_not_read});
         return lost_nothing || (is_of_matching && !compares_ranks);
     });
     return diagnostics;

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It records what is running, and on what:
+/// Records what is running, and on what:
 ///
 ///     runlens::save("out/description.json", runlens::describe_run(argc, argv, settings));
 
@@ -25,24 +25,24 @@ namespace runlens {
 
 /// What only the caller knows.
 struct describe_options {
-    std::optional<std::int64_t> random_seed{}; ///< It is only recorded, and seeds nothing.
-    /// It is the path or URL of unsplit data. No dataset is ever opened.
+    std::optional<std::int64_t> random_seed{}; ///< Only recorded; seeds nothing.
+    /// The path or URL of unsplit data. No dataset is ever opened.
     std::optional<std::string> dataset{};
-    /// It is the path or URL of the split to learn from.
+    /// The path or URL of the split to learn from.
     std::optional<std::string> training_set{};
-    std::optional<std::string> validation_set{}; ///< It is that of the split to tune on.
-    std::optional<std::string> test_set{};       ///< It is that of the split that is held out.
+    std::optional<std::string> validation_set{}; ///< The path or URL of the split to tune on.
+    std::optional<std::string> test_set{};       ///< The path or URL of the split that is held out.
     std::optional<boost::json::value> training_set_metadata{}; ///< A path, or the metadata itself.
     /// Empty or `auto` works it out from the extensions; anything else is recorded as it is.
     std::string data_format{};
-    /// They map a name to its version, such as `torch` to `2.4.0`.
+    /// Versions by name, such as `2.4.0` for `torch`.
     std::map<std::string, std::string> frameworks{};
     /// `query_gpus()`, from device/cuda.hpp.
     std::optional<gpu_inventory> gpus{};
     /// Where to look for the git repository, in order. By default the program's own folder, then
     /// the working one.
     std::vector<std::filesystem::path> source_folders{};
-    /// It hides what is plainly a secret in the command, the settings and the paths.
+    /// Hides what is plainly a secret in the command, the settings and the paths.
     bool redact_secrets = true;
     environment variables = process_environment(); ///< For the launcher's; never recorded.
 };

@@ -3,6 +3,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/redaction/redact_text.hpp>
 #include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/version.hpp>
 #include <runlens/device/launcher.hpp>
 #include <runlens/format/escape.hpp>
@@ -64,8 +65,9 @@ inline void describe_data(run_description& run, describe_options const& options)
             formats.insert(*format);
             findings.push_back(name + " " + shown + " is " + *format);
         } else if (!is_given) {
-            run.diagnostics.push_back({"data_format_unknown", "the name of " + name + " " + shown +
-                                                                  " does not tell its format"});
+            run.diagnostics.push_back(
+                {diagnostic_code::data_format_unknown,
+                 "the name of " + name + " " + shown + " does not tell its format"});
         }
         return shown;
     };
@@ -80,7 +82,7 @@ inline void describe_data(run_description& run, describe_options const& options)
         run.data_format = *formats.begin();
     } else if (formats.size() > 1) {
         run.diagnostics.push_back(
-            {"data_formats_differ", "the data formats differ: " + joined(findings)});
+            {diagnostic_code::data_formats_differ, "the data formats differ: " + joined(findings)});
     }
 }
 
@@ -94,7 +96,7 @@ inline void describe_compute(run_description& run, describe_options const& optio
 
     auto const gpus = options.gpus.value_or(gpu_inventory{});
     if (gpus.status == gpu_status::driver_too_old || gpus.status == gpu_status::failed) {
-        run.diagnostics.push_back({"gpus_unknown", gpus.reason});
+        run.diagnostics.push_back({diagnostic_code::gpus_unknown, gpus.reason});
     }
     if (gpus.devices.empty()) {
         return;

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It compares two run records, and judges gates on the result.
+/// Compares two run records, and judges gates on the result.
 
 #include <runlens/run/compare/gate.hpp>
 #include <runlens/run/compare/run_diff.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/run/compare/detail/compared_steps.hpp>
 #include <runlens/run/compare/detail/diff_metrics.hpp>
 #include <runlens/run/compare/detail/diff_setup.hpp>
@@ -57,7 +58,7 @@ inline std::vector<diagnostic> joined_diagnostics(std::vector<diagnostic> const&
 inline void note_warm_up(run_diff& result, compared_traces const& traces) {
     if (auto const count = static_cast<std::int64_t>(traces.steps.warm_up); count > 0) {
         result.diagnostics.push_back(
-            {"warm_up_left_out",
+            {diagnostic_code::warm_up_left_out,
              diff_words::warm_up_left_out(count, whole_steps(traces.before).steps.front().time_ns,
                                           whole_steps(traces.after).steps.front().time_ns)});
     }
@@ -89,7 +90,9 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
         auto const& traces =
             runs.traces.emplace(detail::compared_traces{*before.profile, *after.profile});
         detail::diff_times(result, traces.before, traces.after, traces.steps);
-        result.shapes = detail::compare_shapes(traces.before, traces.after, result.step_time);
+        result.shapes = detail::compare_shapes(
+            traces.before.shapes, traces.after.shapes,
+            detail::slowdown_of_step(traces.before, traces.after, result.step_time));
         detail::note_warm_up(result, traces);
     }
     detail::diff_memory(result, before, after);

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads a run for a page with a timeline of the whole capture.
+/// Reads a run for a page with a timeline of the whole capture.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/run/record/explored_run.hpp>

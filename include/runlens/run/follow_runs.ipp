@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/parallel_for.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/resources.hpp>
 #include <runlens/discover/detail/file_failure.hpp>
 #include <runlens/discover/detail/list_runs.hpp>
@@ -27,7 +28,6 @@ RUNLENS_INLINE run_trend follow_runs(std::vector<std::filesystem::path> const& p
     reading.advises = false;
     reading.job.threads = std::max<std::size_t>(workers / std::max<std::size_t>(runs.size(), 1), 1);
     reading.job.read.strict = false;
-    reading.job.read.keep_shapes = false;
     std::vector<detail::run_point> points(runs.size());
     std::vector<std::optional<std::string>> failures(runs.size());
     detail::parallel_for(runs.size(), workers, [&](std::size_t i) {
@@ -40,9 +40,10 @@ RUNLENS_INLINE run_trend follow_runs(std::vector<std::filesystem::path> const& p
     for (std::size_t i = 0; i < runs.size(); ++i) {
         if (auto const& failure = failures[i]) {
             trend.unread_runs.push_back(trend.runs[i]);
-            trend.diagnostics.push_back({"run_unread", *failure});
+            trend.diagnostics.push_back({diagnostic_code::run_unread, *failure});
         } else if (auto const& flaw = points[i].flaw) {
-            trend.diagnostics.push_back({"run_flawed", located({runs[i].string()}, *flaw)});
+            trend.diagnostics.push_back(
+                {diagnostic_code::run_flawed, located({runs[i].string()}, *flaw)});
         }
     }
     if (trend.unread_runs.size() == runs.size()) {

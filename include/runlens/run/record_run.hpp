@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It turns a run's folder into one record, as `runlens report` does.
+/// Turns a run's folder into one record, as `runlens report` does.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/run/record/record_options.hpp>

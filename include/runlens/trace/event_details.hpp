@@ -18,14 +18,14 @@ namespace runlens {
 /// An event's index in every column of an `event_table`.
 using event_row = std::uint32_t;
 
-/// It stands where there is no event, and must never be used as an index.
+/// Stands where there is no event, and must never be used as an index.
 inline constexpr event_row no_event = std::numeric_limits<event_row>::max();
 
 /// A value for some of a trace's events.
 template <class Value>
 struct row_table {
     std::vector<event_row> rows{}; ///< In order.
-    std::vector<Value> values{};   ///< They follow `rows`.
+    std::vector<Value> values{};   ///< One for each of `rows`.
 
     /// Null if the event has no value.
     [[nodiscard]] Value const* find(event_row row) const {
@@ -43,16 +43,16 @@ struct row_table {
     }
 };
 
-/// It belongs to a communication kernel, or to the host range around the kernel's launch. A symbol
+/// The details of a communication kernel, or of the host range around the kernel's launch. A symbol
 /// of 0 means that the trace does not say.
 struct collective_details {
     symbol operation = 0;   ///< Such as `allreduce` or `send`.
-    symbol group_name = 0;  ///< It names the process group, and is the same on every member.
+    symbol group_name = 0;  ///< The process group's name, the same on every member.
     symbol group_ranks = 0; ///< As text, since producers shorten long lists.
-    std::optional<std::int64_t> group_size{};  ///< It counts the group's members, traced or not.
-    std::optional<std::int64_t> bytes{};       ///< Of the larger buffer, as nccl-tests counts.
-    std::optional<std::int64_t> sequence{};    ///< The same on every member of the group.
-    std::optional<std::int64_t> source_rank{}; ///< A receive takes its data from this peer.
+    std::optional<std::int64_t> group_size{}; ///< The number of the group's members, traced or not.
+    std::optional<std::int64_t> bytes{};      ///< Of the larger buffer, as nccl-tests counts.
+    std::optional<std::int64_t> sequence{};   ///< The same on every member of the group.
+    std::optional<std::int64_t> source_rank{};      ///< A receive takes its data from this peer.
     std::optional<std::int64_t> destination_rank{}; ///< A send gives its data to this peer.
 };
 
@@ -69,7 +69,7 @@ struct operator_input {
 /// All calls with the same inputs share one of these.
 struct operator_shapes {
     symbol text = 0;                      ///< The sizes as a person reads them.
-    std::vector<operator_input> inputs{}; ///< They are in the order of the call's arguments.
+    std::vector<operator_input> inputs{}; ///< In the order of the call's arguments.
 };
 
 /// The record of a stream's wait for an event of another stream.

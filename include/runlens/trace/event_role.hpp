@@ -36,12 +36,12 @@ enum class event_role : std::uint8_t {
     named_optimizer, ///< Only its name says that the range is the optimizer's.
     user_code,       ///< A Python frame of the user's own, and not of a library.
 
-    batch_part,   ///< It belongs to the batch before it, as sampling and drafting do.
+    batch_part,   ///< The range belongs to the batch before it, as sampling and drafting do.
     peer_copy,    ///< A copy from one device to another.
     staging_call, ///< A copy's call that waits for its stream, and may return before the transfer.
 };
 
-/// It holds the roles of one event.
+/// The roles of one event.
 class role_set {
 public:
     /// Starts with no roles.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It divides a gap in a device's work by whether the next event had been launched.
+/// Divides a gap in a device's work by whether the next event had been launched.
 
 #include <runlens/trace/detail/time_arithmetic.hpp>
 #include <runlens/trace/time.hpp>
@@ -25,7 +25,7 @@ struct idle_split {
     nanoseconds kernel_wait_ns = 0; ///< The next event was queued, and started within the limit.
     nanoseconds other_ns = 0; ///< The next event was queued, and took the limit or longer to start.
 
-    /// They are equal if all three classes are.
+    /// Two splits are equal if all three classes are.
     friend bool operator==(idle_split const&, idle_split const&) = default;
 };
 

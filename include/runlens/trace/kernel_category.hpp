@@ -11,18 +11,18 @@
 
 namespace runlens {
 
-/// It refines a `kernel_type`. Forward and backward work share a category.
+/// A finer `kernel_type`. Forward and backward work share a category.
 enum class kernel_category : std::uint8_t {
     matmul,        ///< Matrix products.
-    convolution,   ///< Its gradients and its helper kernels are too.
+    convolution,   ///< Convolutions, their gradients and their helper kernels.
     attention,     ///< Fused kernels, such as FlashAttention's, are these.
     normalization, ///< Softmax is one too.
     elementwise,   ///< Activations, casts, fills and dropout are these.
     reduction,     ///< Pooling, losses, scans and sorts are too.
     indexing,      ///< Gathers, scatters, embeddings and changes of layout.
     optimizer,     ///< Any computation inside an optimizer's range is this.
-    communication, ///< It is the same as the type of that name.
-    memory,        ///< It is the same as the type of that name.
+    communication, ///< Collectives and other transfers between devices.
+    memory,        ///< Copies and sets.
     other,         ///< No name tells what the computation is.
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It tells computation, communication and copies apart by their names.
+/// Tells computation, communication and copies apart by their names.
 
 #include <runlens/core/detail/build_mode.hpp>
 
@@ -14,9 +14,9 @@ namespace runlens {
 
 /// Every device event has exactly one type. Breakdowns are made from these.
 enum class kernel_type {
-    computation,   ///< It is whatever is neither of the others.
-    communication, ///< It is a collective, or another transfer between devices.
-    memory         ///< It is a copy or a set.
+    computation,   ///< Whatever is neither of the others.
+    communication, ///< A collective, or another transfer between devices.
+    memory         ///< A copy or a set.
 };
 
 /// Additions to the built-in rules.

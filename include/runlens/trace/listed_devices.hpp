@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads the hardware that a trace file describes.
+/// Reads the hardware that a trace file describes.
 
 #include <runlens/device/device_info.hpp>
 #include <runlens/trace/trace.hpp>

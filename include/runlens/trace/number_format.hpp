@@ -11,15 +11,15 @@
 
 namespace runlens {
 
-/// It chooses which of a device's peaks applies to a kernel.
+/// The number format, which chooses the peak that applies to a kernel.
 enum class number_format : std::uint8_t {
-    fp64, ///< It is IEEE double precision.
-    fp32, ///< It is IEEE single precision.
-    tf32, ///< It is stored as `fp32`, and multiplied with a 10-bit mantissa.
-    fp16, ///< It is IEEE half precision.
-    bf16, ///< It has 16 bits, with the exponent of `fp32`.
-    fp8,  ///< It covers E4M3 and E5M2.
-    int8, ///< It is a signed integer of 8 bits.
+    fp64, ///< IEEE double precision.
+    fp32, ///< IEEE single precision.
+    tf32, ///< Stored as `fp32`, and multiplied with a 10-bit mantissa.
+    fp16, ///< IEEE half precision.
+    bf16, ///< 16 bits, with the exponent of `fp32`.
+    fp8,  ///< E4M3 and E5M2.
+    int8, ///< A signed integer of 8 bits.
     fp4   ///< Two are packed in an element. No peak is known for it.
 };
 

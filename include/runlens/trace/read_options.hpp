@@ -15,12 +15,12 @@ namespace runlens {
 struct read_options {
     /// Traces recorded `with_stack` are mostly Python frames; leaving them out saves memory.
     bool keep_python_frames = true;
-    /// It keeps operators' input shapes, types and modules. Turning off this or the next two saves
+    /// Keeps operators' input shapes, types and modules. Turning off this or the next two saves
     /// time and memory, and `summarize_traces` turns off those that its views do not use.
     bool keep_shapes = true;
     bool keep_links = true;       ///< Flows and sequence numbers, which a call tree needs.
     bool keep_allocations = true; ///< The arguments of `[memory]` events.
-    /// Arguments to keep besides those listed in docs/traces.md.
+    /// Arguments to keep besides those listed in docs/definitions/files.md.
     std::vector<std::string> extra_arguments{};
     /// Ends a kernel that runs long past the next one on its stream where that one starts.
     bool clip_overruns = false;

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads one trace file, in any format that runlens knows.
+/// Reads one trace file, in any format that runlens knows.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/io/byte_source.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It cuts a kernel's signature down to a name that people can read.
+/// Cuts a kernel's signature down to a name that people can read.
 
 #include <runlens/core/detail/host_only.hpp>
 

@@ -26,9 +26,9 @@ namespace runlens {
 /// What an event is, whichever of many categories its producer gave it.
 enum class event_kind : std::uint8_t {
     other,         ///< No analysis knows its category.
-    host_operator, ///< It is a host range of the framework, such as `aten::mm`.
+    host_operator, ///< A host range of the framework, such as `aten::mm`.
     annotation,    ///< A host range that the program named, such as `ProfilerStep#3`.
-    python_frame,  ///< It is a host range for the call of a Python function.
+    python_frame,  ///< A host range for the call of a Python function.
     runtime_call,  ///< A call to the runtime or the driver; a launch, if it has device events.
     kernel,        ///< Device work.
     collective,    ///< Device work that its producer marks as communication.
@@ -53,33 +53,33 @@ constexpr bool is_host_range(event_kind kind) {
 
 /// A thread of the host, or a stream of a device. Ids are text, as some producers write words.
 struct track {
-    symbol pid = 0;           ///< It identifies the process, or the device.
-    symbol tid = 0;           ///< It identifies the thread or the stream within that.
-    symbol process_name = 0;  ///< It is from the file's metadata, and 0 if that does not say.
-    symbol process_label = 0; ///< It is the metadata's `process_labels`, such as `GPU 0`, or 0.
-    symbol thread_name = 0;   ///< It is the metadata's name for the thread or stream, or 0.
+    symbol pid = 0;           ///< The process, or the device.
+    symbol tid = 0;           ///< The thread or the stream within that.
+    symbol process_name = 0;  ///< From the file's metadata, and 0 if that does not say.
+    symbol process_label = 0; ///< The metadata's `process_labels`, such as `GPU 0`, or 0.
+    symbol thread_name = 0;   ///< The metadata's name for the thread or stream, or 0.
 };
 
 /// The arguments of all events, by row. Most events have none that is kept.
 struct argument_table {
-    /// It is in order, and repeats an event's row for each of its arguments.
+    /// In order, with an event's row repeated for each of its arguments.
     std::vector<event_row> row{};
-    std::vector<symbol> key{};   ///< It holds each argument's name.
-    std::vector<bool> is_text{}; ///< It says whether `value` holds a symbol rather than an integer.
+    std::vector<symbol> key{};   ///< Each argument's name.
+    std::vector<bool> is_text{}; ///< Whether `value` holds a symbol rather than an integer.
     /// An integer; or the symbol of a string, or of any other value as JSON without white space.
     std::vector<std::int64_t> value{};
 };
 
 /// The ids that tie device events to their launches, for the events that have one, by row.
 struct correlation_table {
-    std::vector<event_row> row{};   ///< It is in order, so that it can be searched.
+    std::vector<event_row> row{};   ///< In order, so that it can be searched.
     std::vector<std::int64_t> id{}; ///< The ids follow `row`.
 };
 
 /// Ranges and instants in file order, one column per field.
 struct event_table {
     std::vector<nanoseconds> start{}; ///< Times are as the file has them; see `trace::base_time`.
-    std::vector<nanoseconds> duration{}; ///< It is 0 for an instant.
+    std::vector<nanoseconds> duration{}; ///< 0 for an instant.
     std::vector<symbol> name{};          ///< Each is an id in `trace::symbols`.
     std::vector<symbol> category{};     ///< Each is the producer's own word; analyses go by `kind`.
     std::vector<std::uint32_t> track{}; ///< An index into `trace::tracks`.
@@ -88,7 +88,7 @@ struct event_table {
 
 /// A piece of work on a device.
 struct device_event {
-    event_row row = 0;           ///< Its name and times are at this row of `trace::events`.
+    event_row row = 0;           ///< The row of `trace::events` with the event's name and times.
     event_row launch = no_event; ///< The earliest runtime call with its correlation id.
     std::int64_t device = 0;     ///< The id is the one that the trace gives.
     std::int64_t stream = 0;     ///< Stream ids are unique only within a device.
@@ -97,15 +97,15 @@ struct device_event {
 /// One end of an arrow between events, such as from a forward operator to its backward one.
 struct flow_point {
     std::int64_t id = 0;     ///< The two ends of an arrow share it, and their category.
-    nanoseconds time = 0;    ///< It lies within the event that this end belongs to.
-    std::uint32_t track = 0; ///< It is an index into `trace::tracks`.
-    symbol category = 0;     ///< It is the producer's word for the sort of arrow, such as `fwdbwd`.
+    nanoseconds time = 0;    ///< A moment within the event that this end belongs to.
+    std::uint32_t track = 0; ///< An index into `trace::tracks`.
+    symbol category = 0;     ///< The producer's word for the sort of arrow, such as `fwdbwd`.
 };
 
 namespace detail {
 
 /// One allocation or release of a device's memory.
-struct memory_change {
+struct traced_allocation {
     std::int64_t device = 0;
     std::int64_t bytes = 0;
     std::optional<std::int64_t> allocated{}; ///< Both are the device's totals after the change.
@@ -139,7 +139,7 @@ struct event_link {
 struct minor_tables {
     row_table<std::int64_t> step_numbers{};
     row_table<std::int64_t> copied_bytes{}; ///< On the copy, or on its launch.
-    row_table<memory_change> memory_changes{};
+    row_table<traced_allocation> memory_changes{};
     row_table<batch_details> batches{};
     row_table<stated_cost> stated_costs{};
     row_table<symbol> stated_categories{}; ///< In the compiler's words, such as `loop fusion`.
@@ -148,7 +148,8 @@ struct minor_tables {
     std::vector<event_link> forward_to_backward{};
     /// From an operator to its device event, where another thread makes the launch.
     std::vector<event_link> operator_to_work{};
-    std::vector<event_link> call_to_work{}; ///< They stand in where correlation ids do not match.
+    std::vector<event_link>
+        call_to_work{}; ///< Flows that stand in where correlation ids do not match.
     /// For names that would keep alike calls apart, the name that they share.
     boost::unordered_flat_map<symbol, symbol> common_names{};
     /// For each name with the role `module`, the name of the module itself.
@@ -163,7 +164,7 @@ struct minor_tables {
 struct trace {
     std::string source{};                     ///< The file's name, for messages.
     std::optional<std::int64_t> rank{};       ///< From `distributedInfo` alone.
-    std::optional<std::int64_t> world_size{}; ///< It is unknown unless the file states it.
+    std::optional<std::int64_t> world_size{}; ///< Unknown unless the file states it.
     /// `baseTimeNanoseconds`. Times are stored as written; add this to get Unix time.
     std::optional<nanoseconds> base_time{};
     /// `distributedInfo`, `deviceProperties`, and the file's top-level scalars.
@@ -175,11 +176,11 @@ struct trace {
     argument_table arguments{};       ///< Read them with `text_argument` and `integer_argument`.
     correlation_table correlations{}; ///< Read them with `correlation_at`.
     std::vector<device_event> device_events{}; ///< By device, then start, then row.
-    /// They are the tails of arrows, and need `read_options::keep_links`.
+    /// The tails of arrows, kept with `read_options::keep_links`.
     std::vector<flow_point> flow_starts{};
-    /// They are the heads, and do not pair with the tails by index.
+    /// The heads of arrows, which do not pair with the tails by index.
     std::vector<flow_point> flow_ends{};
-    /// They say what the reader skipped, repaired or guessed.
+    /// What the reader skipped, repaired or guessed.
     std::vector<diagnostic> diagnostics{};
 
     std::string format{};          ///< The name of the reader that read it.
@@ -187,29 +188,29 @@ struct trace {
     /// Only events that the file describes as collectives have an entry.
     row_table<collective_details> collectives{};
     row_table<std::uint32_t> shape_of{}; ///< For each operator with shapes, its index in `shapes`.
-    std::vector<operator_shapes> shapes{}; ///< It is empty without `read_options::keep_shapes`.
+    std::vector<operator_shapes> shapes{}; ///< Empty without `read_options::keep_shapes`.
     row_table<stream_wait> stream_waits{}; ///< Each is under the row of the record of the wait.
     /// No part of the interface.
     /// @private
     detail::minor_tables internal{};
-    std::size_t process = 0; ///< Its place among the traces of its file.
+    std::size_t process = 0; ///< The trace's place among those of its file.
 };
 
 /// A string of a trace, both as id and as text.
 struct interned_text {
     symbol id = 0;           ///< Within one trace, equal ids mean equal text.
-    std::string_view text{}; ///< It lives as long as the trace.
+    std::string_view text{}; ///< Valid as long as the trace.
 };
 
 /// One row of the event table. Its text lives as long as the trace.
 struct event {
     event_row row = 0;                   ///< Functions such as `text_argument` take it.
-    event_kind kind = event_kind::other; ///< It means the same whoever wrote the file.
-    interned_text name{};                ///< It is the full name, never shortened.
-    interned_text category{};            ///< It is the producer's own word.
-    nanoseconds start = 0;               ///< It is as the file has it; see `trace::base_time`.
-    nanoseconds duration = 0;            ///< It is 0 for an instant.
-    std::uint32_t track = 0;             ///< It is an index into `trace::tracks`.
+    event_kind kind = event_kind::other; ///< What the event is, whoever wrote the file.
+    interned_text name{};                ///< The full name, never shortened.
+    interned_text category{};            ///< The producer's own word.
+    nanoseconds start = 0;               ///< As the file has it; see `trace::base_time`.
+    nanoseconds duration = 0;            ///< 0 for an instant.
+    std::uint32_t track = 0;             ///< An index into `trace::tracks`.
 };
 
 /// Counts discarded events too, so every row is below it.
@@ -260,7 +261,7 @@ std::optional<std::int64_t> argument_value(argument_table const& arguments,
 std::optional<std::int64_t> correlation_at(trace const& source, event_row row);
 
 /// An argument that is a string, or as JSON one that is neither a string nor an integer.
-/// docs/traces.md lists the arguments that are kept.
+/// docs/definitions/files.md lists the arguments that are kept.
 std::optional<std::string_view> text_argument(trace const& source, event_row row,
                                               std::string_view key);
 

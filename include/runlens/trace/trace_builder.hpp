@@ -27,17 +27,17 @@ struct new_event {
     /// Device work needs a kind for which `is_device_work` holds.
     event_kind kind = event_kind::annotation;
     std::uint32_t track = 0; ///< From `trace_builder::add_track`.
-    role_set roles{}; ///< They are not guessed from the name, so a step must be given its role.
+    role_set roles{}; ///< Roles are not guessed from the name, so a step must be given its role.
     /// A device event's launch is the `runtime_call` that has the same id.
     std::optional<std::int64_t> correlation{};
-    std::int64_t device = 0; ///< It matters only for device work.
-    std::int64_t stream = 0; ///< It matters only for device work, and is unique within the device.
+    std::int64_t device = 0; ///< Matters only for device work.
+    std::int64_t stream = 0; ///< Matters only for device work, and is unique within the device.
     std::optional<std::int64_t> step_number{}; ///< Without one, steps are numbered in order.
-    /// It is for a copy or its launch. A negative size is ignored.
+    /// For a copy or its launch. A negative size is ignored.
     std::optional<std::int64_t> copied_bytes{};
-    /// It lets the event be matched with those of other ranks.
+    /// Lets the event be matched with those of other ranks.
     std::optional<collective_details> collective{};
-    std::string_view category{}; ///< It is kept for readers of the trace; analyses go by `kind`.
+    std::string_view category{}; ///< Kept for readers of the trace; analyses go by `kind`.
 };
 
 /// Add tracks and then their events, and call `finish` once to get the trace.

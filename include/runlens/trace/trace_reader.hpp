@@ -24,7 +24,7 @@ std::string read_whole(byte_source& bytes, trace_file const& file, limits const&
 
 /// Both functions may be called from several threads at once.
 struct trace_reader {
-    std::string name{}; ///< It becomes `trace::format`.
+    std::string name{}; ///< The name that `trace::format` gets.
     /// Whether the file is of this format. The first reader that says so reads it. runlens's own
     /// readers have none, since `discover/` knows their formats.
     std::function<bool(trace_file const&)> recognises{};

@@ -24,8 +24,7 @@ struct costed_call {
     std::string_view name{};
     std::string_view shapes{};
     kernel_category category = kernel_category::other;
-    bool is_counted =
-        false; ///< It is a product, a convolution or attention, whose count may be unknown.
+    bool is_counted = false; ///< A product, a convolution or attention, whose count may be unknown.
     bool is_in_whole_step = false;
     nanoseconds time = 0;
     operation_cost cost{};

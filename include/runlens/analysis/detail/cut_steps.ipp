@@ -17,7 +17,7 @@ namespace runlens::detail {
 inline step_size const* like_in_cycle(std::span<step_size const> earlier) {
     constexpr std::size_t longest_cycle = 128;
     auto const have_as_many_events = [](step_size const& a, step_size const& b) {
-        constexpr std::int64_t parts = 50; // They may differ by one part in this many.
+        constexpr std::int64_t parts = 50; // Two values may differ by one part in this many.
         return std::abs(a.device_events - b.device_events) <= a.device_events / parts;
     };
     for (std::size_t cycle = 1; cycle <= longest_cycle && 2 * cycle <= earlier.size() + 1;

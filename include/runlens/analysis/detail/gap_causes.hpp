@@ -11,6 +11,7 @@
 #include <runlens/trace/time.hpp>
 #include <runlens/trace/trace.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <string_view>
@@ -44,6 +45,12 @@ private:
 
     [[nodiscard]] bool synchronizes(event_row row) const;
 
+    void add_host_wait(std::uint32_t lane, interval span);
+
+    /// The totals from the change `first` of a thread to the one `count` later.
+    std::vector<gap_share> const& block_of(std::uint32_t lane, std::size_t first,
+                                           std::size_t count);
+
     gap_share host_share(event_row row, nanoseconds time);
 
     gap_share other_share(idle_gap const& gap, nanoseconds time);
@@ -56,6 +63,7 @@ private:
     // When each device's streams were given work, and when each thread asked for a stream wait.
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<nanoseconds>> launch_times_;
     std::map<std::uint32_t, std::vector<nanoseconds>> stream_waits_;
+    std::map<std::tuple<std::uint32_t, std::size_t, std::size_t>, std::vector<gap_share>> blocks_;
     std::vector<gap_share> shares_;
 };
 

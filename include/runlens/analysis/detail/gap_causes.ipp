@@ -9,6 +9,8 @@
 #include <runlens/trace/time_interval.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cstddef>
 #include <functional>
 #include <iterator>
 #include <optional>
@@ -37,10 +39,7 @@ RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap con
     shares_.clear();
     auto const split = facts_->classes_of(gap);
     if (split.host_wait_ns > 0) {
-        facts_->host().for_each_part(lane_of(gap), {gap.span.start, gap.ready},
-                                     [&](event_row row, interval part) {
-                                         shares_.push_back(host_share(row, length(part)));
-                                     });
+        add_host_wait(lane_of(gap), {gap.span.start, gap.ready});
     }
     if (split.kernel_wait_ns > 0) {
         shares_.push_back(
@@ -50,6 +49,51 @@ RUNLENS_INLINE std::vector<gap_share> const& gap_explainer::explain(idle_gap con
         shares_.push_back(other_share(gap, split.other_ns));
     }
     return shares_;
+}
+
+/// The gaps of several devices cover the same host time over and over, so a long one is put
+/// together from blocks that are totalled once.
+RUNLENS_INLINE void gap_explainer::add_host_wait(std::uint32_t lane, interval span) {
+    constexpr std::size_t smallest_block = 16;
+    auto const& host = facts_->host();
+    auto const add_until = [&](nanoseconds end) {
+        host.for_each_part(lane, {span.start, end}, [&](event_row row, interval part) {
+            shares_.push_back(host_share(row, length(part)));
+        });
+    };
+    if (!has_one_device_) {
+        auto const last = host.changes_until(lane, span.end);
+        auto at = (host.changes_until(lane, span.start) / smallest_block + 1) * smallest_block;
+        while (at + smallest_block < last) {
+            auto const count =
+                std::min(std::size_t{1} << std::countr_zero(at), std::bit_floor(last - 1 - at));
+            add_until(host.time_of_change(lane, at));
+            auto const& block = block_of(lane, at, count);
+            shares_.insert(shares_.end(), block.begin(), block.end());
+            at += count;
+            span.start = host.time_of_change(lane, at);
+        }
+    }
+    add_until(span.end);
+}
+
+RUNLENS_INLINE std::vector<gap_share> const&
+gap_explainer::block_of(std::uint32_t lane, std::size_t first, std::size_t count) {
+    auto const [entry, is_new] = blocks_.try_emplace({lane, first, count});
+    if (is_new) {
+        auto const& host = facts_->host();
+        cause_totals totals{facts_->source};
+        host.for_each_part(
+            lane, {host.time_of_change(lane, first), host.time_of_change(lane, first + count)},
+            [&](event_row row, interval part) { totals.add(host_share(row, length(part))); });
+        for (auto const& [key, total] : totals.entries()) {
+            entry->second.push_back(total);
+        }
+        std::ranges::stable_sort(entry->second, {}, [&](gap_share const& share) {
+            return share.row == no_event ? greatest_time : facts_->source.events.start[share.row];
+        });
+    }
+    return entry->second;
 }
 
 RUNLENS_INLINE bool gap_explainer::synchronizes(event_row row) const {

@@ -67,6 +67,15 @@ public:
         }
     }
 
+    /// How often the thread's innermost range changes, up to and including `time`.
+    [[nodiscard]] std::size_t changes_until(std::uint32_t lane, nanoseconds time) const {
+        return changes_until(threads_[lane], time);
+    }
+
+    [[nodiscard]] nanoseconds time_of_change(std::uint32_t lane, std::size_t index) const {
+        return time_of(threads_[lane], index);
+    }
+
 private:
     /// When a thread's innermost range changes, in order: each is the start or the end of a range.
     /// The times are looked up, since storing them would take as much memory as the events do.

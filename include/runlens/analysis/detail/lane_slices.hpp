@@ -16,7 +16,7 @@ namespace runlens::detail {
 /// One event, or a run of short ones that stands under the longest of them.
 struct lane_slice {
     interval span{};
-    std::size_t subject = 0; ///< Its lane says what this is an index of.
+    std::size_t subject = 0; ///< An index, into what the lane's kind says.
     std::int64_t events = 1;
     nanoseconds busy = length(span);
 };

@@ -100,7 +100,7 @@ inline std::vector<step_range> numbered_ranges(trace const& source,
 inline std::vector<step_range> stretches_ending_at(trace const& source, std::uint32_t track,
                                                    std::vector<nanoseconds> ends,
                                                    std::vector<nanoseconds> const& launch_times) {
-    constexpr std::ptrdiff_t parts = 10; // They may differ by one part in this many.
+    constexpr std::ptrdiff_t parts = 10; // Two values may differ by one part in this many.
     auto const first = launches_before(launch_times, ends.at(0));
     auto const second = launches_before(launch_times, ends.at(1)) - first;
     if (first > 0 && std::abs(first - second) <= second / parts) {

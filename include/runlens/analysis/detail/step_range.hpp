@@ -15,11 +15,11 @@ struct step_range {
     interval span; ///< On the host, which may run far ahead of the device.
     std::uint32_t track;
     event_row row = no_event; ///< A step that was found from what repeats is no range of the trace.
-    interval time{};          ///< Its length is the step time. Those of a trace never overlap.
+    interval time{};          ///< As long as the step time. Those of a trace never overlap.
     std::size_t batches = 0;  ///< How many of a server's start in it.
     std::optional<batch_details> batch{}; ///< What they have together, if there are any.
     bool cut_short = false;
-    bool follows_directly = false; ///< Its time starts where that of the step before ends.
+    bool follows_directly = false; ///< The step's time starts where that of the step before ends.
 };
 
 inline bool is_whole(step_range const* step) {

@@ -23,10 +23,10 @@ namespace runlens::detail {
 
 struct config_text {
     file_format format;
-    /// It is a pointer, so that `config` needs no parser and is the same class in every build.
+    /// A pointer, so that `config` needs no parser and is the same class in every build.
     edit_round (*plan_edits)(std::string_view text, std::size_t document, limits const& bounds,
                              edit_goal const& goal);
-    std::string text; ///< It is the whole file, with any other documents.
+    std::string text; ///< The whole file, with any other documents.
     limits bounds;
     std::size_t document = 0;
     bool has_aliases = false;

@@ -7,6 +7,7 @@
 #include <runlens/core/detail/redaction/find_secrets.hpp>
 #include <runlens/core/detail/redaction/secret_names.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/expansion_budget.hpp>
@@ -224,7 +225,7 @@ private:
                                  ? "a reference beside or in a secret is left as text"
                                  : std::string{reference} + " is left as text: " + reason;
         diagnostics.push_back(
-            {"reference_unresolved", located(location_of(&place(), path), message)});
+            {diagnostic_code::reference_unresolved, located(location_of(&place(), path), message)});
         return std::nullopt;
     }
 

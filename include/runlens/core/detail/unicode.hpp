@@ -76,15 +76,58 @@ void for_each_character(std::string_view text, Visit visit) {
     }
 }
 
+/// How many bytes at the start of `text` pass `is_plain`, which must be cheap and have no branch.
+template <class Test>
+std::size_t plain_prefix(std::string_view text, Test is_plain) {
+    constexpr std::size_t block = 16;
+    std::size_t size = 0;
+    for (; size + block <= text.size(); size += block) { // Compilers make this loop one comparison.
+        unsigned char others = 0;
+        for (std::size_t i = 0; i < block; ++i) {
+            others |=
+                static_cast<unsigned char>(!is_plain(static_cast<unsigned char>(text[size + i])));
+        }
+        if (others != 0) {
+            break;
+        }
+    }
+    while (size < text.size() && is_plain(static_cast<unsigned char>(text[size]))) {
+        ++size;
+    }
+    return size;
+}
+
+/// As `for_each_character`, but each run of plain bytes, which must be ASCII, goes to `take_run`
+/// whole.
+template <class Test, class TakeRun, class Visit>
+void for_each_run(std::string_view text, Test is_plain, TakeRun take_run, Visit visit) {
+    while (!text.empty()) {
+        auto const size = plain_prefix(text, is_plain);
+        take_run(text.substr(0, size));
+        text.remove_prefix(size);
+        if (!text.empty()) {
+            auto const character = decode_utf8(text);
+            visit(character);
+            text.remove_prefix(character.bytes);
+        }
+    }
+}
+
+inline constexpr auto is_ascii = [](unsigned char c) { return c < 0x80; };
+
 inline bool is_valid_utf8(std::string_view text) {
     bool valid = true;
-    for_each_character(text, [&](decoded_character c) { valid = valid && c.valid; });
+    for_each_run(
+        text, is_ascii, [](std::string_view) {},
+        [&](decoded_character c) { valid = valid && c.valid; });
     return valid;
 }
 
 inline std::size_t count_characters(std::string_view text) {
     std::size_t count = 0;
-    for_each_character(text, [&](decoded_character) { ++count; });
+    for_each_run(
+        text, is_ascii, [&](std::string_view run) { count += run.size(); },
+        [&](decoded_character) { ++count; });
     return count;
 }
 

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/device/device_record.hpp>
 #include <runlens/format/detail/binding/scalar_binding.hpp>
@@ -86,7 +87,7 @@ void for_each_entry(table_node const& list, Visit visit) {
 }
 
 struct table_entry {
-    device_record record; ///< Its server counts from 0 within this table.
+    device_record record; ///< The server counts from 0 within this table.
     annotation const* place;
 };
 
@@ -114,7 +115,7 @@ inline std::optional<std::string> server_address(table_node const& server) {
 inline void note_ranks_by_order(table_entries& table, table_node const& list, std::int64_t count) {
     if (count > 0) {
         table.diagnostics.push_back(
-            {"rank_assumed",
+            {diagnostic_code::rank_assumed,
              located(location_of(list.node.notes, list.path),
                      "a device has no rank_id, and is numbered by its order"),
              count});

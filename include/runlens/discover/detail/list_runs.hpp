@@ -16,7 +16,7 @@
 
 namespace runlens::detail {
 
-/// Its folders, and its files that are named as data. Notes and pages are no runs.
+/// The folder's subfolders, and its files that are named as data. Notes and pages are no runs.
 inline std::vector<std::filesystem::path> runs_within(std::filesystem::path const& folder) {
     std::vector<std::filesystem::path> runs;
     std::error_code failure;

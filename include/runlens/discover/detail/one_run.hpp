@@ -2,6 +2,7 @@
 
 // Chooses one run where a folder holds several.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/file_names.hpp>
 #include <runlens/discover/detail/mlflow_paths.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
@@ -19,8 +20,9 @@
 namespace runlens::detail {
 
 inline diagnostic several_runs(std::size_t count, std::filesystem::path const& kept) {
-    return {"several_runs", "the folder holds " + std::to_string(count) + " runs; only " +
-                                kept.string() + " is read, so name another to read that"};
+    return {diagnostic_code::several_runs, "the folder holds " + std::to_string(count) +
+                                               " runs; only " + kept.string() +
+                                               " is read, so name another to read that"};
 }
 
 /// The files below any of `runs`.
@@ -121,7 +123,7 @@ inline tracked_runs find_mlflow_runs(run_folder& folder) {
     return runs;
 }
 
-/// They are named `run-DATE_TIME-ID`, and `latest-run` is a link to one.
+/// The runs are named `run-DATE_TIME-ID`, and `latest-run` is a link to one.
 inline tracked_runs find_wandb_runs(run_folder const& folder) {
     tracked_runs runs;
     for (auto const& file : folder.files) {

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/discover/detail/file_failure.hpp>
 #include <runlens/discover/detail/identify.hpp>
@@ -52,7 +53,7 @@ struct run_folder {
     void skip_unusable(run_file& file, file_failure const& failure) {
         file.skipped = failure.reason;
         file.is_left_out = true;
-        diagnostics.push_back({"file_skipped", failure.message + "; skipped"});
+        diagnostics.push_back({diagnostic_code::file_skipped, failure.message + "; skipped"});
     }
 
     /// Calls `read`. Its failure is an error only for a file that the user named.

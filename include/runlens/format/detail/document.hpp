@@ -25,16 +25,16 @@ enum class spelling_kind : std::uint8_t {
     toml_date,      ///< Held as a string.
     plain_yaml,     ///< A YAML file has it without quotes.
     tagged_real,    ///< A YAML file has it after `!!float`.
-    json_or_toml,   ///< It is a number from such a file.
-    alias_cycle,    ///< It is a YAML alias that leads back to what holds it, held as null.
+    json_or_toml,   ///< A number from such a file.
+    alias_cycle,    ///< A YAML alias that leads back to what holds it, held as null.
 };
 
 /// What the tree has made of a YAML tag.
 enum class tag_form : std::uint8_t {
-    beside, ///< It has nothing of the tag, or there is none.
-    name,   ///< It has the NAME of `KIND:NAME` as a string.
-    object, ///< It has `KIND: NAME` as the first member of the mapping.
-    call,   ///< It has the mapping `{KIND: NAME, args: VALUE}`.
+    beside, ///< The value has nothing of the tag, or there is none.
+    name,   ///< The value is the NAME of `KIND:NAME`, as a string.
+    object, ///< The mapping has `KIND: NAME` as its first member.
+    call,   ///< The value is the mapping `{KIND: NAME, args: VALUE}`.
 };
 
 /// How much of a struct's default value a node replaces.

@@ -3,6 +3,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/redaction/redact_text.hpp>
 #include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/quoting.hpp>
 #include <runlens/format/detail/scalar_text.hpp>
@@ -161,7 +162,7 @@ RUNLENS_INLINE void add_child(document& parent, std::string_view key, document c
                               std::vector<diagnostic>& diagnostics) {
     if (auto const earlier = find_member(root_of(parent), key)) {
         diagnostics.push_back(
-            {"duplicate_key",
+            {diagnostic_code::duplicate_key,
              located(location_of(&child.notes, path_with_key({}, key)),
                      "this key is also on line " + std::to_string(earlier->notes->line) +
                          "; the last one wins")});

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/json/json_writer.hpp>
@@ -43,8 +44,8 @@ private:
         if (!allow_loss_) {
             refuse(node, path, problem + "; nothing is written, as it would be " + remedy);
         }
-        found_.push_back(
-            {"value_lost", located(location_of(node.notes, path), problem + "; " + remedy)});
+        found_.push_back({diagnostic_code::value_lost,
+                          located(location_of(node.notes, path), problem + "; " + remedy)});
     }
 
     void visit(node_ref node, std::string const& path, bool in_list) {
@@ -71,7 +72,7 @@ private:
         if (format_ != file_format::yaml && node.notes != nullptr &&
             node.notes->spelled == spelling_kind::ambiguous_yaml) {
             found_.push_back(
-                {"ambiguous_scalar",
+                {diagnostic_code::ambiguous_scalar,
                  located(location_of(node.notes, path),
                          "`" + node.notes->spelling + "` is written as " + describe_value(value) +
                              ", though YAML 1.1 loaders such as PyYAML read it otherwise")});
@@ -83,10 +84,10 @@ private:
         if (text == "null") {
             lose(node, path, "JSON cannot hold " + scalar_text(*node.value), "written as null");
         } else if (text != typed_number(node)) {
-            found_.push_back(
-                {"lenient_json", located(location_of(node.notes, path),
-                                         "it is written as " + text +
-                                             ", which Python reads but standard JSON lacks")});
+            found_.push_back({diagnostic_code::lenient_json,
+                              located(location_of(node.notes, path),
+                                      "it is written as " + text +
+                                          ", which Python reads but standard JSON lacks")});
         }
     }
 

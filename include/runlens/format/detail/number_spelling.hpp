@@ -13,7 +13,7 @@
 
 namespace runlens::detail {
 
-/// It is empty for any other value, and for a number that came from no text.
+/// Empty for any other value, and for a number that came from no text.
 inline std::string_view typed_number(node_ref node) {
     return node.notes != nullptr && node.value->is_number() ? node.notes->spelling
                                                             : std::string_view{};

@@ -20,6 +20,10 @@ constexpr bool is_control(char32_t code) {
     return is_terminal_control || breaks_line || changes_direction || is_forbidden_in_yaml;
 }
 
+inline constexpr auto is_printable_ascii = [](unsigned char c) {
+    return static_cast<unsigned char>(c - ' ') < 0x7F - ' ';
+};
+
 RUNLENS_INLINE void append_escape(std::string& out, char32_t code) {
     switch (code) {
     case '\n':
@@ -38,28 +42,35 @@ RUNLENS_INLINE void append_escape(std::string& out, char32_t code) {
 
 RUNLENS_INLINE void append_quoted(std::string& out, std::string_view text) {
     out += '"';
-    for_each_character(text, [&](decoded_character c) {
-        if (c.code == '"' || c.code == '\\') {
-            out += '\\';
-        }
-        if (is_control(c.code)) {
-            append_escape(out, c.code);
-        } else {
-            append_utf8(out, c.code);
-        }
-    });
+    auto const is_plain = [](unsigned char c) {
+        return (c == '"' ? 0 : 1) & (c == '\\' ? 0 : 1) & (is_printable_ascii(c) ? 1 : 0);
+    };
+    for_each_run(
+        text, is_plain, [&](std::string_view run) { out += run; },
+        [&](decoded_character c) {
+            if (c.code == '"' || c.code == '\\') {
+                out += '\\';
+            }
+            if (is_control(c.code)) {
+                append_escape(out, c.code);
+            } else {
+                append_utf8(out, c.code);
+            }
+        });
     out += '"';
 }
 
 RUNLENS_INLINE std::string defuse_controls(std::string_view text, std::u32string_view allowed) {
     std::string out;
-    for_each_character(text, [&](decoded_character c) {
-        if (is_control(c.code) && allowed.find(c.code) == std::u32string_view::npos) {
-            append_escape(out, c.code);
-        } else {
-            append_utf8(out, c.code);
-        }
-    });
+    for_each_run(
+        text, is_printable_ascii, [&](std::string_view run) { out += run; },
+        [&](decoded_character c) {
+            if (is_control(c.code) && allowed.find(c.code) == std::u32string_view::npos) {
+                append_escape(out, c.code);
+            } else {
+                append_utf8(out, c.code);
+            }
+        });
     return out;
 }
 

@@ -13,6 +13,8 @@ namespace runlens::detail {
 /// A scalar as people write it: a string without quotes, and nothing for null.
 std::string scalar_text(boost::json::value const& value);
 
+void append_scalar(std::string& out, boost::json::value const& value);
+
 } // namespace runlens::detail
 
 #if !defined(RUNLENS_SEPARATE_COMPILATION)

@@ -7,6 +7,7 @@
 #include <runlens/core/detail/redaction/value_extent.hpp>
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/detail/utf16.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/source_text.hpp>
 #include <runlens/format/escape.hpp>
@@ -137,7 +138,7 @@ RUNLENS_INLINE void require_utf8(source_text const& source) {
 }
 
 RUNLENS_INLINE diagnostic integer_rounded(annotation const& place) {
-    return {"integer_rounded",
+    return {diagnostic_code::integer_rounded,
             located(location_of(&place, {}), "an integer does not fit 64 bits, so it is read as a "
                                              "double; it is written back as typed")};
 }

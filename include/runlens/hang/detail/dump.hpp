@@ -90,7 +90,7 @@ struct rank_dump {
     std::int64_t last_time_ns = 0;
     bool has_stacks = false;
     bool tells_completion = true;
-    /// Its counts show unfinished work of which the ring has no entry.
+    /// The rank's counts show unfinished work of which the ring has no entry.
     bool has_lost_calls = false;
     bool has_unrecorded_calls = false; ///< Gloo counts its sends and receives, and records none.
     std::int64_t least_world_size = 0;

@@ -2,6 +2,7 @@
 
 // A dump does not hold its rank, so that comes from its path.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/hang/detail/dump.hpp>
 #include <runlens/io/detail/natural_order.hpp>
@@ -92,8 +93,8 @@ inline ranked_dumps one_dump_for_each_rank(std::vector<dump_in_file> dumps, run_
         } else if (auto const [kept, is_new] = by_rank.emplace(rank, &one); !is_new) {
             one.file->skipped = kept->second->file->relative.string() + " is used in its place";
             if (kept->second->dump.last_time_ns != one.dump.last_time_ns) {
-                folder.diagnostics.push_back(
-                    {"dump_repeated", located({name}, "the later " + *one.file->skipped)});
+                folder.diagnostics.push_back({diagnostic_code::dump_repeated,
+                                              located({name}, "the later " + *one.file->skipped)});
             }
         }
     }

@@ -18,7 +18,8 @@ struct call_findings {
     bool has_sure_wait = false;
     /// Some rank is past a collective that another has yet to call.
     bool spans_moments = false;
-    std::set<std::int64_t> guessed_ranks{}; ///< Their last calls are only thought to have failed.
+    std::set<std::int64_t>
+        guessed_ranks{}; ///< Ranks whose last calls are only thought to have failed.
 };
 
 using calls_by_sequence = std::map<std::int64_t, std::vector<dumped_call*>>;

@@ -14,7 +14,7 @@
 namespace runlens::detail {
 
 class curl_api {
-    // It is never closed, as its functions may be called until the process ends.
+    // The library is never closed, as its functions may be called until the process ends.
     void* library_ = ::dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
 
     template <class Function>

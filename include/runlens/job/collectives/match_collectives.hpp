@@ -16,18 +16,18 @@
 
 namespace runlens {
 
-/// It is one rank's call in a collective.
+/// One rank's call in a collective.
 struct collective_member {
     std::size_t trace_index = 0; ///< Among the traces that were given.
-    event_row row = 0;           ///< It is the call's event in that trace.
+    event_row row = 0;           ///< The call's event in that trace.
     /// Unknown for a call with no match, and for a rooted one where the clocks are not known.
     std::optional<nanoseconds> wait_ns{};
 };
 
-/// It joins the calls that met in one collective. A call with no match stands alone.
+/// The calls that met in one collective. A call with no match stands alone.
 struct matched_collective {
     std::string kind{};  ///< `allreduce`, where the trace says; else the event's short name.
-    std::string group{}; ///< Its name and ranks; empty if the trace does not say.
+    std::string group{}; ///< The group's name and ranks; empty if the trace does not say.
     std::vector<collective_member> members{}; ///< In the order of the traces.
 };
 

@@ -2,6 +2,7 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/parallel_for.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/discover/detail/identify.hpp>
 #include <runlens/io/byte_source.hpp>
@@ -84,7 +85,7 @@ RUNLENS_INLINE std::vector<candidate_file> chosen_files(std::vector<candidate_fi
         return files;
     }
     diagnostics.push_back(
-        {"ranks_not_read",
+        {diagnostic_code::ranks_not_read,
          fmt::format(
              "the {} files of other ranks were not read, so waits and stragglers are judged "
              "among the chosen ranks alone; --read-all compares them with all",

@@ -5,6 +5,7 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/job/detail/rank_claim.hpp>
 #include <runlens/job/rank.hpp>
 
@@ -82,7 +83,7 @@ inline void number_by_places(std::vector<rank_claim>& claims,
     }
     if ((has_stages || has_replicas) && std::ssize(ranks) <= *ranks.rbegin()) {
         diagnostics.push_back(
-            {"rank_assumed",
+            {diagnostic_code::rank_assumed,
              fmt::format("{}: ranks are worked out from the places in the files' names; some files "
                          "are missing, so the job may be wider and its ranks other than shown",
                          named.back()->file)});

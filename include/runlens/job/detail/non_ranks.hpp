@@ -1,6 +1,7 @@
 #pragma once
 
-// Tells which of the traces in a folder are no ranks of its job. docs/traces.md gives the rules.
+// Tells which of the traces in a folder are no ranks of its job. docs/definitions/files.md gives
+// the rules.
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/discover/detail/rank_names.hpp>

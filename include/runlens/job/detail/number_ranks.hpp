@@ -2,6 +2,7 @@
 
 // Turns what became of each file into a job: its traces by rank, and what is odd about them.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/job/detail/non_ranks.hpp>
@@ -41,13 +42,18 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
     job_result<Result> job{.diagnostics = std::move(diagnostics)};
     std::vector<rank_claim> claims;
     set_aside_non_ranks(outcomes);
+    if (std::ranges::any_of(outcomes, [](auto const& one) { return !one.traces.empty(); })) {
+        std::erase_if(outcomes, [](auto const& one) { return one.is_expected; });
+    }
     for (auto& outcome : outcomes) {
         if (outcome.set_aside) {
-            job.diagnostics.push_back({"file_skipped", outcome.file + ": " + *outcome.set_aside +
-                                                           "; skipped, so name it to read it"});
+            job.diagnostics.push_back(
+                {diagnostic_code::file_skipped,
+                 outcome.file + ": " + *outcome.set_aside + "; skipped, so name it to read it"});
         }
         if (outcome.failure) {
-            job.diagnostics.push_back({"file_skipped", outcome.failure->message + "; skipped"});
+            job.diagnostics.push_back(
+                {diagnostic_code::file_skipped, outcome.failure->message + "; skipped"});
         }
         for (auto& [claim, result, noted] : outcome.traces) {
             job.diagnostics.insert(job.diagnostics.end(), noted.begin(), noted.end());
@@ -63,8 +69,8 @@ job_result<Result> number_ranks(std::vector<file_outcome<Result>> outcomes,
     bool const is_chosen_by_name =
         paths.size() == 1 && !std::filesystem::is_directory(expand_home(paths.front()), ignored);
     bool const expects_all =
-        !is_chosen_by_name &&
-        std::ranges::count(job.diagnostics, "ranks_not_read", &diagnostic::code) == 0;
+        !is_chosen_by_name && std::ranges::count(job.diagnostics, diagnostic_code::ranks_not_read,
+                                                 &diagnostic::code) == 0;
     job.world_size = settle_ranks(claims, expects_all, job.diagnostics);
     for (std::size_t i = 0; i < claims.size(); ++i) {
         job.ranks[i].rank = claims[i].rank;

@@ -8,6 +8,7 @@
 // more of each trace than its summary has passes an analysis, whose results come back beside the
 // ranks.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/io/detail/decoder.hpp>
 #include <runlens/job/caveat.hpp>
 #include <runlens/job/detail/chosen_files.hpp>
@@ -23,6 +24,7 @@
 #include <runlens/job/trace_summary.hpp>
 
 #include <filesystem>
+#include <memory>
 #include <set>
 #include <string>
 #include <type_traits>
@@ -43,7 +45,7 @@ using digested_files = std::vector<file_outcome<trace_digest<Extra>>>;
 template <class Extra>
 struct summarized_job {
     trace_summary summary{};
-    std::vector<Extra> extras{}; ///< They follow `summary.ranks`.
+    std::vector<Extra> extras{}; ///< One for each of `summary.ranks`.
 };
 
 struct no_extra {
@@ -65,14 +67,36 @@ digested_files<Extra> digest_files(std::vector<candidate_file> const& files,
                                    Analyse const& analyse) {
     auto const threads = threads_for_each_of(files.size(), options.job);
     auto const digest = [&](trace& source) {
-        auto const owned = take_trace(source); // The analysis may keep a copy of its context.
-        trace_context const context{owned, options.analysis};
-        trace_digest<Extra> result{digest_rank(*owned, context, options, threads),
+        // The analysis may keep a copy of its context.
+        trace_context const context{take_trace(source), options.analysis};
+        return trace_digest<Extra>{digest_rank(context, options, threads, source.diagnostics),
                                    analyse(context)};
-        source.diagnostics = owned->diagnostics;
-        return result;
     };
     return read_files(files, digest, options.job, decode);
+}
+
+/// The same for traces that are already read and numbered.
+template <class Analyse, class Extra = std::invoke_result_t<Analyse const&, trace_context const&>>
+job_result<trace_digest<Extra>> digest_job(job_result<std::shared_ptr<trace const>> const& job,
+                                           summary_options const& options, Analyse const& analyse) {
+    job_result<trace_digest<Extra>> digests{.world_size = job.world_size,
+                                            .diagnostics = job.diagnostics};
+    digests.ranks.resize(job.ranks.size());
+    std::vector<std::vector<diagnostic>> notes(job.ranks.size());
+    auto const threads = threads_for_each_of(job.ranks.size(), options.job);
+    parallel_for(job.ranks.size(), threads_for_each_of(1, options.job), [&](std::size_t i) {
+        auto const& row = job.ranks[i];
+        trace_context const context{row.result, options.analysis};
+        digests.ranks[i] = {row.rank,
+                            row.rank_from,
+                            row.file,
+                            {digest_rank(context, options, threads, notes[i]), analyse(context)},
+                            row.capture};
+    });
+    for (auto const& own : notes) {
+        digests.diagnostics.insert(digests.diagnostics.end(), own.begin(), own.end());
+    }
+    return digests;
 }
 
 /// For the summary alone. Only what its views use is kept while reading.
@@ -108,19 +132,15 @@ inline void note_absent_ranks(trace_summary& summary, std::set<std::int64_t> abs
     }
     if (!absent.empty()) {
         summary.diagnostics.push_back(
-            {"nothing_selected", "there is no trace of rank " + std::to_string(*absent.begin()),
-             std::ssize(absent)});
+            {diagnostic_code::nothing_selected,
+             "there is no trace of rank " + std::to_string(*absent.begin()), std::ssize(absent)});
     }
 }
 
 /// Ranks are compared before any is left out, so that choosing some does not change their waits.
-/// `paths` are those that the user gave, and `diagnostics` those of listing them.
 template <class Extra>
-summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
-                                         std::vector<diagnostic> diagnostics,
-                                         std::vector<std::filesystem::path> const& paths,
-                                         summary_options const& options) {
-    auto job = number_ranks(std::move(outcomes), std::move(diagnostics), paths);
+summarized_job<Extra> summarize_digests(job_result<trace_digest<Extra>> job,
+                                        summary_options const& options) {
     auto const is_chosen = [&](std::int64_t rank) {
         return options.ranks.empty() || options.ranks.contains(rank);
     };
@@ -142,7 +162,9 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
     note_absent_ranks(summary, options.ranks);
     if (options.job.read.strict) {
         auto faults = summary.diagnostics;
-        std::erase_if(faults, [](auto const& found) { return found.code == "ranks_not_read"; });
+        std::erase_if(faults, [](auto const& found) {
+            return found.code == diagnostic_code::ranks_not_read;
+        });
         throw_if_any(faults);
     }
     std::erase_if(summary.ranks, [&](auto const& rank) { return !is_chosen(rank.rank); });
@@ -154,6 +176,16 @@ summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
     summary.findings = find_findings(summary, waiting);
     summary.caveats = find_caveats(summary);
     return result;
+}
+
+/// `paths` are those that the user gave, and `diagnostics` those of listing them.
+template <class Extra>
+summarized_job<Extra> summarize_outcomes(digested_files<Extra> outcomes,
+                                         std::vector<diagnostic> diagnostics,
+                                         std::vector<std::filesystem::path> const& paths,
+                                         summary_options const& options) {
+    return summarize_digests(number_ranks(std::move(outcomes), std::move(diagnostics), paths),
+                             options);
 }
 
 } // namespace runlens::detail

@@ -31,10 +31,10 @@ struct rank_claim {
     rank_origin origin = rank_origin::order;
     std::optional<std::int64_t> world_size{};
     named_place place{};
-    /// It has device work, launches some, or takes part in a collective.
+    /// The trace has device work, launches some, or takes part in a collective.
     bool is_worker = false;
     bool has_several_processes = false;
-    bool serves = false;               ///< It has a server's batches.
+    bool serves = false;               ///< The trace has a server's batches.
     std::vector<std::int64_t> steps{}; ///< The numbers that its profiler gave, in order.
     interval recorded{};               ///< In Unix time, if the trace's clock is.
     std::int64_t capture = 0;          ///< Meaningless until assigned.

@@ -26,9 +26,9 @@ rank_summary summarize_rank(
     trace_context const& context, summary_options const& options, std::size_t threads = 1,
     std::function<void()> alongside = [] {});
 
-/// The trace's diagnostics gain those of its summary.
-rank_digest digest_rank(trace& source, trace_context const& context, summary_options const& options,
-                        std::size_t threads = 1);
+/// Adds to `notes` what the analyses find odd about the trace.
+rank_digest digest_rank(trace_context const& context, summary_options const& options,
+                        std::size_t threads, std::vector<diagnostic>& notes);
 
 } // namespace runlens::detail
 

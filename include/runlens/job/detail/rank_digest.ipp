@@ -130,14 +130,14 @@ RUNLENS_INLINE rank_summary summarize_rank(trace_context const& context,
     return summary;
 }
 
-RUNLENS_INLINE rank_digest digest_rank(trace& source, trace_context const& context,
-                                       summary_options const& options, std::size_t threads) {
+RUNLENS_INLINE rank_digest digest_rank(trace_context const& context, summary_options const& options,
+                                       std::size_t threads, std::vector<diagnostic>& notes) {
     rank_digest digest;
     digest.summary =
         summarize_rank(context, options, threads, [&] { digest.log = log_collectives(context); });
     for (auto& [code, message, count] :
          notes_on(context.interpreted(), digest.summary, !digest.log.series.empty())) {
-        source.diagnostics.push_back({std::move(code), source.source + ": " + message, count});
+        notes.push_back({std::move(code), context.source().source + ": " + message, count});
     }
     return digest;
 }

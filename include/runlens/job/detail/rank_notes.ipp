@@ -4,6 +4,7 @@
 #include <runlens/analysis/detail/step_index.hpp>
 #include <runlens/analysis/phases.hpp>
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/redacted_string.hpp>
 #include <runlens/job/detail/rank_notes.hpp>
 #include <runlens/job/selection.hpp>
@@ -41,15 +42,16 @@ inline void note_selection(std::vector<diagnostic>& notes, interpreted_trace con
         absent.erase(step.number);
     }
     if (!absent.empty() && absent.size() == options.scope.steps.size()) {
-        notes.push_back({"nothing_selected", fmt::format("there is no step {}; {}", *absent.begin(),
-                                                         steps_on_offer(facts.steps))});
+        notes.push_back(
+            {diagnostic_code::nothing_selected,
+             fmt::format("there is no step {}; {}", *absent.begin(), steps_on_offer(facts.steps))});
     } else if (!facts.source.device_events.empty() && facts.events.empty()) {
-        notes.push_back({"nothing_selected",
+        notes.push_back({diagnostic_code::nothing_selected,
                          "no device event lies in the chosen steps, window and annotation"});
     }
     if (!options.step_marker.empty() && facts.steps.ranges().empty()) {
-        notes.push_back(
-            {"nothing_selected", "no step starts with the marker '" + options.step_marker + "'"});
+        notes.push_back({diagnostic_code::nothing_selected,
+                         "no step starts with the marker '" + options.step_marker + "'"});
     }
 }
 
@@ -65,7 +67,7 @@ RUNLENS_INLINE std::vector<diagnostic> notes_on_selection(trace_context const& c
 inline void note_unknown_phases(std::vector<diagnostic>& notes, rank_summary const& summary) {
     for (auto const& row : summary.phases.value_or(std::vector<phase_time>{})) {
         if (row.phase == training_phase::unknown) {
-            notes.push_back({"phase_unknown",
+            notes.push_back({diagnostic_code::phase_unknown,
                              "the trace cannot tell forward from backward for a device event: it "
                              "was launched by a graph or outside any recorded operator, or the "
                              "backward pass is not marked",
@@ -79,8 +81,8 @@ RUNLENS_INLINE std::vector<diagnostic> notes_on(interpreted_trace const& facts,
     std::vector<diagnostic> notes;
     bool const is_meant_to_be_host_only = facts.source.metadata.contains("host_only");
     if (facts.source.device_events.empty() && !has_collectives && !is_meant_to_be_host_only) {
-        notes.push_back(
-            {"no_device_events", "no device events; was device activity being recorded?"});
+        notes.push_back({diagnostic_code::no_device_events,
+                         "no device events; was device activity being recorded?"});
     }
     note_selection(notes, facts);
     note_unknown_phases(notes, summary);

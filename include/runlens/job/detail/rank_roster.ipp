@@ -3,6 +3,7 @@
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/rank_gaps.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/job/detail/assign_captures.hpp>
 #include <runlens/job/detail/named_places.hpp>
 #include <runlens/job/detail/rank_roster.hpp>
@@ -96,13 +97,14 @@ inline void assign_free_ranks(std::vector<rank_claim>& claims,
             auto const& first = *captures.front().front();
             if (capture.size() > 1 || !taken.empty()) {
                 diagnostics.push_back(
-                    {"rank_assumed", fmt::format("{}: neither the file nor its path gives a rank; "
-                                                 "it is shown as rank {}",
-                                                 claim->file, claim->rank)});
+                    {diagnostic_code::rank_assumed,
+                     fmt::format("{}: neither the file nor its path gives a rank; "
+                                 "it is shown as rank {}",
+                                 claim->file, claim->rank)});
             } else if (claim != &first && !have_other_steps(first, *claim) &&
                        are_of_other_times(first, *claim)) {
                 diagnostics.push_back(
-                    {"rank_assumed",
+                    {diagnostic_code::rank_assumed,
                      fmt::format("{}: it has no rank, and was recorded at another time than {}; "
                                  "it is shown as another capture of rank 0, but may be another run",
                                  claim->file, first.file)});
@@ -117,9 +119,9 @@ inline void report_repeated_ranks(std::vector<rank_claim> const& claims,
     for (auto const& claim : claims) {
         if (auto const [first, is_new] = first_files.emplace(claim.rank, &claim.file);
             !is_new && claim.origin != rank_origin::order) {
-            diagnostics.push_back(
-                {"rank_repeated", fmt::format("{}: rank {} is also that of {}; each keeps its row",
-                                              claim.file, claim.rank, *first->second)});
+            diagnostics.push_back({diagnostic_code::rank_repeated,
+                                   fmt::format("{}: rank {} is also that of {}; each keeps its row",
+                                               claim.file, claim.rank, *first->second)});
         }
     }
 }
@@ -128,9 +130,10 @@ inline void report_merged_traces(std::vector<rank_claim> const& claims,
                                  std::vector<diagnostic>& diagnostics) {
     for (auto const& claim : claims) {
         if (claim.has_several_processes) {
-            diagnostics.push_back(
-                {"ranks_merged", claim.file + ": several processes launch work in it, and are read "
-                                              "as one rank; give each rank's own file"});
+            diagnostics.push_back({diagnostic_code::ranks_merged,
+                                   claim.file +
+                                       ": several processes launch work in it, and are read "
+                                       "as one rank; give each rank's own file"});
         }
     }
 }
@@ -154,7 +157,7 @@ inline void report_missing_ranks(std::vector<rank_claim> const& claims,
     std::sort(ranks.begin(), ranks.end());
     if (auto const missing =
             describe_missing_ranks(ranks, greatest_world_size(claims).value_or(ranks.back()))) {
-        diagnostics.push_back({"ranks_missing", "no trace for " + *missing});
+        diagnostics.push_back({diagnostic_code::ranks_missing, "no trace for " + *missing});
     }
 }
 

@@ -43,6 +43,13 @@ struct file_outcome {
     std::optional<std::string> set_aside{};      ///< Why a sound trace is no rank of the job.
     std::string file{};
     bool was_named = false;
+    bool is_expected = false; ///< No rank, but a file that a run's folder has, so no fault either.
+};
+
+/// A file that was found among traces is another part of a run, or an output of runlens.
+class other_run_file : public error {
+public:
+    using error::error;
 };
 
 std::size_t threads_for_each_of(std::size_t files, job_options const& options);
@@ -86,12 +93,14 @@ std::vector<file_outcome<Result>> read_files(std::vector<candidate_file> const& 
                 }
             } else {
                 outcome.set_aside = "is an export of runlens";
+                outcome.is_expected = true;
             }
         } catch (error const& failure) {
             if (file.was_named || failure.code() == error_code::strict) {
                 throw;
             }
             outcome.failure = failure_of(failure);
+            outcome.is_expected = dynamic_cast<other_run_file const*>(&failure) != nullptr;
         }
         for (auto& source : traces) {
             auto claim = claim_of(source, file.path);

@@ -62,8 +62,12 @@ read_candidate(candidate_file const& candidate, byte_source& raw, job_options co
         return std::nullopt;
     }
     if (!candidate.was_named && identity.content != file_content::trace) {
-        throw error{
-            error_code::wrong_format, why_not(identity.kind, "a trace"), {.file = file.name}};
+        auto const reason = why_not(identity.kind, "a trace");
+        if (row_of(identity.kind).content != file_content::none ||
+            identity.kind == file_kind::own_output) {
+            throw other_run_file{error_code::wrong_format, reason, {.file = file.name}};
+        }
+        throw error{error_code::wrong_format, reason, {.file = file.name}};
     }
     auto reading = options.read;
     reading.threads = threads;

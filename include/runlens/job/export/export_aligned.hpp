@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It writes all the ranks of a job as one trace, on one clock.
+/// Writes all the ranks of a job as one trace, on one clock.
 
 #include <runlens/core/detail/build_mode.hpp>
 #include <runlens/job/export/trace_mark.hpp>

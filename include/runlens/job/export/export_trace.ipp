@@ -6,6 +6,7 @@
 #include <runlens/io/byte_source.hpp>
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/io/detail/decoder.hpp>
+#include <runlens/io/detail/output_target.hpp>
 #include <runlens/job/export/detail/export_times.hpp>
 #include <runlens/job/export/detail/trace_writer.hpp>
 #include <runlens/job/export/export_trace.hpp>
@@ -62,21 +63,33 @@ inline void finish_export(trace_writer& writer, trace const& source,
     writer.commit();
 }
 
-/// Counters and other events that the store does not hold may come first, so the origin takes a
-/// pass of its own.
+/// Counters and other events that the store does not hold may come before its earliest. The export
+/// is then written again, from the true origin.
 inline void export_chrome_trace(std::filesystem::path const& input, trace const& source,
                                 std::filesystem::path const& output, limits const& bounds,
                                 decoder decode, std::vector<trace_mark> const& marks) {
-    std::optional<nanoseconds> origin;
-    for_each_raw_event(input, source, bounds, decode, [&](raw_event const& event) {
-        if (auto const time = parse_microseconds(event.ts.text); time && event.ph.text != "M") {
-            origin = std::min(*time, origin.value_or(greatest_time));
+    auto const copy_events = [&](trace_writer* writer) {
+        std::optional<nanoseconds> earliest;
+        for_each_raw_event(input, source, bounds, decode, [&](raw_event const& event) {
+            if (auto const time = parse_microseconds(event.ts.text); time && event.ph.text != "M") {
+                earliest = std::min(*time, earliest.value_or(greatest_time));
+            }
+            if (writer != nullptr) {
+                writer->add_event(event);
+            }
+        });
+        return earliest.value_or(0);
+    };
+    // What is written to a stream cannot be taken back.
+    auto origin = is_stream(output) ? copy_events(nullptr) : earliest_start(source).value_or(0);
+    for (bool is_sure = false;; is_sure = true) {
+        trace_writer writer{output, source.metadata, source.base_time, origin};
+        auto const earliest = copy_events(&writer);
+        if (earliest == origin || is_sure) {
+            return finish_export(writer, source, marks);
         }
-    });
-    trace_writer writer{output, source.metadata, source.base_time, origin.value_or(0)};
-    for_each_raw_event(input, source, bounds, decode,
-                       [&](raw_event const& event) { writer.add_event(event); });
-    finish_export(writer, source, marks);
+        origin = earliest;
+    }
 }
 
 inline void export_stored_trace(trace const& source, std::filesystem::path const& output,
@@ -119,7 +132,9 @@ RUNLENS_INLINE std::vector<diagnostic> export_trace(std::filesystem::path const&
                                                     std::vector<trace_reader> const& readers,
                                                     std::vector<trace_mark> const& marks) {
     detail::check_export_paths(input, output);
-    auto traces = read_traces(input, options, readers);
+    auto reading = options;
+    reading.keep_shapes = false; // The export copies them from the file.
+    auto traces = read_traces(input, reading, readers);
     if (traces.size() > 1) {
         return detail::export_processes(traces, output, marks);
     }

@@ -3,6 +3,7 @@
 // A file that whole records are added to, for a program that must go on whatever the disk does.
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/path.hpp>
 #include <runlens/io/detail/file_errors.hpp>
 
@@ -69,11 +70,11 @@ public:
 
     void report(std::vector<diagnostic>& diagnostics) const {
         if (failures_ > 0) {
-            diagnostics.push_back(
-                {"write_failed", path_.string() + ": cannot write: " + failure_, failures_});
+            diagnostics.push_back({diagnostic_code::write_failed,
+                                   path_.string() + ": cannot write: " + failure_, failures_});
         }
         if (records_lost_ > 0) {
-            diagnostics.push_back({"records_lost",
+            diagnostics.push_back({diagnostic_code::records_lost,
                                    path_.string() + ": a record was dropped while it could not be "
                                                     "written",
                                    records_lost_});

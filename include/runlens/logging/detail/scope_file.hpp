@@ -2,6 +2,7 @@
 
 // Timed scopes as Chrome trace JSON, spelt as PyTorch's annotations are.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/quoting.hpp>
 #include <runlens/logging/detail/log_file.hpp>
 #include <runlens/logging/detail/scope_queues.hpp>
@@ -80,7 +81,7 @@ public:
     void report(std::vector<diagnostic>& diagnostics) const {
         file_.report(diagnostics);
         if (left_out_ > 0) {
-            diagnostics.push_back({"scopes_dropped",
+            diagnostics.push_back({diagnostic_code::scopes_dropped,
                                    "a scope was left out, as the trace has reached most_file_bytes",
                                    left_out_});
         }

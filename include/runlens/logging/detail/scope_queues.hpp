@@ -25,7 +25,7 @@ struct scope_record {
     std::int64_t step;
     bool is_step;
     std::uint8_t name_size;
-    std::array<char, longest_name> name; ///< It is copied, since the caller's may be a temporary.
+    std::array<char, longest_name> name; ///< A copy, since the caller's name may be a temporary.
 };
 
 /// A ring that one thread adds to, and one other takes from.

@@ -12,7 +12,8 @@
 namespace runlens::detail {
 
 /// On x86-64 this is the time-stamp counter, which takes a third of the time of the system's clock.
-/// It runs at one rate, and alike on all cores, on the processors of the last fifteen years.
+/// The counter runs at one rate, and alike on all cores, on the processors of the last fifteen
+/// years.
 inline std::int64_t read_ticks() {
 #if defined(__x86_64__)
     return static_cast<std::int64_t>(__builtin_ia32_rdtsc());

@@ -17,9 +17,10 @@ inline constexpr std::size_t no_memory_event = std::numeric_limits<std::size_t>:
 
 struct memory_block {
     std::uint64_t address = 0;
-    std::int64_t size = 0;               ///< As requested.
-    std::size_t born = no_memory_event;  ///< Its allocation; none if older than the recording.
-    std::size_t freed = no_memory_event; ///< Its free; none if it is alive at the end.
+    std::int64_t size = 0; ///< As requested.
+    std::size_t born =
+        no_memory_event; ///< The block's allocation; none if older than the recording.
+    std::size_t freed = no_memory_event; ///< The block's free; none if it is alive at the end.
     std::uint32_t stack = 0;
     std::uint16_t pool = 0;
     memory_kind kind = memory_kind::unknown;

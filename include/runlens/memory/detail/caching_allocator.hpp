@@ -103,7 +103,7 @@ private:
 
     struct memory_span {
         std::int64_t size = 0;
-        std::int64_t segment = 0; ///< Its segment's address.
+        std::int64_t segment = 0; ///< The address of the block's segment.
         int pool = 0;
         state now = state::free;
     };

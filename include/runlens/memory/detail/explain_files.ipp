@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/files_of_content.hpp>
 #include <runlens/job/rank.hpp>
 #include <runlens/memory/detail/explain_files.hpp>
@@ -58,7 +59,7 @@ RUNLENS_INLINE std::vector<device_memory> explain_snapshot(read_window& bytes,
         auto const history = history_of(snapshot, device);
         if (history.contradictions > 0) {
             diagnostics.push_back(
-                {"snapshot_inconsistent",
+                {diagnostic_code::snapshot_inconsistent,
                  located({name}, "a block is allocated and never freed, yet is gone at the end or "
                                  "allocated again; some events were not recorded"),
                  history.contradictions});

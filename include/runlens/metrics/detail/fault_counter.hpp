@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/io/byte_source.hpp>
 
@@ -32,7 +33,9 @@ public:
     /// For a compressed file, once it has been read.
     void note_ending(std::optional<stream_fault> fault, std::string const& file) {
         if (fault) {
-            note(fault == stream_fault::truncated ? "truncated" : "corrupt_stream", {.file = file},
+            note(fault == stream_fault::truncated ? diagnostic_code::truncated
+                                                  : diagnostic_code::corrupt_stream,
+                 {.file = file},
                  "the compressed data is cut short or damaged; what came before was kept");
         }
     }

@@ -49,7 +49,7 @@ inline std::string as_folder(std::string const& location) {
 
 struct found_files {
     std::vector<std::string> files;
-    bool in_folder = false; ///< They were not named, so they may be anything.
+    bool in_folder = false; ///< The files were not named, so they may be anything.
 };
 
 /// The file at `location`, or all below it.

@@ -3,6 +3,7 @@
 // Joins what several sources say of one run.
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/metrics/detail/same_values.hpp>
 #include <runlens/metrics/detail/tag_filter.hpp>
 #include <runlens/metrics/metrics_result.hpp>
@@ -51,9 +52,9 @@ inline void merge_run(metric_run& into, metric_run more, std::vector<diagnostic>
                             (copy > 1 ? '#' + std::to_string(copy) : "");
             }
             if (report && free_name != name) {
-                diagnostics.push_back({"name_clash", origin + ": another source has a different " +
-                                                         name + "; this one is kept as " +
-                                                         free_name});
+                diagnostics.push_back(
+                    {diagnostic_code::name_clash, origin + ": another source has a different " +
+                                                      name + "; this one is kept as " + free_name});
             }
             if (better_under(free_name) == better_entry::later) {
                 target[free_name] = std::move(value);

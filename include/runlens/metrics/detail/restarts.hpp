@@ -186,7 +186,7 @@ private:
     std::uint64_t stride_ = 0;
     std::uint64_t grid_ = 0;       // Every step so far is a multiple of this from the first.
     bool is_in_text_order_ = true; // As 10, 100, 20, which is how a shell may sort rows.
-    std::optional<restart> turn_;  // It is not yet known to be a restart.
+    std::optional<restart> turn_;  // A turn that is not yet known to be a restart.
     std::vector<restart> restarts_;
     std::vector<gap> gaps_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/metrics/detail/resumed_logs.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/trace/symbol_table.hpp>
@@ -78,7 +79,8 @@ RUNLENS_INLINE metric_run join_files(std::vector<metric_run> files, metrics_opti
 RUNLENS_INLINE void add_all_but_figures(std::vector<diagnostic>& diagnostics,
                                         std::vector<diagnostic> const& found) {
     std::ranges::copy_if(found, std::back_inserter(diagnostics), [](diagnostic const& one) {
-        return one.code != "metric_left_out" && one.code != "non_finite_points";
+        return one.code != diagnostic_code::metric_left_out &&
+               one.code != diagnostic_code::non_finite_points;
     });
 }
 

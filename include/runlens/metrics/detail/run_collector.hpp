@@ -6,6 +6,7 @@
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/logged_text.hpp>
 #include <runlens/metrics/detail/kept_points.hpp>
 #include <runlens/metrics/detail/left_out_wording.hpp>
@@ -44,8 +45,8 @@ public:
         : options_{&options}, filter_{&filter}, shape_{shape} {}
 
     struct tag_state {
-        bool is_kept = false;               ///< If not, only its steps are followed.
-        bool text_has_changed = false;      ///< It has spelt two numbers, so it is no setting.
+        bool is_kept = false;          ///< If not, only its steps are followed.
+        bool text_has_changed = false; ///< The text has spelt two numbers, so it is no setting.
         std::optional<double> only_value{}; ///< Set while every point has had this value.
         std::int64_t point_count = 0;
         step_history steps{};
@@ -233,7 +234,7 @@ private:
         }
         if (!of_log.empty()) {
             diagnostics.push_back(
-                {"steps_replaced",
+                {diagnostic_code::steps_replaced,
                  fmt::format("{}: the log goes back from step {} to step {}; the branch that it "
                              "abandoned is left out",
                              run.sources.front().location, of_log.front().from_step,
@@ -281,7 +282,8 @@ private:
             }
             rest = rest.subspan(size);
         }
-        return series.abandoned.empty(); // They were not kept, and cannot be compared.
+        return series.abandoned
+            .empty(); // The abandoned points were not kept, and cannot be compared.
     }
 
     void finish_metric(metric_run& run, std::string const& name, tag_state& state,
@@ -295,12 +297,13 @@ private:
         if (value && std::isfinite(*value)) {
             run.metrics[name] = *value;
         } else {
-            diagnostics.push_back({"metric_left_out", subject + why_left_out(value, series.figure) +
-                                                          ", so it has no value"});
+            diagnostics.push_back(
+                {diagnostic_code::metric_left_out,
+                 subject + why_left_out(value, series.figure) + ", so it has no value"});
         }
         if (series.figure.non_finite > 0) {
             diagnostics.push_back(
-                {"non_finite_points",
+                {diagnostic_code::non_finite_points,
                  subject +
                      " has a point that is NaN or infinite, which no average or median counts",
                  series.figure.non_finite});
@@ -309,7 +312,8 @@ private:
                 return one.is_from_scratch && state.steps.ended_before(one);
             })) {
             run.left_out[name] = left_out_words::of_earlier_run;
-            diagnostics.push_back({"several_runs", subject + ": " + run.left_out[name]});
+            diagnostics.push_back(
+                {diagnostic_code::several_runs, subject + ": " + run.left_out[name]});
         } else if (hides_another_run(state, own, of_log, series)) {
             run.left_out[name] = left_out_words::earlier_part;
         } else if (state.left_out != nullptr) {

@@ -33,7 +33,7 @@ public:
         }
     }
 
-    /// It may be NaN or infinite for `last`. Nothing if no point counts.
+    /// The result may be NaN or infinite for `last`. Nothing if no point counts.
     std::optional<double> result(aggregation how) {
         if (how == aggregation::last) {
             return last_ ? std::optional{last_->value} : std::nullopt;

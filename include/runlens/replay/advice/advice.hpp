@@ -43,34 +43,34 @@ struct step_part {
     std::vector<std::size_t> advice{};  ///< The places, from 0, of the pieces that shorten it.
 };
 
-/// It says what came of trying one rule.
+/// What came of trying one rule.
 enum class check_outcome {
     advised,       ///< The rule's suggestion is among the advice.
-    too_small,     ///< It found something that gains too little to mention.
-    nothing_found, ///< It looked, and the job does not have the problem.
+    too_small,     ///< The rule found something that gains too little to mention.
+    nothing_found, ///< The rule looked, and the job does not have the problem.
     cannot_tell    ///< The traces lack what it needs, or the replay declined.
 };
 
-/// It records that a rule was tried, so that silence is not taken for a pass.
+/// The record that a rule was tried, so that silence is not taken for a pass.
 struct advice_check {
-    std::string kind{};                                 ///< It is the rule's `advice_rule::kind`.
+    std::string kind{};                                 ///< The rule's `advice_rule::kind`.
     check_outcome outcome = check_outcome::cannot_tell; ///< Only `cannot_tell` comes with a reason.
     std::optional<std::string> reason{};                ///< Why it cannot tell.
 };
 
-/// It holds the advice for a job, and what was checked to find it.
+/// The advice for a job, and what was checked to find it.
 struct job_advice {
-    int schema = schema_version;           ///< It tells a reader of the JSON which form to expect.
+    int schema = schema_version;           ///< The version of the JSON's form.
     std::int64_t steps = 0;                ///< The times are means over this many steps.
-    nanoseconds step_ns = 0;               ///< It is the mean step, replayed with no change.
+    nanoseconds step_ns = 0;               ///< The mean step, replayed with no change.
     nanoseconds profiler_ns = 0;           ///< The part of `step_ns` that only the profiler causes.
     std::vector<piece_of_advice> advice{}; ///< Greatest gain first, which is the order of the plan.
     /// The gain of following all the advice, if there are several pieces and the replay can tell.
     std::optional<nanoseconds> combined_gain_ns{};
     std::vector<step_part> parts{};     ///< All that take 5% of the step or more, greatest first.
     std::vector<advice_check> checks{}; ///< One for each rule.
-    std::vector<std::string> caveats{}; ///< They say what the replay had to assume or leave out.
-    /// They come from reading the traces and building the graph.
+    std::vector<std::string> caveats{}; ///< What the replay had to assume or leave out.
+    /// Faults in reading the traces and building the graph.
     std::vector<diagnostic> diagnostics{};
     /// A step that was timed with the profiler off, to which `profiler_ns` is fitted.
     std::optional<nanoseconds> unprofiled_step_ns{};

@@ -41,7 +41,7 @@ enum class edge_kind : std::uint8_t {
     inferred_stream_wait,
     synchronization,
     full_queue,
-    dropped, ///< It would have closed a cycle.
+    dropped, ///< The edge would have closed a cycle.
 };
 
 struct edge {
@@ -72,7 +72,7 @@ struct work_label {
     std::optional<number_format> format{}; ///< Of a product, a convolution or attention.
     symbol name = 0;                       ///< For the host, that of the innermost range.
     symbol short_name = 0;      ///< For the host, that of the range which a person would look for.
-    label_id outer = no_label;  ///< It is always an earlier label.
+    label_id outer = no_label;  ///< Always an earlier label.
     symbol launcher = 0;        ///< The range that made a copy, or that an update is in.
     std::uint32_t place = 0;    ///< In `rank_graph::places`.
     std::uint32_t calls = 0;    ///< How many host ranges have this label.
@@ -92,10 +92,10 @@ struct graph_node {
 
 struct graph_step {
     std::int64_t number = 0;
-    nanoseconds recorded = 0; ///< Its step time.
+    nanoseconds recorded = 0; ///< The step time.
     node_id opened = 0; ///< These two take no time. The first marks the start of its host range.
     node_id ended = 0;
-    bool follows_directly = false; ///< It starts where the step before ends.
+    bool follows_directly = false; ///< The step starts where the one before ends.
 };
 
 /// For how long the device's queue held back the first event of the first step.
@@ -136,9 +136,10 @@ struct rank_graph {
     /// only how the formats compare.
     device_peaks relative_peaks{};
     bool predates_matrix_units = false;
-    bool serves = false; ///< Its steps are a server's batches.
+    bool serves = false; ///< The steps are a server's batches.
     bool lacks_launches = false;
     bool has_python_frames = false;
+    bool lacks_later_steps = false; ///< The job is too large for all of them.
 };
 
 struct job_graph {

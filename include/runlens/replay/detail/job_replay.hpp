@@ -14,6 +14,7 @@
 #include <runlens/replay/path_row.hpp>
 #include <runlens/trace/time.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,8 +27,10 @@ struct replay_digest {
     collective_log log{};
 };
 
-/// Every wait has its cause somewhere in the trace, so the scope does not apply.
-replay_digest digest_for_replay(trace_context const& context);
+/// Every wait has its cause somewhere in the trace, so the scope does not apply. The trace is
+/// one of `files`, which share `limits::replayed_steps`.
+replay_digest digest_for_replay(trace_context const& context, std::size_t files,
+                                limits const& bounds);
 
 /// The mean step of one run of the graph.
 struct step_figures {

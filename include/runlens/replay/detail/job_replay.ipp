@@ -8,6 +8,7 @@
 #include <runlens/job/job_options.hpp>
 #include <runlens/replay/detail/build/build_rank.hpp>
 #include <runlens/replay/detail/build/order_nodes.hpp>
+#include <runlens/replay/detail/first_steps.hpp>
 #include <runlens/replay/detail/fit_profiler_cost.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/detail/replay_wording.hpp>
@@ -27,12 +28,21 @@
 
 namespace runlens::detail {
 
-RUNLENS_INLINE replay_digest digest_for_replay(trace_context const& context) {
+RUNLENS_INLINE replay_digest digest_for_replay(trace_context const& context, std::size_t files,
+                                               limits const& bounds) {
+    constexpr std::size_t fewest = 5;
     auto const digest = [](trace_context const& whole) {
         return replay_digest{build_rank_graph(whole.interpreted()), log_collectives(whole)};
     };
     auto options = context.options();
     auto const scope = std::exchange(options.scope, {});
+    if (auto const part = first_steps_of(
+            context.interpreted(),
+            std::max(bounds.replayed_steps / std::max<std::size_t>(files, 1), fewest))) {
+        auto cut = digest({*part, std::move(options)});
+        cut.graph.lacks_later_steps = true;
+        return cut;
+    }
     return scope.steps.empty() && !scope.window && scope.annotation.empty()
                ? digest(context)
                : digest({context.source(), std::move(options)});
@@ -86,6 +96,8 @@ inline std::vector<std::string> caveats_of(job_replay const& replay) {
     add_if(std::ranges::none_of(ranks, &rank_graph::has_marked_steps), replay_wording::no_steps);
     add_if(std::ranges::any_of(ranks, &rank_graph::has_python_frames),
            replay_wording::python_frames);
+    add_if(std::ranges::any_of(ranks, &rank_graph::lacks_later_steps),
+           replay_wording::first_steps_only);
     add_if(from_before > most_from_before, replay_wording::work_from_before(from_before));
     return caveats;
 }

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/units.hpp>
 
 #include <cstdint>
@@ -46,6 +47,16 @@ inline std::string work_from_before(double share) {
         format_percent(share));
 }
 
+inline std::string unlike_timed_steps(double slowdown) {
+    return fmt::format("less the profiler's cost, the profiled steps took {:.1f} times as long as "
+                       "those timed without it; "
+                       "record again on a quiet machine, or with a longer --wait",
+                       slowdown);
+}
+
+inline constexpr char const* first_steps_only =
+    "The job is large, so only its first steps are replayed. --steps or --limit replayed_steps=N "
+    "takes in more.";
 inline constexpr char const* no_steps =
     "No device work lies in a marked step, so the whole trace counts as one, start-up included. "
     "Name the steps' range with --step-marker.";
@@ -104,14 +115,15 @@ inline std::string replay_differs(double recorded, double replayed) {
 }
 
 inline diagnostic cycle(std::int64_t edges) {
-    return {"replay_cycle",
+    return {diagnostic_code::replay_cycle,
             "the traces have work that waits for itself, as damaged times or wrongly matched "
             "collectives cause; the replay leaves out one such wait",
             edges};
 }
 
 inline diagnostic rank_left_out(std::string const& file) {
-    return {"replay_rank_empty", file + ": it has no work to replay, and is left out"};
+    return {diagnostic_code::replay_rank_empty,
+            file + ": it has no work to replay, and is left out"};
 }
 
 } // namespace runlens::detail::replay_wording

@@ -27,7 +27,7 @@ struct rank_scaling {
     bool uses_graphs = false;
 };
 
-/// It follows `job_graph::members`.
+/// One for each of `job_graph::members`.
 using job_scaling = std::vector<rank_scaling>;
 
 inline job_scaling unchanged(job_graph const& job) {
@@ -68,9 +68,12 @@ inline nanoseconds time_outside_graphs(rank_graph const& graph, rank_scaling con
         factor *= static_cast<double>(scaling.node_factors[node]);
     }
     auto const time = graph.part_times[part];
-    return factor == 1 ? time
-                       : std::llround(std::min(static_cast<double>(greatest_time),
-                                               static_cast<double>(time) * factor));
+    // No part takes negative time, so this rounds as llround does, without the call.
+    auto const scaled =
+        std::min(static_cast<double>(greatest_time), static_cast<double>(time) * factor);
+    return factor == 1
+               ? time
+               : static_cast<nanoseconds>(scaled + 0.5); // NOLINT(bugprone-incorrect-roundings)
 }
 
 /// `part` must be one of `node`'s. Launching a graph costs no more than the work that it replaces.

@@ -35,9 +35,7 @@ public:
                 continue;
             }
             auto const& graph = job.members[at.member];
-            auto const* const binding = binding_edge(at);
-            auto const start =
-                binding == nullptr ? graph.nodes[at.node].start : allowed_by(*binding, at);
+            auto const start = latest_edge(at).second;
             auto end = start;
             for (auto [part, last] = parts_of(graph, at.node); part < last; ++part) {
                 end = later_by(end, part_time(at, part));
@@ -62,17 +60,7 @@ public:
     }
 
     /// The edge that allows the node to start last; null if it has none, and stays as recorded.
-    [[nodiscard]] edge const* binding_edge(job_node at) const {
-        bool const is_skipped = wait_is_skipped(at);
-        edge const* binding = nullptr;
-        for (auto const& into : edges_of(job_->members[at.member], at.node)) {
-            if (holds(into, is_skipped) &&
-                (binding == nullptr || allowed_by(into, at) > allowed_by(*binding, at))) {
-                binding = &into;
-            }
-        }
-        return binding;
-    }
+    [[nodiscard]] edge const* binding_edge(job_node at) const { return latest_edge(at).first; }
 
     /// By the definition of step time. They follow the member's `steps`.
     [[nodiscard]] std::vector<interval> step_spans(std::uint32_t member) const {
@@ -96,6 +84,22 @@ public:
     }
 
 private:
+    /// The binding edge, and the start that it allows.
+    [[nodiscard]] std::pair<edge const*, nanoseconds> latest_edge(job_node at) const {
+        auto const& graph = job_->members[at.member];
+        bool const is_skipped = wait_is_skipped(at);
+        std::pair<edge const*, nanoseconds> latest{nullptr, graph.nodes[at.node].start};
+        for (auto const& into : edges_of(graph, at.node)) {
+            if (holds(into, is_skipped)) {
+                auto const allowed = allowed_by(into, at);
+                latest = latest.first == nullptr || allowed > latest.second
+                             ? std::pair{&into, allowed}
+                             : latest;
+            }
+        }
+        return latest;
+    }
+
     [[nodiscard]] bool wait_is_skipped(job_node at) const {
         return skips_wait(job_->members[at.member], scaling_[at.member], at.node);
     }

@@ -23,7 +23,7 @@ namespace runlens::detail {
 struct path_stretch {
     std::uint32_t member = 0;
     path_kind kind = path_kind::kernel;
-    std::string_view name{}; ///< It lives as long as the graph.
+    std::string_view name{}; ///< Valid as long as the graph.
     interval span{};
     label_id label = no_label; ///< If the member was working, and not waiting.
 };

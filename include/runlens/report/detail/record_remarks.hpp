@@ -2,6 +2,7 @@
 
 // What is said of a run in words.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/report/detail/advice_remark.hpp>
 #include <runlens/report/detail/hang_sections.hpp>
 #include <runlens/report/detail/job_wording.hpp>
@@ -82,7 +83,7 @@ inline void add_step_remarks(std::vector<remark>& remarks, run_profile const& pr
     }
 }
 
-/// Where there is no room for the evidence, the gain and the remedy must do.
+/// Where there is little room, only the first piece has its evidence.
 inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& profile,
                                bool has_room) {
     std::size_t const most = has_room ? 20 : 3;
@@ -92,7 +93,7 @@ inline void add_advice_remarks(std::vector<remark>& remarks, run_profile const& 
     for (std::size_t i = 0; profile.advice && i < std::min(profile.advice->size(), most); ++i) {
         auto point = advice_remark((*profile.advice)[i], step,
                                    whole.steps.empty() ? "over the trace" : "a step");
-        if (!has_room) {
+        if (!has_room && i > 0) {
             point.evidence.clear();
         }
         remarks.push_back(std::move(point));
@@ -135,10 +136,12 @@ inline section findings_section(run_record const& run, bool has_room, bool verbo
     constexpr std::size_t most_problems = 5;
     std::vector<remark> remarks;
     for (auto const& found : run.diagnostics) {
-        if (found.code == "parts_disagree") {
+        if (found.code == diagnostic_code::parts_disagree) {
             remarks.push_back({remark_kind::problem, "The parts of this run disagree: " +
                                                          std::string{found.message} + "."});
-        } else if (is_any_of(found.code, {"short_last_step", "several_runs", "steps_replaced"})) {
+        } else if (is_any_of(found.code,
+                             {diagnostic_code::short_last_step, diagnostic_code::several_runs,
+                              diagnostic_code::steps_replaced})) {
             remarks.push_back(
                 {remark_kind::caveat, "Note that " + std::string{found.message} + "."});
         }

@@ -11,7 +11,7 @@
 
 namespace runlens {
 
-/// It says what a gate's limit is measured in.
+/// What a gate's limit is measured in.
 enum class gate_unit {
     percent,  ///< Of the size of the earlier value.
     absolute, ///< In a metric's own unit.
@@ -22,25 +22,25 @@ enum class gate_unit {
 /// Fails when `name` changes by more than `limit` (or, unless `above`, by less).
 struct gate {
     std::string text{}; ///< As it was written.
-    std::string name{}; ///< It is a metric's, or that of a figure such as `step_time`.
-    bool above = true;  ///< It is true for `>` and false for `<`.
-    double limit = 0; ///< It is signed, and in `unit`: `+5%` gives 5, and `-2ms` gives -2,000,000.
+    std::string name{}; ///< A metric's name, or that of a figure such as `step_time`.
+    bool above = true;  ///< True for `>` and false for `<`.
+    double limit = 0;   ///< Signed, and in `unit`: `+5%` gives 5, and `-2ms` gives -2,000,000.
     gate_unit unit = gate_unit::percent; ///< The limit's suffix decides it.
 };
 
-/// It says what a comparison showed about one gate.
+/// What a comparison showed about one gate.
 enum class gate_verdict {
     passed,    ///< The measured change is within the limit.
     failed,    ///< The change is past the limit, and beyond the noise.
     not_judged ///< A figure is missing, or the noise leaves the answer open.
 };
 
-/// It holds the judgement of one gate.
+/// The judgement of one gate.
 struct gate_result {
-    std::string gate{}; ///< It is the gate as it was written.
+    std::string gate{}; ///< The gate as it was written.
     /// `overall_verdict` combines those of all the gates.
     gate_verdict verdict = gate_verdict::not_judged;
-    std::string reason{}; ///< It gives the figures behind the verdict, or says what was lacking.
+    std::string reason{}; ///< The figures behind the verdict, or what was lacking.
 };
 
 /// `not_judged` if any gate is, else `failed` if any is, else `passed`.

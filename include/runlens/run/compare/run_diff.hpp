@@ -30,15 +30,15 @@ struct diff_options {
     double error_rate = 0.01;
 };
 
-/// It says what one side of a comparison rests on.
+/// What one side of a comparison rests on.
 struct compared_run {
-    std::string source{};          ///< It is the record's `run_record::source`.
-    std::int64_t traced_ranks = 0; ///< It is 0 for a run with no traces.
-    std::int64_t steps = 0; ///< It counts the traced steps, even those that the means leave out.
+    std::string source{};          ///< The record's `run_record::source`.
+    std::int64_t traced_ranks = 0; ///< 0 for a run with no traces.
+    std::int64_t steps = 0; ///< The number of traced steps, even those that the means leave out.
     bool simulated = false; ///< A trace says that it is no recording.
 };
 
-/// It says whether a change can be told from the scatter of the steps.
+/// Whether a change can be told from the scatter of the steps.
 enum class certainty {
     beyond_noise,  ///< The change is greater than its margin.
     within_noise,  ///< The change is within its margin, so it may be chance.
@@ -46,21 +46,21 @@ enum class certainty {
     no_steps,      ///< A final result or a whole capture, whose noise is not known.
 };
 
-/// It compares one mean time of two runs.
+/// One mean time of two runs, compared.
 struct time_change {
-    std::string name{};        ///< It is such as `step_time` or `idle`.
-    nanoseconds before_ns = 0; ///< It is the earlier run's mean.
-    nanoseconds after_ns = 0;  ///< It is the later run's mean.
-    nanoseconds change_ns = 0; ///< It is positive if the later run is slower.
-    /// It is the change over `before_ns`, and is unknown if that is 0.
+    std::string name{};        ///< Such as `step_time` or `idle`.
+    nanoseconds before_ns = 0; ///< The earlier run's mean.
+    nanoseconds after_ns = 0;  ///< The later run's mean.
+    nanoseconds change_ns = 0; ///< The change, positive if the later run is slower.
+    /// The change over `before_ns`; unknown if that is 0.
     std::optional<double> relative{};
     /// The 95% confidence interval is the change, give or take this.
     std::optional<nanoseconds> margin_ns{};
-    /// It comes from holding the change against `margin_ns`.
+    /// What holding the change against `margin_ns` shows.
     runlens::certainty certainty = certainty::too_few_steps;
 };
 
-/// It says how a metric moved, whether that is good or bad.
+/// How a metric moved, whether that is good or bad.
 enum class metric_direction {
     up,         ///< The later figure is greater.
     down,       ///< The later figure is less.
@@ -70,33 +70,33 @@ enum class metric_direction {
     unchanged   ///< Only peak memory has it, since metrics that are alike get no row.
 };
 
-/// It compares one metric of two runs, in the metric's own unit.
+/// One metric of two runs, compared in its own unit.
 struct metric_change {
     std::string name{}; ///< Metrics are paired by it.
-    /// It is unknown if the earlier run lacks the metric, or ended on no finite value.
+    /// The earlier run's figure; unknown if that run lacks the metric, or ended on no finite value.
     std::optional<double> before{};
     std::optional<double> after{};  ///< The same holds for the later run.
-    std::optional<double> change{}; ///< It is unknown unless both figures are known.
-    /// It is the change over the size of `before`, and is unknown if that is 0.
+    std::optional<double> change{}; ///< `after` less `before`; unknown unless both are known.
+    /// The change over the size of `before`; unknown if that is 0.
     std::optional<double> relative{};
     std::optional<double> margin{}; ///< As in `time_change`.
-    /// It comes from holding the change against `margin`.
+    /// What holding the change against `margin` shows.
     runlens::certainty certainty = certainty::too_few_steps;
     /// `is_better` says whether that is welcome.
     metric_direction direction = metric_direction::up;
     /// Known for names such as `loss` and `accuracy`.
     std::optional<bool> is_better{};
-    /// It is the earlier run's last step of the metric, if there is a `change`.
+    /// The earlier run's last step of the metric, if there is a `change`.
     std::optional<std::int64_t> before_step{};
-    std::optional<std::int64_t> after_step{}; ///< It is the later run's.
+    std::optional<std::int64_t> after_step{}; ///< The later run's last step of the metric.
 };
 
-/// It says what changed about a piece of work. The first that fits is taken.
+/// What changed about a piece of work. The first that fits is taken.
 enum class work_change_kind {
     added,       ///< The earlier run has no calls of it.
     removed,     ///< The later run has none.
-    more_calls,  ///< Its calls rose by over 1%.
-    fewer_calls, ///< Its calls fell by over 1%.
+    more_calls,  ///< The calls rose by over 1%.
+    fewer_calls, ///< The calls fell by over 1%.
     slower,      ///< About as many calls took longer.
     faster       ///< About as many calls took less time.
 };
@@ -104,26 +104,26 @@ enum class work_change_kind {
 /// Figures are per device, and per step or per capture as `run_diff::basis` says.
 struct work_change {
     std::string name{}; ///< The two runs' rows are paired by this full name.
-    /// It is the same as `name`, but for a kernel that has a shorter one.
+    /// The same as `name`, but for a kernel that has a shorter one.
     std::string short_name{};
     std::optional<kernel_type> type{}; ///< Only a kernel has one.
     /// A change in the calls comes before one in the time.
     work_change_kind kind = work_change_kind::slower;
-    /// It is the time of all the earlier run's calls, and 0 if it has none.
+    /// The time of all the earlier run's calls, and 0 if it has none.
     nanoseconds before_ns = 0;
-    nanoseconds after_ns = 0;  ///< It is the same for the later run.
-    nanoseconds change_ns = 0; ///< It is positive if the later run spends more.
-    double before_calls = 0;   ///< It is the earlier run's mean count, so it need not be whole.
-    double after_calls = 0;    ///< It is the same for the later run.
+    nanoseconds after_ns = 0;  ///< The same for the later run.
+    nanoseconds change_ns = 0; ///< The change, positive if the later run spends more.
+    double before_calls = 0;   ///< The earlier run's mean count, which need not be whole.
+    double after_calls = 0;    ///< The same for the later run.
 };
 
 /// The mean batch of one phase of a server.
 struct phase_change {
     serving_phase phase = serving_phase::prefill; ///< Both runs have whole batches of it.
-    time_change time{};                           ///< Its name is such as `decode_time`.
-    /// It is over the earlier run's batches, and is unknown if one gives no tokens.
+    time_change time{}; ///< The batch's time, under a name such as `decode_time`.
+    /// The rate over the earlier run's batches; unknown if one gives no tokens.
     std::optional<double> before_tokens_per_second{};
-    std::optional<double> after_tokens_per_second{}; ///< It is the same for the later run.
+    std::optional<double> after_tokens_per_second{}; ///< The same for the later run.
 };
 
 /// The two runs give the same operators tensors of other sizes.
@@ -145,25 +145,26 @@ struct holding_change {
     std::int64_t change_bytes = 0; ///< Positive if the later run holds more.
 };
 
-/// It says what a comparison's times are divided by.
+/// What a comparison's times are divided by.
 enum class time_basis {
     step,   ///< Both runs have whole steps, and times are for the mean one.
     capture ///< A run has none, so times are for a whole recording.
 };
 
-/// It holds all that `diff_runs` finds.
+/// All that `diff_runs` finds.
 struct run_diff {
-    int schema = schema_version; ///< It tells a reader of the JSON which form to expect.
+    int schema = schema_version; ///< The version of the JSON's form.
     compared_run before{};       ///< This run is the baseline.
     compared_run after{};        ///< This run is the one being judged.
     bool differs = false; ///< Any difference or warning sets it, even a change within the noise.
     std::vector<std::string> summary{};  ///< In sentences.
     std::vector<std::string> warnings{}; ///< Why the comparison is not like for like.
-    std::vector<gate_result> gates{};    ///< They follow `diff_options::gates`.
+    std::vector<gate_result> gates{};    ///< The judgement of each of `diff_options::gates`.
     /// Command, commit, hardware, world size, layout and the like.
     std::vector<config_change> setup{};
-    std::vector<config_change> config{}; ///< It is empty unless both runs have a config.
-    /// They are the logged settings that differ, less those that `config` has.
+    std::vector<config_change>
+        config{}; ///< The keys that differ; empty unless both runs have a config.
+    /// The logged settings that differ, less those that `config` has.
     std::vector<config_change> dimensions{};
     aggregation aggregate = aggregation::last; ///< The metrics were compared by this figure.
     std::vector<metric_change> metrics{};      ///< Those that differ, by name.
@@ -173,13 +174,13 @@ struct run_diff {
     std::optional<time_change> ordinary_step_time{};
     /// Where a run has no steps, the devices' mean span is compared in their place.
     std::optional<time_change> span{};
-    time_basis basis = time_basis::step; ///< It holds for `parts` and for every `work_change`.
+    time_basis basis = time_basis::step; ///< What `parts` and every `work_change` are divided by.
     /// Compute, exposed communication, exposed memory and idle. They add up to the step time, or to
     /// the span.
     std::vector<time_change> parts{};
     std::vector<work_change> kernels{};   ///< Those that differ, greatest change first.
     std::vector<work_change> operators{}; ///< The same, by own time.
-    /// They include both records' own, each marked with its run.
+    /// Faults in the comparison and in both records, each marked with its run.
     std::vector<diagnostic> diagnostics{};
     std::optional<metric_change> peak_memory{}; ///< In bytes, if both runs have it.
     /// As `operators`, for the host's own time per rank, where neither run has device events.

@@ -7,6 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/metrics/metric_config.hpp>
 #include <runlens/run/compare/gate.hpp>
+#include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/record_options.hpp>
 
 #include <cstdint>
@@ -41,6 +42,9 @@ struct level_change {
     /// What differs between those two runs: the commit, drivers, devices, and `config.` settings.
     std::vector<config_change> settings{};
     std::vector<change_part> parts{}; ///< Those with a tenth of the change or more, greatest first.
+    std::optional<shape_change> shapes{}; ///< Set if the work differs between those two runs.
+    /// A straight line fits the two levels' runs far better than a step, so `run` is not to blame.
+    bool is_drift = false;
 };
 
 /// One figure over all the runs.
@@ -59,7 +63,7 @@ struct figure_trend {
 /// What `follow_runs` finds.
 struct run_trend {
     int schema = schema_version;            ///< The version of the JSON's form.
-    std::vector<std::string> runs{};        ///< Their names, oldest first.
+    std::vector<std::string> runs{};        ///< The runs' names, oldest first.
     std::vector<std::string> unread_runs{}; ///< Those of `runs` that could not be read.
     std::vector<figure_trend> figures{};    ///< Times, then memory, and then metrics by name.
     std::vector<gate_result> gates{};       ///< One for each of `trend_options::gates`.

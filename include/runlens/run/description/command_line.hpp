@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It quotes a command so that it can be pasted into a shell.
+/// Quotes a command so that it can be pasted into a shell.
 
 #include <runlens/core/detail/build_mode.hpp>
 

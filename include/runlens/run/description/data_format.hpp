@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It tells a dataset's format from its name.
+/// Tells a dataset's format from its name.
 
 #include <runlens/core/detail/build_mode.hpp>
 

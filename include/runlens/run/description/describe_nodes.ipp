@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/suggest.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/job/detail/gather_values.hpp>
 #include <runlens/run/description/describe_nodes.hpp>
 
@@ -61,12 +62,14 @@ inline void record_nodes(run_description& run, std::vector<node_description> con
         })->first;
     for (auto const& node : nodes) {
         if (node_profile(node) != usual) {
-            run.diagnostics.push_back({"node_differs", node.host + " has " + node_profile(node) +
-                                                           ", where others have " + usual});
+            run.diagnostics.push_back(
+                {diagnostic_code::node_differs,
+                 node.host + " has " + node_profile(node) + ", where others have " + usual});
         }
     }
-    std::erase_if(run.diagnostics,
-                  [](auto const& found) { return found.code == "node_count_assumed"; });
+    std::erase_if(run.diagnostics, [](auto const& found) {
+        return found.code == diagnostic_code::node_count_assumed;
+    });
     run.compute.num_nodes = std::ssize(nodes);
     run.compute.nodes = std::move(nodes);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It finds the commit that a run's code came from.
+/// Finds the commit that a run's code came from.
 
 #include <runlens/core/detail/build_mode.hpp>
 
@@ -12,7 +12,7 @@
 
 namespace runlens {
 
-/// It describes a working tree at the moment of asking.
+/// A working tree at the moment of asking.
 struct git_state {
     std::filesystem::path root{}; ///< This folder holds `.git`; symbolic links are resolved.
     std::string commit{};         ///< The whole hash.

@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// It reads the run descriptions that runlens and Ludwig save.
+/// Reads the run descriptions that runlens and Ludwig save.
 
 #include <runlens/config/config.hpp>
 #include <runlens/core/limits.hpp>

@@ -5,6 +5,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/reflect.hpp>
 
@@ -125,8 +126,9 @@ inline std::vector<diagnostic> note_unknown_keys(boost::json::value const& value
             }
             location const where{.file = file,
                                  .key_path = path_below(std::string{listed.path}, member.key())};
-            found.push_back({"unknown_key", located(where, "this runlens does not know the key, "
-                                                           "and does not use it")});
+            found.push_back(
+                {diagnostic_code::unknown_key, located(where, "this runlens does not know the key, "
+                                                              "and does not use it")});
         }
     });
     return found;

@@ -16,7 +16,7 @@ struct timeline_sources;
 
 /// A record, with the detail that its page can show and that is too large to store.
 struct explored_run {
-    run_record record{}; ///< It is what `record_run` gives for the same path.
+    run_record record{}; ///< What `record_run` gives for the same path.
     /// The traces of the few ranks that the page shows. Null if the run has no trace files.
     std::shared_ptr<detail::timeline_sources const> timeline{};
 };

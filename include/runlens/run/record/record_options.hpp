@@ -11,8 +11,8 @@ namespace runlens {
 /// `job.read.limits` hold for every part of the run. Ranks and steps may be chosen; a window or an
 /// annotation is an error, since a record is made of whole steps.
 struct record_options : summary_options {
-    /// Whether to replay the job for advice, and measure its utilisation. That takes memory for
-    /// every rank at once, so it is left out for over 64 files that together are over 64 MiB.
+    /// Whether to replay the job for advice, and measure its utilisation. The replay is left
+    /// out if it would take over half of the free memory.
     bool advises = true;
 };
 

@@ -23,51 +23,51 @@
 
 namespace runlens {
 
-/// It says what a file of a run's folder was taken for.
+/// What a file of a run's folder was taken for.
 enum class file_role {
-    description, ///< It is a run description, from runlens or Ludwig.
-    config,      ///< It holds the run's settings.
-    rank_table,  ///< It is an Ascend rank table.
-    metrics,     ///< It is a log, an event file or a result.
-    trace,       ///< It is a profiler's recording.
+    description, ///< A run description, from runlens or Ludwig.
+    config,      ///< The run's settings.
+    rank_table,  ///< An Ascend rank table.
+    metrics,     ///< A log, an event file or a result.
+    trace,       ///< A profiler's recording.
     snapshot,    ///< A memory snapshot.
     dump,        ///< A flight-recorder dump.
-    skipped      ///< It was not used, and its group says why.
+    skipped      ///< The file was not used, and its group says why.
 };
 
 /// A group holds the files of one role, or those skipped for one reason.
 struct file_group {
     file_role role = file_role::skipped; ///< Only `skipped` comes with a reason.
     std::optional<std::string> reason{}; ///< Why they were skipped.
-    std::int64_t count = 0;           ///< It counts them all, even those that `paths` leaves out.
+    std::int64_t count = 0;           ///< The number of files, even those that `paths` leaves out.
     std::vector<std::string> paths{}; ///< The first 20, from the run's folder.
 };
 
 /// A figure that is not finite is unknown.
 struct recorded_metric {
-    std::string name{};           ///< It is unique in the record.
-    std::optional<double> last{}; ///< It is the value at the greatest step that was not abandoned.
-    std::optional<double> average{}; ///< It is the mean of the finite points.
-    std::optional<double> median{};  ///< It is the median of the finite points.
+    std::string name{};              ///< Unique in the record.
+    std::optional<double> last{};    ///< The value at the greatest step that was not abandoned.
+    std::optional<double> average{}; ///< The mean of the finite points.
+    std::optional<double> median{};  ///< The median of the finite points.
     /// Absent for a final result, such as a benchmark's score, which has no steps.
     std::optional<std::int64_t> last_step{};
     std::int64_t points = 0; ///< The finite ones.
-    /// It is the standard deviation of the later points about their trend, and needs three.
+    /// The standard deviation of the later points about their trend; needs three.
     std::optional<double> scatter{};
     /// `scatter` rests on this many points, which are at most 100.
     std::int64_t scatter_points = 0;
     /// Step and value. A long series is reduced to the means of neighbouring points.
     std::vector<std::pair<std::int64_t, double>> curve{};
-    /// It counts the NaNs and infinities, which `points` and `curve` leave out.
+    /// The number of NaNs and infinities, which `points` and `curve` leave out.
     std::int64_t non_finite_points = 0;
-    /// It says what reading left out of the figure, if anything. A gate on it then cannot pass.
+    /// What reading left out of the figure, if anything. A gate on it then cannot pass.
     std::optional<std::string> left_out{};
 };
 
 /// A record keeps only this much of a rank table.
 struct rank_table_size {
-    std::string version{};    ///< It is as in `rank_table::version`.
-    std::int64_t servers = 0; ///< It is 0 for a 2.0 table, which lists no servers.
+    std::string version{};    ///< As in `rank_table::version`.
+    std::int64_t servers = 0; ///< 0 for a 2.0 table, which lists no servers.
     std::int64_t devices = 0; ///< There is one device for each rank.
 };
 
@@ -91,19 +91,20 @@ struct run_record {
     std::string kind{run_record_kind};            ///< Tells the file from other JSON.
     std::string runlens_version{library_version}; ///< This release made the record.
     std::string source{};                         ///< The folder or file that it was made from.
-    std::vector<file_group> files{}; ///< They say what each file was used for, or why it was not.
+    std::vector<file_group> files{}; ///< What each file was used for, or why it was not.
     /// By the traces, else the description, else the rank table, else the config.
     std::optional<std::int64_t> world_size{};
     std::optional<run_description> description{}; ///< Less its config, which is below.
     std::optional<boost::json::value> config{};   ///< With secrets redacted.
-    /// It is read from the config, if that is in a known dialect.
+    /// Read from the config, if that is in a known dialect.
     std::optional<parallel_layout> layout{};
-    std::optional<rank_table_size> rank_table{}; ///< It is unknown unless the run has a rank table.
+    std::optional<rank_table_size> rank_table{}; ///< Unknown unless the run has a rank table.
     std::vector<recorded_metric> metrics{};      ///< By name.
-    /// They hold what the logs give as text, such as settings.
+    /// What the logs give as text, such as settings.
     std::map<std::string, std::string> dimensions{};
-    std::optional<run_profile> profile{}; ///< It is unknown if the run has no traces.
-    /// They come from all the parts, and from contradictions between them.
+    std::optional<run_profile>
+        profile{}; ///< What remains of the traces; unknown if the run has none.
+    /// Faults in all the parts, and contradictions between them.
     std::vector<diagnostic> diagnostics{};
     std::optional<run_memory> memory{}; ///< Unknown if the run has no memory snapshots.
     std::optional<hang_report> hang{};  ///< Unknown if it has no flight-recorder dumps.

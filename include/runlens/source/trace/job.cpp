@@ -7,6 +7,7 @@
 #include <runlens/job/detail/read_files.ipp>
 #include <runlens/job/detail/trace_files.ipp>
 #include <runlens/job/for_each_rank.ipp>
+#include <runlens/job/job_traces.ipp>
 #include <runlens/job/locate_stragglers.ipp>
 #include <runlens/job/map_traces.ipp>
 #include <runlens/job/rank.ipp>

@@ -14,7 +14,7 @@
 namespace runlens::detail {
 
 struct appended_store {
-    trace* store = nullptr; ///< Its columns are emptied.
+    trace* store = nullptr; ///< The store's columns are emptied.
     event_row first_row = 0;
     std::vector<symbol> symbols{}; ///< What each of its symbols is in the whole.
     std::vector<std::uint32_t> tracks{};

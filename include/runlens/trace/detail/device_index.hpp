@@ -32,7 +32,7 @@ std::size_t partition_point_near(std::vector<Item> const& items, std::size_t hin
         std::partition_point(items.data() + first, items.data() + last, is_before) - items.data());
 }
 
-/// It is quickest while the device events are still in file order, where ids mostly rise.
+/// Quickest while the device events are still in file order, where ids mostly rise.
 inline void link_launches(trace& source) {
     auto const& events = source.events;
     auto const& rows = source.correlations.row;

@@ -72,7 +72,7 @@ inline void refine(config const& settings, parallel_layout& layout) {
     }
     auto const strategy = sharding_strategy(settings);
     if (!shards && contains(strategy, "hybrid_shard")) {
-        return; // It shards within a node, whose size the config does not hold.
+        return; // The job shards within a node, whose size the config does not hold.
     }
     if (!shards && any_is_set(settings, {"fsdp", "fsdp_config"}) &&
         !contains(strategy, "no_shard")) {

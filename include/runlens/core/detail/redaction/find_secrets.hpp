@@ -15,7 +15,7 @@ struct found_secret {
     std::string_view quote{}; ///< What its replacement needs on both sides, for JSON to stay JSON.
 };
 
-/// It decides whether `name: word` is a setting.
+/// Whether `name: word` is a setting.
 enum class text_kind {
     settings, ///< A command or a document, in which it always is.
     label,    ///< The name of a range or a metric, in which `forward pass: layer1` is none.

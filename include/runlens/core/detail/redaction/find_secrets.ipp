@@ -291,7 +291,8 @@ private:
             is_equals && is_any_of(to_lower(name), {"password", "pwd"}) &&
             (sign_before(name) == ';' || (is_first && contains(start, ";")));
         if (value == redacted || value.starts_with(std::string{redacted} + ';')) {
-            return value.substr(0, redacted.size()); // It was redacted before, and ends there.
+            return value.substr(0,
+                                redacted.size()); // The value was redacted before, and ends there.
         }
         if (is_in_connection_string) {
             return longer_of(value, leading_connection_value(start));

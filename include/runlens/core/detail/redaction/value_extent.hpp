@@ -39,7 +39,8 @@ inline bool starts_with_mark(std::string_view text) {
 /// One character, with the backslashes that escape it.
 struct text_unit {
     std::size_t size = 1;
-    std::string_view quote{}; ///< Its end, if that is a quotation mark: `"`, `\"`, `\\\"`, `'\''`.
+    std::string_view
+        quote{}; ///< The value's end, if that is a quotation mark: `"`, `\"`, `\\\"`, `'\''`.
 };
 
 /// Each level of quoting doubles the backslashes before a mark and adds one, so their number tells

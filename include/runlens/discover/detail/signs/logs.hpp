@@ -66,7 +66,8 @@ inline bool is_own_output(file_clues const& clues) {
         opens_with_key(clues, {"schema"}) && contains(clues.text, "\n ") &&
         !leading_digits(trim(std::string_view{clues.text}.substr(clues.text.find(':') + 1)))
              .empty();
-    return is_result || opens_with_key(clues, {"job_uuid"}) ||
+    bool const is_page = header.starts_with('<') && contains(clues.text, "<title>runlens</title>");
+    return is_result || is_page || opens_with_key(clues, {"job_uuid"}) ||
            (header.starts_with("rank,") && contains(header, "_ns")) ||
            starts_with_any_of(
                header, {"run,name,step,value,wall_time", "run,kind,name,value", "area,name,"});
@@ -89,7 +90,7 @@ inline bool has_step_key(std::string_view json) {
     return false;
 }
 
-/// Its first key is a column, whose first key is the index 0.
+/// The document's first key is a column, whose first key is the index 0.
 inline bool is_pandas_table(std::string_view text) {
     auto const first_value = text.substr(std::min(text.find(':'), text.size()));
     return first_value.starts_with(R"(:{"0":)") && has_step_key(text);
@@ -118,7 +119,7 @@ inline bool is_json_lines_log(file_clues const& clues) {
     if (!line.ends_with('}') || has_key(line, {"log_history"}) || is_pandas_table(line)) {
         return false;
     }
-    if (clues.extension == ".json" && line.size() == rest.size()) { // It may be a config.
+    if (clues.extension == ".json" && line.size() == rest.size()) { // The file may be a config.
         return contains_any_of(clues.file.head, {"\n", "\r"}) &&
                (has_key(line, {"step"}) || (is_named_as_log(clues.name) && has_step_key(line)));
     }

@@ -105,8 +105,8 @@ inline void plan_node(text_editor& editor, outline const& node, node_ref old, ed
                       bool in_brackets);
 
 struct entry_changes {
-    std::vector<bool> goes;           ///< It has a flag for each written entry.
-    std::vector<std::size_t> added{}; ///< They number children of the wanted collection.
+    std::vector<bool> goes;           ///< A flag for each written entry.
+    std::vector<std::size_t> added{}; ///< Places among the children of the wanted collection.
 };
 
 inline entry_changes plan_items(text_editor& editor, outline const& node, node_ref old,

@@ -15,7 +15,7 @@
 namespace runlens::detail {
 
 enum class outline_kind : std::uint8_t {
-    whole, ///< It can only be replaced, as a scalar is.
+    whole, ///< The node can only be replaced, as a scalar is.
     alias,
     list,
     mapping,
@@ -24,14 +24,14 @@ enum class outline_kind : std::uint8_t {
 /// A node as written: aliases and merge keys are not expanded. Places are byte offsets.
 struct outline {
     outline_kind kind = outline_kind::whole;
-    std::size_t begin = 0; ///< Its anchor and tag lie inside.
+    std::size_t begin = 0; ///< The node's anchor and tag lie inside.
     std::size_t end = 0;
-    std::size_t entry_begin = 0; ///< Its key or its dash, or else `begin`.
-    std::size_t key_end = 0;     ///< It is 0 for a node that is no member.
+    std::size_t entry_begin = 0; ///< The node's key or dash, or else `begin`.
+    std::size_t key_end = 0;     ///< 0 for a node that is no member.
     std::string key{};
     std::string anchor{};
-    bool is_block = false; ///< It is a collection without brackets.
-    bool is_merge = false; ///< Its key is YAML's `<<`.
+    bool is_block = false; ///< A collection without brackets.
+    bool is_merge = false; ///< The key is YAML's `<<`.
     std::vector<outline> children{};
 };
 

@@ -150,7 +150,7 @@ inline void remove_entries(text_editor& editor, outline const& parent,
         } else if (starts_its_line(text, entry.entry_begin)) {
             editor.edits.push_back(without_lines(text, entry.entry_begin, entry.end));
         } else {
-            // It shares its line with a dash, to which the next entry moves up.
+            // The entry shares its line with a dash, to which the next entry moves up.
             auto const next = after_spaces(text, next_line_begin(text, entry.end));
             bool const moves_up = !goes[i + 1] && next == entries[i + 1].entry_begin;
             editor.edits.push_back(

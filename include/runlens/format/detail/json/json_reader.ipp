@@ -2,6 +2,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/number_text.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/format/detail/json/json_reader.hpp>
 #include <runlens/format/detail/value_forms.hpp>
@@ -180,7 +181,7 @@ RUNLENS_INLINE document read_json(source_text const& source, limits const& bound
             throw_syntax(source, grave->place, "not valid JSON: " + grave->failure.message());
         }
         diagnostics.push_back(
-            {"lenient_json",
+            {diagnostic_code::lenient_json,
              located(where, "JSON allows no comment or trailing comma; passed over")});
     }
     return json_builder{source, diagnostics}.build();

@@ -1,7 +1,7 @@
 #pragma once
 
 // JSON as Python writes it, in one pass, for text whose places and duplicate keys do not matter.
-// It instantiates Boost.JSON's event parser, so the headers of configs do not include it.
+// This header instantiates Boost.JSON's event parser, so the headers of configs do not include it.
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/limits.hpp>

@@ -16,9 +16,9 @@
 
 namespace runlens::detail {
 
-/// It is a `[header]`, a `[[header]]` or a `key = value`.
+/// A `[header]`, a `[[header]]` or a `key = value`.
 struct toml_statement {
-    key_path path;             ///< It leads from the root, and numbers the tables of a list.
+    key_path path;             ///< From the root, with a number for each table of a list.
     std::size_t section_depth; ///< So many steps of `path` come from a header.
     std::size_t begin;
     std::size_t end;

@@ -61,7 +61,7 @@ inline outline outline_yaml(yaml_events& events, yaml_item const& item, std::str
     }
     node.end = node.is_block ? done : next.end;
     if (item.is_flow && next.begin == next.end) {
-        // It is the pair in `[a: 1]`, which has no brackets of its own.
+        // The pair in `[a: 1]`, which has no brackets of its own.
         node.kind = outline_kind::whole;
         node.end = done;
     }

@@ -3,6 +3,7 @@
 // Builds documents from libyaml's events: typing, tags, aliases and merge keys.
 
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/expansion_budget.hpp>
@@ -34,7 +35,7 @@ struct yaml_alias {
 struct yaml_document {
     document tree{};
     std::vector<diagnostic> diagnostics{};
-    std::size_t begin = 0; ///< Its part of the text, comments included.
+    std::size_t begin = 0; ///< The document's part of the text, comments included.
     std::size_t end = 0;
     std::map<std::size_t, document> anchored{}; ///< By where they begin in the text.
     std::vector<yaml_alias> aliases{};
@@ -92,7 +93,7 @@ private:
 
     /// A tag on nothing becomes its name. On anything else it becomes the first key of a mapping.
     document read_named(yaml_item const& item, naming_tag const& tag, std::size_t depth) {
-        note_repeated("tag_as_data", item,
+        note_repeated(diagnostic_code::tag_as_data, item,
                       "the tag " + tag.kind + ':' + tag.name + " is kept as data, and is not run");
         auto place = item.place;
         place.tag = std::make_shared<std::string const>(tag.kind);
@@ -149,7 +150,7 @@ private:
         auto const anchored = anchors_.find(alias.anchor);
         if (anchored == anchors_.end() && open_objects_ > 0 &&
             open_anchors_.contains(alias.anchor)) {
-            note_repeated("alias_cycle", alias,
+            note_repeated(diagnostic_code::alias_cycle, alias,
                           "the alias *" + alias.anchor +
                               " leads from an object back to what holds it, and is read as null");
             document link{nullptr, alias.place};
@@ -180,7 +181,7 @@ private:
         // A tag that stands alone may be a password that starts with `!`.
         bool const is_alone = item.type == YAML_SCALAR_EVENT && item.text.empty();
         current_.diagnostics.push_back(
-            {"unknown_tag",
+            {diagnostic_code::unknown_tag,
              located(location_of(&item.place, {}),
                      (is_alone ? "the tag" : "the tag " + short_tag(item.tag)) +
                          " is not known; the value is read without it, and only YAML keeps it")});
@@ -223,7 +224,7 @@ private:
         }
         if (first == 0 || contains(":-", text.substr(first - 1, 1)) ||
             text.ends_with(no_break_space)) {
-            note_repeated("no_break_space", scalar,
+            note_repeated(diagnostic_code::no_break_space, scalar,
                           "a no-break space is read as a part of this key or value; type a plain "
                           "space in its place");
         }

@@ -97,7 +97,7 @@ inline std::string yaml_tag_text(std::string_view tag) {
 
 /// A node as YAML has it, where the tree has made data of its tag.
 struct tagged_yaml {
-    std::string tag; ///< It is empty for a node that has none.
+    std::string tag; ///< Empty for a node that has none.
     node_ref content;
     std::size_t first_child = 0; ///< Any child before it is the tag.
 };

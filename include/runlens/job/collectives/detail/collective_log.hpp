@@ -33,12 +33,12 @@ struct collective_call {
     std::optional<std::int64_t> bytes{};
     std::optional<std::int64_t> sequence{};
     step_position position{};
-    event_row row = no_event; ///< Its event, should the trace be read again.
+    event_row row = no_event; ///< The call's event, should the trace be read again.
 };
 
 /// The calls of one name in one process group, and to or from one peer, in order of start.
 struct collective_series {
-    std::string group{}; ///< Its name and ranks; empty if the trace does not say.
+    std::string group{}; ///< The group's name and ranks; empty if the trace does not say.
     std::string name{};  ///< The event's.
     std::string kind{};  ///< `allreduce`, where the trace says; else the short name.
     std::optional<std::int64_t> group_size{};

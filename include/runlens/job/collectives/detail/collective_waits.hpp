@@ -14,7 +14,7 @@
 namespace runlens::detail {
 
 struct collective_waits {
-    std::vector<nanoseconds> waits{}; ///< They follow the participants.
+    std::vector<nanoseconds> waits{}; ///< One for each participant.
     std::size_t last = 0;             ///< The place among them of the one that arrived last.
 };
 

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 
 #include <cstdint>
 #include <string_view>
@@ -14,13 +15,13 @@ namespace runlens::detail {
 inline diagnostic collectives_unmatched(std::string_view file, std::string_view kind,
                                         std::int64_t calls) {
     return {
-        "collectives_unmatched",
+        diagnostic_code::collectives_unmatched,
         fmt::format("{}: a call of {} has no match on another rank, and is not judged", file, kind),
         calls};
 }
 
 inline diagnostic groups_mixed(std::int64_t collectives) {
-    return {"groups_mixed",
+    return {diagnostic_code::groups_mixed,
             "the traces name no process groups, and a rank left a collective before another had "
             "arrived; they are probably in different groups, so waits, clocks and predictions are "
             "unreliable",

@@ -61,7 +61,7 @@ public:
         });
     }
 
-    /// It follows the steps by start.
+    /// One for each step, by start.
     [[nodiscard]] std::vector<nanoseconds> const& by_step() const { return by_step_; }
 
     [[nodiscard]] std::vector<rank_activity> greatest_activities() const {

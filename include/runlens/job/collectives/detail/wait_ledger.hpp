@@ -69,7 +69,7 @@ struct member_account {
     std::map<std::int64_t, nanoseconds> wait_by_step{};
     std::map<std::size_t, double> waited_for{}; ///< By the member that was last.
     stalls_by_step stalled{};                   ///< By all of its calls.
-    bool is_in_pipeline = false;                ///< It sends or receives.
+    bool is_in_pipeline = false;                ///< The rank sends or receives.
 };
 
 class wait_ledger {

@@ -49,16 +49,14 @@ private:
     /// Each digit outside a string becomes the same one.
     void take_form_of(std::string const& event) {
         form_ = event;
-        bool is_in_string = false;
-        for (std::size_t at = 0; at < form_.size(); ++at) {
-            char& c = form_[at];
-            if (c == '\\') {
-                ++at;
-            } else if (c == '"') {
-                is_in_string = !is_in_string;
-            } else if (!is_in_string && is_digit(c)) {
-                c = '7';
-            }
+        unsigned is_in_string = 0;
+        unsigned is_escaped = 0;
+        for (char& c : form_) { // With no branch, which would be mispredicted at every token.
+            is_in_string ^= (c == '"' ? 1U : 0U) & ~is_escaped;
+            is_escaped = (c == '\\' ? 1U : 0U) & ~is_escaped;
+            unsigned const byte = static_cast<unsigned char>(c);
+            unsigned const is_number = (byte - '0' < 10 ? 1U : 0U) & ~is_in_string;
+            c = static_cast<char>(byte - is_number * (byte - '0'));
         }
     }
 

@@ -3,6 +3,7 @@
 // An export starts at time 0, since Perfetto drops negative times and reads large ones as doubles.
 
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/trace/readers/detail/chrome/kineto.hpp>
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
 #include <runlens/trace/trace.hpp>
@@ -16,8 +17,9 @@
 namespace runlens::detail {
 
 inline std::string microseconds_text(nanoseconds time) {
-    return fmt::format("{}{}.{:03}", time < 0 ? "-" : "", std::abs(time / 1000),
-                       std::abs(time % 1000));
+    auto const thousandths = fmt::format_int{1000 + std::abs(time % 1000)}.str();
+    return (time < 0 ? "-" : "") + fmt::format_int{std::abs(time / 1000)}.str() + '.' +
+           thousandths.substr(1);
 }
 
 inline std::optional<nanoseconds> earliest_start(trace const& source) {
@@ -32,8 +34,9 @@ inline std::optional<nanoseconds> earliest_start(trace const& source) {
 
 /// Whether the reader left out device events whose time was lost.
 inline bool has_lost_times(trace const& source) {
-    return std::ranges::any_of(source.diagnostics,
-                               [](auto const& found) { return found.code == "zero_timestamp"; });
+    return std::ranges::any_of(source.diagnostics, [](auto const& found) {
+        return found.code == diagnostic_code::zero_timestamp;
+    });
 }
 
 /// In a trace that `has_lost_times`, these are the events.

@@ -24,9 +24,9 @@ struct straggler_standard {
 };
 
 enum class lateness_kind {
-    own,       ///< It recurs, and no wait elsewhere explains it.
+    own,       ///< The lateness recurs, and no wait elsewhere explains it.
     passed_on, ///< The member had itself been kept waiting.
-    unproven,  ///< It matters, and there are too few rounds to tell it from chance.
+    unproven,  ///< The lateness matters, and there are too few rounds to tell it from chance.
 };
 
 struct late_member {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Joins what the circles and the pipeline show into one verdict. docs/jobs.md gives the method.
+// Joins what the circles and the pipeline show into one verdict. docs/definitions/verdicts.md gives
+// the method.
 
 #include <runlens/job/collectives/collective_results.hpp>
 #include <runlens/job/stragglers/detail/late_members.hpp>
@@ -51,7 +52,7 @@ public:
         gather_roots();
     }
 
-    // Its findings point into it.
+    // The findings point into the judge.
     straggler_judge(straggler_judge const&) = delete;
     straggler_judge& operator=(straggler_judge const&) = delete;
     ~straggler_judge() = default;

@@ -3,6 +3,7 @@
 // A trainer's CSV log, such as Lightning's metrics.csv: a header, then a row for each step.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/csv_form.hpp>
 #include <runlens/format/detail/logged_text.hpp>
 #include <runlens/format/escape.hpp>
@@ -41,7 +42,7 @@ public:
             where_.line = records.where().line;
             if (records.end() == record_end::inside_quotes) {
                 diagnostics_->push_back(
-                    {"bad_line",
+                    {diagnostic_code::bad_line,
                      located(where_, "a quote is never closed; the rest of the file is skipped")});
             } else if (records.end() == record_end::line_break || keeps_unended_row(fields)) {
                 read_record(fields);
@@ -63,7 +64,7 @@ private:
     struct csv_column {
         std::string name;
         symbol id = 0;
-        bool counts = false; ///< It holds steps or epochs.
+        bool counts = false; ///< The column holds steps or epochs.
         std::size_t numbers = 0;
         std::array<written_size, numbers_that_show_the_form> latest{}; ///< Of those numbers.
         bool has_small_fraction = false;                               ///< As `0,5`.
@@ -113,7 +114,7 @@ private:
             return true;
         }
         bool const is_sure = columns_.back().numbers >= numbers_that_show_the_form;
-        faults_.note("truncated", where_,
+        faults_.note(diagnostic_code::truncated, where_,
                      is_sure ? "the file seems to end inside a number; the row is skipped"
                              : "the file may end inside a number, as its last row is short and "
                                "has no line break; the row is kept");
@@ -148,7 +149,7 @@ private:
         for (auto name : names) {
             if (auto const use = ++uses[name]; use > 1 && !name.empty()) {
                 auto const own_name = name + '#' + std::to_string(use);
-                faults_.note("column_repeated", where_,
+                faults_.note(diagnostic_code::column_repeated, where_,
                              "two columns are named " + name + "; the later is kept as " +
                                  own_name);
                 rows_.note_left_out(rows_.column(name), left_out_words::second_column);
@@ -171,7 +172,8 @@ private:
 
     void read_row(std::vector<std::string> const& fields) {
         if (!fits_header(fields)) {
-            faults_.note("bad_line", where_, "it has other columns than the header; skipped");
+            faults_.note(diagnostic_code::bad_line, where_,
+                         "it has other columns than the header; skipped");
             return;
         }
         log_row row;
@@ -185,7 +187,7 @@ private:
                 {columns_[i].id, number, number ? std::nullopt : std::optional{fields[i]}});
         }
         if (!rows_.has_counter(row)) {
-            faults_.note("bad_line", where_, why_no_step(fields) + "; skipped");
+            faults_.note(diagnostic_code::bad_line, where_, why_no_step(fields) + "; skipped");
             return;
         }
         rows_.name_the_value(row);
@@ -219,7 +221,7 @@ private:
         }
         if (!was_mixed && content.has_number && content.text) {
             auto const name = rows_.name_of(cell.column);
-            faults_.note("mixed_column", where_,
+            faults_.note(diagnostic_code::mixed_column, where_,
                          "the column " + name + " holds text as well as numbers, such as " +
                              sample_of(name, *content.text) + "; its text is not counted");
         }

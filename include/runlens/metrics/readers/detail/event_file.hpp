@@ -5,6 +5,7 @@
 #include <runlens/core/detail/crc32c.hpp>
 #include <runlens/core/detail/number_text.hpp>
 #include <runlens/core/detail/protobuf.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/discover/detail/record_framing.hpp>
 #include <runlens/io/detail/read_window.hpp>
@@ -61,12 +62,13 @@ public:
             auto const header = input.view();
             if (header.size() >= record_header_bytes && options_->verify_checksums &&
                 !starts_event_record(header)) {
-                note("bad_checksum",
+                note(diagnostic_code::bad_checksum,
                      "a record's length fails its checksum; skipped up to the next sound record");
                 skip_to_next_record(input);
             } else if (!read_record(input)) {
-                note("truncated", "the last record is incomplete, as in a file still being "
-                                  "written; the records before it were kept");
+                note(diagnostic_code::truncated,
+                     "the last record is incomplete, as in a file still being "
+                     "written; the records before it were kept");
                 break;
             }
         }
@@ -107,12 +109,12 @@ private:
         if (options_->verify_checksums &&
             masked_crc(event) !=
                 little_endian(record.substr(whole - record_footer_bytes, record_footer_bytes))) {
-            note("bad_checksum", "a record fails its checksum; skipped");
+            note(diagnostic_code::bad_checksum, "a record fails its checksum; skipped");
         } else {
             try {
                 read_event(event);
             } catch (protozero::exception const&) {
-                note("bad_record", "a record is no valid event; skipped");
+                note(diagnostic_code::bad_record, "a record is no valid event; skipped");
             }
         }
         input.consume(whole);
@@ -172,7 +174,8 @@ private:
         if (!number && tensor && (state.plugin == "scalars" || state.plugin.empty())) {
             number = scalar_of_tensor(*tensor);
             if (!number && !state.plugin.empty()) {
-                note("bad_record", "a scalar's tensor is not one real number; skipped");
+                note(diagnostic_code::bad_record,
+                     "a scalar's tensor is not one real number; skipped");
             }
         }
         if (number) {

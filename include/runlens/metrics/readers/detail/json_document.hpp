@@ -3,6 +3,7 @@
 // Metrics in one JSON document: a list of rows, a column for each metric, or final results.
 
 #include <runlens/core/detail/unicode.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/file_names.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/io/detail/read_all.hpp>
@@ -73,7 +74,7 @@ inline void add_table_by_columns(row_collector& log, boost::json::object const& 
     std::map<std::int64_t, log_row> rows;
     for (auto const& column : document) {
         for (auto const& cell : column.value().get_object()) {
-            if (!cell.value().is_null()) { // It stands for a cell that the row lacks.
+            if (!cell.value().is_null()) { // This stands for a cell that the row lacks.
                 add_cells(rows[parse_integer(cell.key()).value_or(0)], log, cell.value(),
                           column.key());
             }
@@ -93,7 +94,7 @@ inline bool has_listed_series(boost::json::object const& document, std::string c
 
 struct json_document_content {
     metric_run run{};
-    bool is_result = false; ///< It has final figures, and no steps.
+    bool is_result = false; ///< The document has final figures, and no steps.
 };
 
 inline json_document_content read_json_document(byte_source& input, std::string const& file,
@@ -109,7 +110,8 @@ inline json_document_content read_json_document(byte_source& input, std::string 
             if (row.is_object()) {
                 log.add(json_row(log, row));
             } else {
-                faults.note("bad_line", {.file = file}, "a row is no JSON object; skipped");
+                faults.note(diagnostic_code::bad_line, {.file = file},
+                            "a row is no JSON object; skipped");
             }
             row = nullptr; // The points take the place of the tree.
         }

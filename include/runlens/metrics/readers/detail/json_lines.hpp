@@ -3,6 +3,7 @@
 // JSON Lines in two shapes: XLML's, with a run on each line, and a trainer's, with a step on each.
 
 #include <runlens/core/detail/unicode.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/format/detail/cell_text.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
@@ -71,7 +72,7 @@ public:
 
 private:
     /// Each of the first bad lines is named; the rest are counted with the last of those.
-    void note_bad_line(std::string const& message, char const* code = "bad_line") {
+    void note_bad_line(std::string const& message, char const* code = diagnostic_code::bad_line) {
         constexpr std::int64_t most_named = 20;
         if (++bad_lines_ <= most_named || !last_named_.contains(code)) {
             last_named_[code] = diagnostics_->size();
@@ -106,19 +107,20 @@ private:
         }
         steps_.add(json_row(steps_, parsed));
         if (cut_line && steps_.went_back() && (*diagnostics_)[*cut_line].count == 1) {
-            (*diagnostics_)[*cut_line].code = "stray_text"; // It is of the abandoned branch.
-            last_named_.erase("bad_line");
+            (*diagnostics_)[*cut_line].code =
+                diagnostic_code::stray_text; // The line is of the abandoned branch.
+            last_named_.erase(diagnostic_code::bad_line);
         }
     }
 
     /// A job that is killed leaves half a line, to which the next start may append its first row.
     void read_bad_line(std::string_view text, std::string const& why) {
         if (!contains_any_of(text, {"{", "}", "\":"})) {
-            note_bad_line("it is no row; the line is skipped", "stray_text");
+            note_bad_line("it is no row; the line is skipped", diagnostic_code::stray_text);
             return;
         }
         note_bad_line("not valid JSON: " + why + "; skipped");
-        cut_line_ = last_named_["bad_line"];
+        cut_line_ = last_named_[diagnostic_code::bad_line];
         auto const next_row = text.find(first_key_, 1);
         if (!first_key_.empty() && next_row != std::string_view::npos &&
             text.rfind(first_key_) == next_row && text.starts_with(first_key_)) {
@@ -156,7 +158,7 @@ private:
     std::int64_t sound_lines_ = 0;
     std::int64_t bad_lines_ = 0;
     std::map<std::string_view, std::size_t> last_named_; // By code.
-    std::optional<std::size_t> cut_line_; // Its diagnostic, if the previous line was bad.
+    std::optional<std::size_t> cut_line_; // The previous line's diagnostic, if that line was bad.
     std::string first_key_;               // With the brace before it.
 };
 

@@ -28,11 +28,11 @@ inline bool names_a_split(std::string_view text) {
 
 /// What the name of a column says of the labels in it.
 enum class label_kind {
-    never,   ///< It holds steps or times.
-    if_text, ///< It holds labels if it holds text that recurs.
+    never,   ///< The column holds steps or times.
+    if_text, ///< The column holds labels if it holds text that recurs.
     always,  ///< Even a number in it is a label, such as a seed.
     subject, ///< Likewise, and it says what was measured, so its labels need share no step.
-    cycling, ///< Its numbers were seen to tell apart the rows of each step.
+    cycling, ///< The column's numbers were seen to tell apart the rows of each step.
     of_start ///< Likewise, but a restart may change it, as it does a job's id.
 };
 

@@ -3,6 +3,7 @@
 // MLflow's `mlflow.db`, which holds every run of a project. It needs libsqlite3.
 
 #include <runlens/core/detail/fmt.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/io/detail/database.hpp>
 #include <runlens/metrics/detail/fault_counter.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
@@ -73,7 +74,7 @@ inline void read_mlflow_points(database& source, collectors_by_run& runs, std::s
                       }
                       auto const stored = row.real(2);
                       if (!stored) {
-                          faults.note("bad_line", {.file = file},
+                          faults.note(diagnostic_code::bad_line, {.file = file},
                                       "a metric's value is no number; skipped");
                           return;
                       }
@@ -97,16 +98,17 @@ inline std::vector<metric_run> read_mlflow_database(database_request const& requ
     bool const has_others = request.only_latest_run && listed.size() > 1;
     if (has_others) {
         diagnostics.push_back(
-            {"several_runs",
+            {diagnostic_code::several_runs,
              fmt::format(
                  "{} holds {} runs; only the latest, {}, is read. `runlens metrics` gives each",
                  request.name, listed.size(), listed.back().name)});
         listed.erase(listed.begin(), listed.end() - 1);
     }
     if (source.has_unread_log()) {
-        diagnostics.push_back(
-            {"log_not_read", request.name + ": the write-ahead log beside it was not read, so the "
-                                            "latest values may be missing"});
+        diagnostics.push_back({diagnostic_code::log_not_read,
+                               request.name +
+                                   ": the write-ahead log beside it was not read, so the "
+                                   "latest values may be missing"});
     }
 
     collectors_by_run collectors;

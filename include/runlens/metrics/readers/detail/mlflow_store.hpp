@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/logged_number.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/mlflow_paths.hpp>
 #include <runlens/io/detail/next_line.hpp>
 #include <runlens/io/detail/read_all.hpp>
@@ -56,11 +57,13 @@ inline void read_mlflow_file(read_window& input, std::string const& file, mlflow
         auto& series = run.tag(role.name);
         // MLflow ends every line, and a cut one has lost digits of its step, which comes last.
         if (point && !has_line_end(*line, input) && point->step < series.steps.latest_step()) {
-            faults.note("truncated", where, "the file ends inside a line, which is skipped");
+            faults.note(diagnostic_code::truncated, where,
+                        "the file ends inside a line, which is skipped");
         } else if (point) {
             run.add_point(series, *point);
         } else {
-            faults.note("bad_line", where, "expected a time, a value and a step; skipped");
+            faults.note(diagnostic_code::bad_line, where,
+                        "expected a time, a value and a step; skipped");
         }
     }
 }

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/ascii.hpp>
 #include <runlens/core/detail/logged_number.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/counter_names.hpp>
 #include <runlens/metrics/detail/run_collector.hpp>
 #include <runlens/metrics/readers/detail/continued_steps.hpp>
@@ -124,20 +125,20 @@ public:
     metric_run finish(metric_source source, std::vector<diagnostic>& diagnostics) {
         place_waiting_rows();
         if (steps_.has_continued()) {
-            diagnostics.push_back(
-                {"steps_continued", source.location + ": its steps start again in each epoch, and "
-                                                      "are numbered on from the epoch before"});
+            diagnostics.push_back({diagnostic_code::steps_continued,
+                                   source.location + ": its steps start again in each epoch, and "
+                                                     "are numbered on from the epoch before"});
         }
         if (closing_step_ && run_.forget_nulls_from(*closing_step_)) {
-            diagnostics.push_back({"closing_row", source.location +
-                                                      ": every metric of its last row is null, so "
-                                                      "that row is taken to close the log"});
+            diagnostics.push_back({diagnostic_code::closing_row,
+                                   source.location + ": every metric of its last row is null, so "
+                                                     "that row is taken to close the log"});
         }
         return run_.finish({std::move(source)}, diagnostics);
     }
 
 private:
-    /// It takes some rows to see whether the text in a column recurs, as labels do.
+    /// Only after some rows is it clear whether the text in a column recurs, as labels do.
     static constexpr std::int64_t rows_surveyed_ahead = 256;
 
     /// What a column holds in a log with one row for each metric.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <runlens/core/detail/json_head.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/core/error.hpp>
 #include <runlens/core/reflect.hpp>
 #include <runlens/discover/detail/csv_form.hpp>
@@ -66,7 +67,7 @@ inline format_type format_of_log(file_head const& file, file_kind kind, bool ver
         return format_type::wandb;
     case file_kind::mlflow_log:
     case file_kind::mlflow_database:
-    case file_kind::profiler_database: // It may be MLflow's under another name.
+    case file_kind::profiler_database: // The database may be MLflow's under another name.
         return format_type::mlflow;
     case file_kind::json_lines:
         return format_type::json_lines;
@@ -124,7 +125,8 @@ RUNLENS_INLINE void source_reader::read(std::string const& file, file_choice cho
         if (choice == file_choice::named || is_outage(failure, file)) {
             throw;
         }
-        diagnostics_->push_back({"file_skipped", failure.what() + std::string{"; skipped"}});
+        diagnostics_->push_back(
+            {diagnostic_code::file_skipped, failure.what() + std::string{"; skipped"}});
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include <runlens/core/detail/crc32c.hpp>
 #include <runlens/core/detail/protobuf.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/record_framing.hpp>
 #include <runlens/format/detail/json/json_value_parser.hpp>
 #include <runlens/io/detail/read_window.hpp>
@@ -73,7 +74,7 @@ private:
 
     void note_cut() {
         record_.reset();
-        faults_.note("truncated", where_,
+        faults_.note(diagnostic_code::truncated, where_,
                      "the last record is incomplete, as in a file still being written; the records "
                      "before it were kept");
     }
@@ -98,7 +99,7 @@ private:
                 (options_->verify_checksums &&
                  checksum.checksum() != little_endian(block.substr(0, checksum_bytes)))) {
                 record_.reset();
-                faults_.note("bad_checksum", where_,
+                faults_.note(diagnostic_code::bad_checksum, where_,
                              "a record fails its checksum; the rest of its block is skipped");
                 return;
             }
@@ -121,7 +122,7 @@ private:
             try {
                 read_record(*record_);
             } catch (protozero::exception const&) {
-                faults_.note("bad_record", where_, "a record is not valid; skipped");
+                faults_.note(diagnostic_code::bad_record, where_, "a record is not valid; skipped");
             }
             record_.reset();
         }
@@ -166,7 +167,8 @@ private:
         boost::system::error_code failure;
         auto const value = parser_.parse(json, failure);
         if (failure) {
-            faults_.note("bad_record", where_, "the value of " + name + " is not JSON; skipped");
+            faults_.note(diagnostic_code::bad_record, where_,
+                         "the value of " + name + " is not JSON; skipped");
         } else if (name == "_step" || !name.starts_with('_')) {
             add_cells(row, log, value, name);
         }
@@ -203,7 +205,7 @@ private:
     fault_counter faults_;
     json_value_parser parser_;
     row_collector rows_;
-    std::map<std::string, std::string> summary_; // Its values are JSON.
+    std::map<std::string, std::string> summary_; // The values are JSON.
     std::optional<std::string> record_;          // The chunks so far.
 };
 

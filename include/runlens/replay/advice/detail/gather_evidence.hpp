@@ -126,6 +126,13 @@ inline unprofiled_job gather_evidence(job_replay const& replay, nanoseconds step
             evidence.host_chores.push_back(splitter.describe_chore(part));
         }
     }
+    for (auto const& member : job.members) {
+        for (auto const& label : member.labels) {
+            if (label.kind == path_kind::data_loader) {
+                evidence.loader_ranges.emplace(member.names[label.name]);
+            }
+        }
+    }
     return {std::move(evidence), std::move(parts)};
 }
 

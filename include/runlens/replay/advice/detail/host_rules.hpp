@@ -35,7 +35,8 @@ inline rule_result advise_data_loader(advice_evidence const& job) {
                          "the host pauses in untraced code; put loading in a range named load");
     }
     auto const is_in = [&](std::string_view mark) {
-        return std::ranges::any_of(loaders, [&](auto const& name) { return contains(name, mark); });
+        return std::ranges::any_of(job.loader_ranges,
+                                   [&](auto const& name) { return contains(name, mark); });
     };
     bool const has_none = is_in("_SingleProcessDataLoaderIter");
     auto const rest = std::max(static_cast<double>(job.step_ns) - wait, 1.0);

@@ -226,7 +226,7 @@ private:
     std::vector<node_id> last_node_; // By work.
 };
 
-/// It takes in the whole trace, whatever the scope. It has no steps if the trace has no work at
+/// Takes in the whole trace, whatever the scope. The graph has no steps if the trace has no work at
 /// all.
 inline rank_graph build_rank_graph(interpreted_trace const& facts) {
     return rank_graph_builder{facts}.build();

@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    /// It is taken from among the quickest, since most launches may be waits for a full queue.
+    /// Taken from among the quickest, since most launches may be waits for a full queue.
     [[nodiscard]] nanoseconds usual_launch() const {
         constexpr std::ptrdiff_t one_in = 20;
         std::vector<nanoseconds> times;

@@ -6,6 +6,7 @@
 #include <runlens/analysis/detail/profiler_overhead.hpp>
 #include <runlens/replay/detail/build/matrix_calls.hpp>
 #include <runlens/replay/detail/build/work_index.hpp>
+#include <runlens/trace/detail/recorder_frames.hpp>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -97,8 +98,9 @@ public:
             costs[labels[id].outer == no_label ? untraced_ : labels[id].outer] += half;
         }
         for (std::size_t id = 0; id < labels.size(); ++id) {
+            auto const left = std::max(1 - costs[id] / std::max(times[id], 1.0), least_left);
             labels[id].unprofiled_share =
-                static_cast<float>(std::max(1 - costs[id] / std::max(times[id], 1.0), least_left));
+                names_recorder(graph_->names[labels[id].name]) ? 0 : static_cast<float>(left);
         }
     }
 

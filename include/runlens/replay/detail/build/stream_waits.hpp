@@ -39,7 +39,7 @@ public:
 private:
     static constexpr nanoseconds least_wait = 5'000;
     static constexpr nanoseconds parts_of_a_wait =
-        10; // Its cause ends within one of them of its end.
+        10; // A wait's cause ends within one of them of the wait's end.
 
     /// Does nothing if the times rule the wait out, or a wait for that work has just been added.
     void add(work_id waiter, work_id awaited, edge_kind kind = edge_kind::inferred_stream_wait) {

@@ -7,8 +7,10 @@
 #include <runlens/replay/detail/scaling.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -84,26 +86,31 @@ inline void scale_by_kernels(rank_graph const& graph, kernel_list const& kernels
     constexpr double longest_launch = 500'000;
     std::vector<int> handed_over(graph.nodes.size());
     std::vector<nanoseconds> launch_times;
+    std::vector<std::pair<std::optional<node_id>, nanoseconds>> launches; // One for each kernel.
+    launches.reserve(kernels.size());
     for (auto const& kernel : kernels) {
-        if (auto const launch = launch_of(graph, kernel.node);
-            launch && ++handed_over[*launch] == 1) {
-            launch_times.push_back(dispatching_time(graph, *launch));
+        auto const launch = launch_of(graph, kernel.node);
+        bool const is_first = launch && ++handed_over[*launch] == 1;
+        launches.emplace_back(launch, is_first ? dispatching_time(graph, *launch) : 0);
+        if (is_first) {
+            launch_times.push_back(launches.back().second);
         }
     }
     auto const usual =
         std::min(static_cast<double>(median_time(std::move(launch_times), 0)), longest_launch);
     scaling.node_factors.assign(graph.nodes.size(), 1);
-    for (auto const& kernel : kernels) {
+    for (std::size_t i = 0; i < kernels.size(); ++i) {
+        auto const& kernel = kernels[i];
         auto const recorded = graph.part_times[graph.nodes[kernel.node].first_part];
         if (recorded > 0) {
             scaling.node_factors[kernel.node] =
                 static_cast<float>(kernel.time / static_cast<double>(recorded));
         }
-        auto const launch = launch_of(graph, kernel.node);
+        auto const [launch, launch_time] = launches[i];
         if (!launch || handed_over[*launch] > 1) {
             continue;
         }
-        if (auto const own = static_cast<double>(dispatching_time(graph, *launch)); own > 0) {
+        if (auto const own = static_cast<double>(launch_time); own > 0) {
             auto const added = kernel.launches == 0
                                    ? -std::min({own, longest_in_medians * usual, longest_launch})
                                    : (kernel.launches - 1) * usual;

@@ -26,10 +26,15 @@ namespace runlens::detail {
 
 /// With no `<` in it, nothing in the data can end its element. Scripts only ever set it as text.
 inline std::string inert_json(boost::json::value const& data) {
+    auto const json = to_json(data, {.indent = 0, .non_finite_as_null = true});
+    std::string_view rest = json;
     std::string inert;
-    for (char const c : to_json(data, {.indent = 0, .non_finite_as_null = true})) {
-        c == '<' ? inert += "\\u003c" : inert += c;
+    inert.reserve(json.size());
+    for (auto at = rest.find('<'); at != std::string_view::npos; at = rest.find('<')) {
+        inert.append(rest.substr(0, at)).append("\\u003c");
+        rest.remove_prefix(at + 1);
     }
+    inert += rest;
     return inert;
 }
 

@@ -72,7 +72,7 @@ function groupOfPicture(picture) {
         launch: hasLaunch ? { start: start - figure, end: start - figure + launchLength } : null,
       };
     };
-    return makeLane(kind, name, depth, slices.map(sliceOf));
+    return makeLane(kind, name, depth, JSON.parse(slices).map(sliceOf));
   });
   const title = `Rank ${picture.rank}${picture.role === "other" ? "" : ` (${picture.role})`}`;
   return { title, lanes };

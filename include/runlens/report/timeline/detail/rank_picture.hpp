@@ -9,10 +9,12 @@
 #include <runlens/trace/time_interval.hpp>
 
 #include <boost/json/value.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
-#include <map>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -50,7 +52,7 @@ public:
     /// `windows` are on the page's clock, and are kept in full detail as far as they fit.
     boost::json::object paint(std::size_t most_bytes, nanoseconds whole,
                               std::vector<interval> windows) {
-        constexpr std::size_t least_bytes_a_slice = 14;
+        constexpr std::size_t usual_bytes_a_slice = 20;
         constexpr std::size_t least_allowance = 500;
         for (auto& window : windows) {
             window = shifted(window, -shift_);
@@ -62,12 +64,14 @@ public:
             }
             return count;
         };
-        for (auto allowance = most_bytes / least_bytes_a_slice;; allowance = allowance / 5 * 4) {
-            auto picture = picture_at(detail_within(allowance, whole, windows, count_slices));
-            if (allowance < least_allowance ||
-                to_json(picture, {.indent = 0}).size() <= most_bytes) {
+        for (auto allowance = most_bytes / usual_bytes_a_slice;;) {
+            auto const detail = detail_within(allowance, whole, windows, count_slices);
+            auto picture = picture_at(detail);
+            auto const bytes = to_json(picture, {.indent = 0}).size();
+            if (allowance < least_allowance || bytes <= most_bytes) {
                 return picture;
             }
+            allowance = std::min(allowance, count_slices(detail)) * most_bytes / bytes / 10 * 9;
         }
     }
 
@@ -77,7 +81,7 @@ private:
     /// Gives each distinct item its place in a list, in the order of first use.
     template <class Key>
     struct listing {
-        std::map<Key, std::size_t> places;
+        boost::unordered_flat_map<Key, std::size_t> places;
         boost::json::array items;
 
         template <class MakeItem>
@@ -104,7 +108,7 @@ private:
     }
 
     std::size_t label_place(slice_label const& label) {
-        return labels_.place_of(label, [&] {
+        return labels_.place_of(label.identity(), [&] {
             boost::json::array fields;
             for (auto const text : {label.style, label.name, label.full_name, label.category,
                                     label.launch, label.operator_name, label.shapes}) {
@@ -120,24 +124,34 @@ private:
 
     /// A slice is `[start less the last start, duration, label]`. A run adds its events and their
     /// time. A lone device event adds 1, how long before it its launch began, and that call's time.
-    boost::json::array slices_of(event_lane const& lane, timeline_detail const& detail) {
-        boost::json::array slices;
+    /// The list is JSON within a string, since a tree of so many numbers is slow to build and copy.
+    std::string slices_of(event_lane const& lane, timeline_detail const& detail) {
+        std::string slices = "[";
+        auto const add = [&](char before, auto number) {
+            fmt::format_int const digits{number};
+            (slices += before).append(digits.data(), digits.size());
+        };
         auto last_start = -shift_;
         for_each_joined(lane.slices, detail, [&](lane_slice const& slice) {
-            boost::json::array fields{
-                saturating_add(slice.span.start, -std::exchange(last_start, slice.span.start)),
-                length(slice.span), label_place(labeller_.label_of(lane.kind, slice.subject))};
+            slices += slices.size() > 1 ? "," : "";
+            add('[',
+                saturating_add(slice.span.start, -std::exchange(last_start, slice.span.start)));
+            add(',', length(slice.span));
+            add(',', label_place(labeller_.label_of(lane.kind, slice.subject)));
             auto const launch =
                 lane.kind == lane_kind::stream ? facts_->events[slice.subject].launch : no_event;
             if (slice.events > 1) {
-                fields.insert(fields.end(), {slice.events, slice.busy});
+                add(',', slice.events);
+                add(',', slice.busy);
             } else if (launch != no_event) {
                 auto const call = interval_at(facts_->source, launch);
-                fields.insert(fields.end(), {1, slice.span.start - call.start, length(call)});
+                add(',', 1);
+                add(',', slice.span.start - call.start);
+                add(',', length(call));
             }
-            slices.push_back(std::move(fields));
+            slices += ']';
         });
-        return slices;
+        return slices + ']';
     }
 
     boost::json::object picture_at(timeline_detail const& detail) {
@@ -175,7 +189,7 @@ private:
     efficiency_report efficiency_;
     slice_labeller labeller_;
     listing<std::string_view> texts_;
-    listing<slice_label> labels_;
+    listing<std::array<std::uintptr_t, 8>> labels_;
     listing<std::size_t> rates_;
 };
 

@@ -9,7 +9,9 @@
 #include <runlens/core/reflect.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -26,12 +28,22 @@ struct slice_label {
     std::string_view launch{};
     std::string_view operator_name{};
     std::string_view shapes{};
-    int efficiency = -1; ///< Its place in the rank's table, if it has one.
+    int efficiency = -1; ///< The place in the rank's table, if there is one.
 
-    friend auto operator<=>(slice_label const&, slice_label const&) = default;
+    /// A trace holds each text once, so where it lies tells it apart. Two copies of one text only
+    /// cost a label more.
+    [[nodiscard]] std::array<std::uintptr_t, 8> identity() const {
+        auto const place = [](std::string_view text) {
+            return reinterpret_cast<std::uintptr_t>(text.data()) + (text.size() << 48U);
+        };
+        return {place(style),     place(name),
+                place(full_name), place(category),
+                place(launch),    place(operator_name),
+                place(shapes),    static_cast<std::uintptr_t>(efficiency)};
+    }
 };
 
-/// Its arguments must outlive it and its labels.
+/// The arguments must outlive the labeller and its labels.
 class slice_labeller {
 public:
     slice_labeller(interpreted_trace const& facts, rank_lanes const& lanes,

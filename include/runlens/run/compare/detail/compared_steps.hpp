@@ -23,7 +23,7 @@ namespace runlens::detail {
 /// Some of one run's steps.
 struct step_choice {
     std::vector<std::size_t> places{}; ///< In `run_profile::steps`.
-    std::vector<run_step> steps{};     ///< They follow `places`.
+    std::vector<run_step> steps{};     ///< One for each of `places`.
     std::size_t cycle = 1;
 };
 

@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -22,12 +23,13 @@ struct own_shapes {
 };
 
 /// Graphs and fused kernels hide operators, so only those of both runs can be compared.
-inline own_shapes shapes_only_in(run_profile const& run, run_profile const& other) {
+inline own_shapes shapes_only_in(std::span<operand_shape const> run,
+                                 std::span<operand_shape const> other) {
     own_shapes own;
-    for (auto const& row : run.shapes) {
-        if (std::ranges::count(other.shapes, row.name, &operand_shape::name) > 0) {
+    for (auto const& row : run) {
+        if (std::ranges::count(other, row.name, &operand_shape::name) > 0) {
             ++own.comparable;
-            if (std::ranges::count(other.shapes, row) == 0) {
+            if (std::ranges::count(other, row) == 0) {
                 own.rows.push_back(row);
             }
         }
@@ -49,10 +51,10 @@ inline std::optional<double> factor_between(operand_shape const& before,
 }
 
 /// Nothing unless a quarter of each run's comparable shapes are its own. Another kernel for the
-/// same work changes only a few.
-inline std::optional<shape_change> compare_shapes(run_profile const& before,
-                                                  run_profile const& after,
-                                                  std::optional<time_change> const& step_time) {
+/// same work changes only a few. `slowdown` is the later step's time over the earlier one's.
+inline std::optional<shape_change> compare_shapes(std::span<operand_shape const> before,
+                                                  std::span<operand_shape const> after,
+                                                  std::optional<double> slowdown) {
     auto const first = shapes_only_in(before, after);
     auto const second = shapes_only_in(after, before);
     auto const fewer = std::min(first.rows.size(), second.rows.size());
@@ -83,12 +85,19 @@ inline std::optional<shape_change> compare_shapes(run_profile const& before,
     auto change = std::ranges::min(commonest->second, {}, [](auto const& one) {
         return std::pair{one.before.front() == one.after.front(), one.before.front()};
     });
-    if (step_time && step_time->after_ns > 0) {
-        change.throughput = commonest->first * static_cast<double>(step_time->before_ns) /
-                                static_cast<double>(step_time->after_ns) -
-                            1;
+    if (slowdown > 0.0) {
+        change.throughput = commonest->first / *slowdown - 1;
     }
     return change;
+}
+
+/// By the steps that were timed with no profiler, if both runs have those.
+inline std::optional<double> slowdown_of_step(run_profile const& before, run_profile const& after,
+                                              std::optional<time_change> const& step_time) {
+    if (before.unprofiled_step_ns && after.unprofiled_step_ns) {
+        return ratio(*after.unprofiled_step_ns, *before.unprofiled_step_ns);
+    }
+    return step_time ? ratio(step_time->after_ns, step_time->before_ns) : std::nullopt;
 }
 
 } // namespace runlens::detail

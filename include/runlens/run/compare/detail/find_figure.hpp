@@ -118,6 +118,9 @@ inline gated_figure find_figure(std::string const& name, compared_runs const& ru
                                               runs.after.memory->left_out)
                               : figure;
     }
+    if (name == "unprofiled_step_time") {
+        return obstructed(gate_words::needs_history);
+    }
     if (!names_trace_figure(name)) {
         return obstructed(gate_words::no_such_figure + nearest_names(name, runs));
     }

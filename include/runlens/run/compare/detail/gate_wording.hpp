@@ -26,6 +26,8 @@ inline constexpr char const* too_few_steps =
 inline constexpr char const* needs_phase = "it needs batches of that phase in both runs";
 inline constexpr char const* phases_differ =
     "the runs have other shares of prefill and decode; use prefill_time or decode_time";
+inline constexpr char const* needs_history =
+    "two runs cannot show its noise; gate it with `runlens trend`";
 inline constexpr char const* needs_steps = "it needs traces with steps from both runs";
 inline constexpr char const* needs_device_events = "a run has no device events";
 inline constexpr char const* needs_allocations =

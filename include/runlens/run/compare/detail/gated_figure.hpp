@@ -22,7 +22,7 @@ struct gated_figure {
     measured_change measured{};
     /// The same without the steps that are unlike the rest, which can hide a change or drown it.
     std::optional<measured_change> ordinary{};
-    std::string ordinary_steps{}; ///< It says which steps those are.
+    std::string ordinary_steps{}; ///< Which steps those are.
     bool has_steps = true;        ///< A final result has none, and so no noise to look for.
     std::string obstacle{};       ///< Why it cannot be judged at all.
     std::string doubt{};          ///< Why it cannot pass, though it may fail.

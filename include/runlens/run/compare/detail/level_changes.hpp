@@ -1,6 +1,6 @@
 #pragma once
 
-// Divides a series into levels. docs/trends.md gives the method.
+// Divides a series into levels. docs/definitions/verdicts.md gives the method.
 
 #include <runlens/core/detail/distributions.hpp>
 #include <runlens/core/detail/statistics.hpp>
@@ -21,6 +21,7 @@ struct series_level {
     std::size_t start = 0; ///< The place of its first value in the series.
     std::size_t count = 0; ///< Of its ordinary values.
     double mean = 0;
+    bool is_drift = false; ///< From the level before.
 };
 
 struct levelled_series {
@@ -124,6 +125,20 @@ inline levelled_series sure_levels(std::span<double const> values, double error_
     }
 }
 
+/// Whether a straight line leaves under half the squares that a step at `split` does.
+inline bool is_nearer_a_line(std::span<double const> values, std::size_t split) {
+    auto const count = static_cast<double>(values.size());
+    auto const mean = mean_of(values);
+    double product = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        product += (static_cast<double>(i) - (count - 1) / 2) * (values[i] - mean);
+    }
+    auto const about_line =
+        variance_of(values) * (count - 1) - product * product * 12 / (count * (count * count - 1));
+    auto const noise = levels_at(values, {0, split}).noise;
+    return 2 * about_line < noise * noise * (count - 2);
+}
+
 /// There must be `fewest_runs` values.
 inline levelled_series find_levels(std::span<double const> values, double error_rate) {
     auto const unit = rough_noise(values);
@@ -139,8 +154,16 @@ inline levelled_series find_levels(std::span<double const> values, double error_
         }
     }
     auto found = sure_levels(ordinary, error_rate);
+    for (std::size_t i = 1; i < found.levels.size(); ++i) {
+        auto const& before = found.levels[i - 1];
+        auto const both =
+            std::span{ordinary}.subspan(before.start, before.count + found.levels[i].count);
+        found.levels[i].is_drift =
+            both.size() >= fewest_runs && is_nearer_a_line(both, before.count);
+    }
     for (auto& level : found.levels) {
-        level = {level.start == 0 ? 0 : places[level.start], level.count, level.mean * unit};
+        level.start = level.start == 0 ? 0 : places[level.start];
+        level.mean *= unit;
     }
     found.noise *= unit;
     found.odd = odd;

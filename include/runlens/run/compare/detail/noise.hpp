@@ -1,6 +1,6 @@
 #pragma once
 
-// How far noise alone could have moved a figure. docs/comparing.md gives the method.
+// How far noise alone could have moved a figure. docs/definitions/verdicts.md gives the method.
 
 #include <runlens/core/detail/distributions.hpp>
 #include <runlens/core/detail/statistics.hpp>

@@ -35,6 +35,7 @@ struct run_point {
     std::map<figure_key, double> figures{};
     std::map<gate_unit, part_values> parts{}; ///< What the times and the memory are made of.
     boost::json::value settings{};
+    std::vector<operand_shape> shapes{};
     std::optional<std::string> flaw{}; ///< Why its figures may look better than the run was.
 };
 
@@ -81,6 +82,7 @@ inline run_point point_of(run_record const& run, aggregation how) {
     }
     if (run.profile) {
         add_times(point, *run.profile);
+        point.shapes = run.profile->shapes;
     }
     if (auto const peak = peak_memory_of(run)) {
         point.figures[{1, "peak_memory", gate_unit::bytes}] = static_cast<double>(*peak);
@@ -96,7 +98,7 @@ inline run_point point_of(run_record const& run, aggregation how) {
         point.flaw = "the job hung";
     }
     for (auto const& metric : run.metrics) {
-        constexpr double greatest = 1e150; // Its square is finite.
+        constexpr double greatest = 1e150; // The square of this is finite.
         if (auto const value = figure_of(&metric, how); value && std::abs(*value) < greatest) {
             point.figures[{2, metric.name}] = *value;
         }

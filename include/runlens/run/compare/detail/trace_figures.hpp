@@ -210,7 +210,7 @@ inline gated_figure work_figure(std::string_view noun, std::string_view text,
     auto const after = work_series_of(names, traces.after, table, traces.steps.after);
     for (auto const* const work : {&before, &after}) {
         double const mean = mean_of(work->series.values);
-        if (mean == 0) { // It may only have been renamed.
+        if (mean == 0) { // The metric may only have been renamed.
             return obstructed(gate_words::in_one_run);
         }
         if (work->unsampled > most_unsampled_share * mean && !ignore_noise) {

@@ -4,6 +4,7 @@
 
 #include <runlens/core/detail/unicode.hpp>
 #include <runlens/core/diagnostic.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/format/detail/document.hpp>
 #include <runlens/format/detail/scalar_text.hpp>
 #include <runlens/format/escape.hpp>
@@ -24,8 +25,9 @@ inline void make_storable(boost::json::value& value, std::string const& path,
     if ((value.is_double() && !std::isfinite(value.get_double())) ||
         (value.is_string() && !is_valid_utf8(value.get_string()))) {
         value = printable(scalar_text(value));
-        diagnostics.push_back({"value_lost", path + ": JSON cannot hold it, so it is recorded as " +
-                                                 describe_value(value)});
+        diagnostics.push_back(
+            {diagnostic_code::value_lost,
+             path + ": JSON cannot hold it, so it is recorded as " + describe_value(value)});
     }
     for (std::size_t i = 0; i < child_count(value); ++i) {
         make_storable(value.is_object() ? value.get_object().begin()[i].value()

@@ -4,6 +4,7 @@
 
 #include <runlens/config/diff.hpp>
 #include <runlens/config/read_layout.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/run/detail/hardware.hpp>
 #include <runlens/run/record/detail/record_wording.hpp>
 #include <runlens/run/record/run_record.hpp>
@@ -19,7 +20,7 @@
 namespace runlens::detail {
 
 inline void note_contradiction(run_record& run, std::string const& message) {
-    run.diagnostics.push_back({"parts_disagree", message});
+    run.diagnostics.push_back({diagnostic_code::parts_disagree, message});
 }
 
 /// Nothing for a config of no known framework.
@@ -35,7 +36,7 @@ inline std::optional<parallel_layout> layout_of(run_record& run,
             note_contradiction(run, record_words::layout_does_not_fit(*world_size, failure.what()));
         } else {
             run.diagnostics.push_back(
-                {"layout_unknown", record_words::layout_unreadable(failure.what())});
+                {diagnostic_code::layout_unknown, record_words::layout_unreadable(failure.what())});
         }
         return std::nullopt;
     }
@@ -115,7 +116,8 @@ inline void note_cut_steps(run_record& run) {
         std::ranges::copy_if(run.profile->steps, std::back_inserter(cut), &run_step::cut_short);
     }
     if (!cut.empty()) {
-        run.diagnostics.push_back({"short_last_step", record_words::steps_cut_short(cut)});
+        run.diagnostics.push_back(
+            {diagnostic_code::short_last_step, record_words::steps_cut_short(cut)});
     }
 }
 
@@ -124,7 +126,7 @@ inline void check_config_file(run_record& run, config const& from_file, std::str
     auto changes = diff(config{run.config.value_or(nullptr)}, from_file);
     std::erase_if(changes, [](auto const& change) { return change.kind != change_kind::changed; });
     if (!changes.empty()) {
-        run.diagnostics.push_back({"parts_disagree",
+        run.diagnostics.push_back({diagnostic_code::parts_disagree,
                                    record_words::configs_differ(name, changes.front()),
                                    std::ssize(changes)});
     }

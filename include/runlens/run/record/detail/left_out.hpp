@@ -3,6 +3,7 @@
 // Finds what reading left out of a run's figures. A gate on such a figure cannot pass.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/file_names.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/io/detail/natural_order.hpp>
@@ -24,9 +25,13 @@ namespace runlens::detail {
 /// Whether it says that records of a log or a trace were not read, rather than repaired.
 inline bool tells_of_unread_data(diagnostic const& found) {
     return is_any_of(found.code,
-                     {"truncated", "corrupt_stream", "trailing_data", "unreadable_text",
-                      "log_not_read", "bad_line", "bad_checksum", "bad_record", "bad_row",
-                      "bad_event", "unpaired_event", "negative_duration", "zero_timestamp"});
+                     {diagnostic_code::truncated, diagnostic_code::corrupt_stream,
+                      diagnostic_code::trailing_data, diagnostic_code::unreadable_text,
+                      diagnostic_code::log_not_read, diagnostic_code::bad_line,
+                      diagnostic_code::bad_checksum, diagnostic_code::bad_record,
+                      diagnostic_code::bad_row, diagnostic_code::bad_event,
+                      diagnostic_code::unpaired_event, diagnostic_code::negative_duration,
+                      diagnostic_code::zero_timestamp});
 }
 
 /// `found` are the diagnostics of reading `what`.

@@ -3,6 +3,7 @@
 // Joins a run's logs into one list of metrics, under names that are the same from run to run: no
 // time stamp or run name enters them unless two logs clash.
 
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/log_places.hpp>
 #include <runlens/discover/detail/rank_names.hpp>
 #include <runlens/io/detail/natural_order.hpp>
@@ -104,8 +105,9 @@ public:
                 }
                 if (metric.name != name) {
                     diagnostics_->push_back(
-                        {"name_clash", log.origin.string() + ": another log has a different " +
-                                           name + "; this one is kept as " + metric.name});
+                        {diagnostic_code::name_clash, log.origin.string() +
+                                                          ": another log has a different " + name +
+                                                          "; this one is kept as " + metric.name});
                 }
                 metrics.push_back(std::move(metric));
             }
@@ -192,8 +194,8 @@ private:
         auto const end = log.points.back().wall_time;
         if (end && end < began_again_ && !log.left_out) {
             log.left_out = left_out_words::of_earlier_run;
-            diagnostics_->push_back(
-                {"several_runs", shown(log.origin) + ": " + name + ": " + *log.left_out});
+            diagnostics_->push_back({diagnostic_code::several_runs,
+                                     shown(log.origin) + ": " + name + ": " + *log.left_out});
         }
     }
 
@@ -223,13 +225,13 @@ private:
             if (rank < kept_rank) {
                 std::swap(*same, piece);
             }
-            faults_.note("rank_logs_left_out", {},
+            faults_.note(diagnostic_code::rank_logs_left_out, {},
                          "several ranks log " + name + "; that of " + shown(same->origin) +
                              " is kept");
             leave_out(*same, piece);
             return;
         }
-        faults_.note("several_runs", {},
+        faults_.note(diagnostic_code::several_runs, {},
                      shown(same->origin) + " and " + shown(piece.origin) + " both log " + name +
                          " from the start; the second is read, so name the first to read that");
         leave_out(piece, *same);

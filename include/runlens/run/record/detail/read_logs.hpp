@@ -87,7 +87,8 @@ inline void add_log(run_reading& run, metric_joiner& metrics, std::filesystem::p
     auto& runs = log.runs;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         if (runs[i].sources.front().format == format_type::json) {
-            runs[i].dimensions.clear(); // They would be confusion matrices and the like.
+            runs[i]
+                .dimensions.clear(); // Those dimensions would be confusion matrices and the like.
         }
         auto const prefix = runs.size() > 1 ? fmt::format("run_{}/", i) : "";
         metrics.add(origin, std::move(runs[i]), prefix, log.is_result, unread);

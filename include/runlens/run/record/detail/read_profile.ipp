@@ -3,6 +3,8 @@
 #include <runlens/analysis/analysis_options.hpp>
 #include <runlens/analysis/steps.hpp>
 #include <runlens/analysis/trace_context.hpp>
+#include <runlens/core/diagnostic_code.hpp>
+#include <runlens/core/resources.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/job/detail/non_ranks.hpp>
 #include <runlens/job/detail/pipeline.hpp>
@@ -40,6 +42,7 @@
 #include <runlens/trace/trace.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -59,32 +62,22 @@ struct recorded_trace {
     std::shared_ptr<trace_context const> kept{};
 };
 
-inline recorded_trace record_trace(trace_context const& context, bool advises, bool keeps) {
+inline recorded_trace record_trace(trace_context const& context, replay_digest replay, bool keeps) {
     bool const has_figures = context.source().format == xplane_format;
     return {profile_file(context), has_figures ? profile_run(context.source(), {}) : metric_run{},
-            advises ? digest_for_replay(context) : replay_digest{},
-            keeps ? std::make_shared<trace_context const>(context) : nullptr};
-}
-
-inline bool has_traces_within(run_reading& run, std::size_t most_files, std::uint64_t most_bytes) {
-    auto const files = run.folder.holding(file_content::trace);
-    std::uint64_t bytes = 0;
-    for (auto const* const file : files) {
-        bytes += candidate_at(file->path, false).bytes;
-    }
-    return files.size() <= most_files || bytes <= most_bytes;
-}
-
-inline bool is_small_enough_to_replay(run_reading& run) {
-    constexpr std::size_t most_files = 64;
-    return has_traces_within(run, most_files, std::uint64_t{most_files} << 20U);
+            std::move(replay), keeps ? std::make_shared<trace_context const>(context) : nullptr};
 }
 
 /// Which ranks a timeline shows is known only once all are compared. A larger job does not fit in
 /// memory, so its few shown ranks are read again.
 inline bool keeps_traces(run_reading& run) {
     constexpr std::uint64_t most_bytes = std::uint64_t{32} << 20U;
-    return run.timeline != nullptr && has_traces_within(run, 2, most_bytes);
+    auto const files = run.folder.holding(file_content::trace);
+    std::uint64_t bytes = 0;
+    for (auto const* const file : files) {
+        bytes += candidate_at(file->path, false).bytes;
+    }
+    return run.timeline != nullptr && (files.size() <= 2 || bytes <= most_bytes);
 }
 
 /// Nothing if some trace has no work to replay, or the replay declines.
@@ -122,9 +115,19 @@ digest_run_traces(run_reading& run, summary_options const& options, bool advises
         candidates.push_back(candidate_at(file->path, run.folder.is_one_file, file->identity));
     }
     bool const keeps = keeps_traces(run);
+    // A report without advice is better than none, so the graphs get half of the memory at most.
+    constexpr std::int64_t bytes_a_node = 200;
+    constexpr std::uint64_t unknown_memory = std::uint64_t{8} << 30U;
+    std::atomic room =
+        advises ? static_cast<std::int64_t>(
+                      usable_resources().available_memory_bytes.value_or(unknown_memory) / 2)
+                : 0;
     auto files =
         digest_files(candidates, options, run.decoders.decode, [&](trace_context const& context) {
-            return record_trace(context, advises, keeps);
+            auto replay = room > 0 ? digest_for_replay(context, candidates.size(), run.bounds())
+                                   : replay_digest{};
+            room -= bytes_a_node * std::ssize(replay.graph.nodes);
+            return record_trace(context, std::move(replay), keeps);
         });
     set_aside_non_ranks(files);
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -141,9 +144,9 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
                                                          std::filesystem::path const& path) {
     summary_options options = run.options;
     require_whole_steps(options, "a record");
-    options.job.read.strict = false;      // It is not yet known which diagnostics stay.
+    options.job.read.strict = false;      // Which diagnostics stay is not yet known.
     options.analysis.short_names = false; // A record holds both names.
-    bool const advises = run.options.advises && is_small_enough_to_replay(run);
+    bool const advises = run.options.advises;
     if (advises) {
         options.views.insert(trace_view::efficiency);
     }
@@ -153,8 +156,9 @@ RUNLENS_INLINE std::optional<trace_summary> read_profile(run_reading& run, metri
     }
     auto job = summarize_outcomes(std::move(files), {}, {path}, options);
     if (repeats_are_scheduled(job.summary)) {
-        std::erase_if(job.summary.diagnostics,
-                      [](auto const& found) { return found.code == "rank_repeated"; });
+        std::erase_if(job.summary.diagnostics, [](auto const& found) {
+            return found.code == diagnostic_code::rank_repeated;
+        });
     }
     auto left_out = left_out_file(run.folder, file_content::trace);
     left_out = left_out ? left_out : left_out_within("the traces", job.summary.diagnostics);

@@ -3,6 +3,7 @@
 // What the readers of a run's parts share.
 
 #include <runlens/config/load.hpp>
+#include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/file_names.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/io/detail/natural_order.hpp>
@@ -79,7 +80,8 @@ void read_likeliest(run_reading& run, file_content content, Read read) {
         }
         file->skipped = record_words::used_instead(used->relative);
         if (remoteness_of(*file) == remoteness_of(*used)) {
-            run.note({{"part_guessed", record_words::as_likely(file->relative, used->relative)}});
+            run.note({{diagnostic_code::part_guessed,
+                       record_words::as_likely(file->relative, used->relative)}});
         }
     }
 }

@@ -28,7 +28,7 @@ inline nanoseconds workload_of(rank_summary const& rank) {
 }
 
 /// The greatest stragglers, the rank of median work, and then those with the most and the least.
-/// They are of one capture, and their files can be read again.
+/// The ranks are of one capture, and their files can be read again.
 inline std::vector<shown_rank> choose_ranks(trace_summary const& summary) {
     constexpr std::uint64_t large_file_bytes = std::uint64_t{128} << 20U;
     auto const& late = summary.straggler;

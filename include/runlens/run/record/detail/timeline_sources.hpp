@@ -15,9 +15,9 @@ namespace runlens::detail {
 struct timeline_sources {
     trace_summary summary{};
     std::vector<trace_mark> path{}; ///< Empty if the job was not replayed.
-    /// They follow `shown`. Until that is chosen they follow the ranks, and may be null.
+    /// One for each of `shown`. Until that is chosen, one for each rank, which may be null.
     std::vector<std::shared_ptr<trace_context const>> traces{};
-    std::vector<shown_rank> shown{}; ///< They point into `summary`.
+    std::vector<shown_rank> shown{}; ///< Pointers into `summary`.
 };
 
 } // namespace runlens::detail

@@ -151,7 +151,7 @@ inline operation_cost cost_of_convolution(operator_call const& call) {
                : cost_of_pass(call, 0, output, call.sizes(0), call.sizes(1));
 }
 
-/// It makes one pass for the input's gradient and one for the weight's, each if its mask says so.
+/// Makes one pass for the input's gradient and one for the weight's, each if its mask says so.
 inline operation_cost cost_of_convolution_backward(operator_call const& call) {
     enum input : std::size_t { gradient, data, weight, transposed = 7, mask = 10 };
     if (call.values(mask).size() < 2 || call.values(transposed).size() != 1) {
@@ -170,7 +170,7 @@ struct attention_operator {
     std::string_view name;
     bool is_backward; ///< Then a gradient comes before the query, the key and the value.
     bool
-        has_heads_first; ///< Its tensors are batch, heads, length, width; else length comes second.
+        has_heads_first; ///< The tensors are batch, heads, length, width; else length comes second.
     std::size_t causal;  ///< The place of the input that says so.
     /// The place of a sliding window's reach to the left, which that to the right follows.
     std::optional<std::size_t> window{};

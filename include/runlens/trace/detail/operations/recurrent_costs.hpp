@@ -13,7 +13,8 @@ namespace runlens::detail {
 
 struct recurrent_operator {
     std::string_view name;
-    std::size_t mode; ///< Its place. The hidden size, any projection's size and the layers follow.
+    std::size_t mode; ///< The place of the mode. The hidden size, any projection's size and the
+                      ///< layers follow.
     bool has_projection;
     std::int64_t passes; ///< A backward pass has the gradients of both the input and the weights.
 };

@@ -255,7 +255,7 @@ private:
         return place;
     }
 
-    /// It belongs to the row that is appended next.
+    /// The argument belongs to the row that is appended next.
     void store_argument(symbol key, json_token const& value) {
         if (is_missing(value) || value.text.empty()) {
             return;

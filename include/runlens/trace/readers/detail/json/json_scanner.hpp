@@ -24,7 +24,7 @@ struct event_fields {
 struct raw_event : event_fields {
     std::string_view text; ///< The whole of it.
     std::vector<json_member> args;
-    bool is_empty = true; ///< It was `{}`.
+    bool is_empty = true; ///< The object was `{}`.
     /// Unless it is 0, events with the same number have the same `ph`, `cat`, `pid`, `tid` and
     /// argument keys.
     std::uint32_t shape = 0;

@@ -184,7 +184,7 @@ private:
     /// A stream's wait names an event, whose latest record before it names the awaited stream.
     void read_synchronization() {
         using event_key = std::tuple<process_trace const*, std::int64_t,
-                                     std::int64_t>; // Its id, and the record's.
+                                     std::int64_t>; // The call's id, and the record's.
         std::map<event_key, std::int64_t> recorded_on;
         source_->select("CUPTI_ACTIVITY_KIND_CUDA_EVENT", {},
                         {"globalPid", "eventId", "correlationId", "streamId"},

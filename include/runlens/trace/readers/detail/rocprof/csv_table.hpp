@@ -59,7 +59,7 @@ public:
         refuse("it has no header with the column " + std::string{*known_columns.begin()});
     }
 
-    /// Its place; past the last column if there is none of that name.
+    /// The column's place; past the last column if there is none of that name.
     [[nodiscard]] std::size_t column(std::string_view name) const {
         return static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
     }

@@ -4,15 +4,15 @@
 
 #include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
+#include <runlens/trace/readers/detail/rocprof/flat_record.hpp>
 
 #include <boost/json/basic_parser_impl.hpp>
-#include <boost/json/monotonic_resource.hpp>
-#include <boost/json/value_stack.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +23,7 @@ namespace runlens::detail {
 /// path.
 struct json_record_sink {
     std::function<bool(std::string_view path)> wants{};
-    std::function<void(std::string_view path, boost::json::object const&)> take{};
+    std::function<void(std::string_view path, flat_record const&)> take{};
     std::function<void(std::string_view path)> end_other_object{};
 };
 
@@ -49,96 +49,86 @@ public:
     static bool on_comment_part(text, failure_code&) { return true; }
     static bool on_comment(text, failure_code&) { return true; }
 
+    static bool on_array_end(std::size_t, failure_code&) { return true; }
+    static bool on_uint64(std::uint64_t, text, failure_code&) { return true; }
+    static bool on_double(double, text, failure_code&) { return true; }
+    static bool on_bool(bool, failure_code&) { return true; }
+    static bool on_null(failure_code&) { return true; }
+
     bool on_object_begin(failure_code&) {
         if (is_in_record()) {
             ++depth_in_record_;
         } else if (sink_->wants(path_)) {
             depth_in_record_ = 1;
-            memory_.release();
-            stack_.reset(&memory_);
-        } else {
-            path_sizes_.push_back(path_.size());
+            record_path_size_ = path_.size();
+            record_.clear();
         }
+        path_sizes_.push_back(path_.size());
         return true;
     }
 
-    bool on_object_end(std::size_t size, failure_code&) {
+    bool on_object_end(std::size_t, failure_code&) {
+        path_.resize(path_sizes_.back());
+        path_sizes_.pop_back();
         if (!is_in_record()) {
-            path_.resize(path_sizes_.back());
-            path_sizes_.pop_back();
             sink_->end_other_object(path_);
-            return true;
-        }
-        stack_.push_object(size);
-        if (--depth_in_record_ == 0) {
+        } else if (--depth_in_record_ == 0) {
             ++records_;
-            sink_->take(path_, stack_.release().get_object());
+            sink_->take(path_, record_);
         }
         return true;
     }
 
-    bool on_key_part(text part, std::size_t, failure_code&) {
-        key_.append(part.data(), part.size());
-        return true;
-    }
-
-    bool on_key(text last_part, std::size_t, failure_code&) {
-        key_.append(last_part.data(), last_part.size());
-        if (is_in_record()) {
-            stack_.push_key(key_);
-        } else {
-            path_.resize(path_sizes_.back());
-            path_.append(".").append(key_);
+    bool on_key_part(text part, std::size_t size_so_far, failure_code&) {
+        if (size_so_far == part.size()) {
+            path_.resize(path_sizes_.back() + 1);
+            path_.back() = '.';
         }
-        key_.clear();
+        path_.append(part.data(), part.size());
         return true;
     }
 
-    bool on_array_end(std::size_t size, failure_code&) {
-        return in_record([&] { stack_.push_array(size); });
+    bool on_key(text last_part, std::size_t size, failure_code& failure) {
+        return on_key_part(last_part, size, failure);
     }
+
     bool on_string_part(text part, std::size_t, failure_code&) {
-        return in_record([&] { stack_.push_chars(part); });
+        if (is_in_record()) {
+            string_start_.append(part.data(), part.size());
+        }
+        return true;
     }
+
     bool on_string(text last_part, std::size_t, failure_code&) {
-        return in_record([&] { stack_.push_string(last_part); });
+        if (is_in_record()) {
+            std::string_view const end = last_part;
+            record_.add(path_in_record(), std::nullopt,
+                        string_start_.empty() ? end : string_start_.append(end));
+            string_start_.clear();
+        }
+        return true;
     }
+
     bool on_int64(std::int64_t number, text, failure_code&) {
-        return in_record([&] { stack_.push_int64(number); });
-    }
-    bool on_uint64(std::uint64_t number, text, failure_code&) {
-        return in_record([&] { stack_.push_uint64(number); });
-    }
-    bool on_double(double number, text, failure_code&) {
-        return in_record([&] { stack_.push_double(number); });
-    }
-    bool on_bool(bool truth, failure_code&) {
-        return in_record([&] { stack_.push_bool(truth); });
-    }
-    bool on_null(failure_code&) {
-        return in_record([&] { stack_.push_null(); });
+        if (is_in_record()) {
+            record_.add(path_in_record(), number);
+        }
+        return true;
     }
 
 private:
-    static constexpr std::size_t usual_record_bytes = 8192;
-
-    template <class Push>
-    bool in_record(Push push) {
-        if (is_in_record()) {
-            push();
-        }
-        return true;
+    [[nodiscard]] std::string_view path_in_record() const {
+        return std::string_view{path_}.substr(record_path_size_);
     }
 
     json_record_sink const* sink_;
     std::string path_;
-    std::string key_;
+    std::string string_start_;
     std::vector<std::size_t> path_sizes_; // Of each open object.
     std::size_t depth_in_record_ = 0;
+    std::size_t record_path_size_ = 0;
     std::uint64_t records_ = 0;
-    std::vector<unsigned char> buffer_ = std::vector<unsigned char>(usual_record_bytes);
-    boost::json::monotonic_resource memory_{buffer_.data(), buffer_.size()};
-    boost::json::value_stack stack_;
+    flat_record record_;
 };
 
 /// False if the document is cut short. Text that is no JSON is an error.

@@ -30,7 +30,7 @@ class rocprof_csv_parts {
 public:
     explicit rocprof_csv_parts(process_trace& process) : process_{&process} {}
 
-    /// It must come before the parts with device work. Agents include the CPUs, so GPU 0 is often
+    /// Must come before the parts with device work. Agents include the CPUs, so GPU 0 is often
     /// agent 2.
     void read_agents(csv_table& table) {
         auto const id = table.needed_column("logical_node_id");

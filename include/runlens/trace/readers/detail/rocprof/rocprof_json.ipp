@@ -29,45 +29,24 @@
 
 namespace runlens::detail {
 
-/// Down through objects; null if a key is not there.
-inline boost::json::value const* member_at(boost::json::object const& record, word_list keys) {
-    auto const* object = &record;
-    boost::json::value const* value = nullptr;
-    for (auto const key : keys) {
-        value = object == nullptr ? nullptr : object->if_contains(key);
-        object = value == nullptr ? nullptr : value->if_object();
-    }
-    return value;
-}
-
-inline std::optional<std::int64_t> integer_at(boost::json::object const& record, word_list keys) {
-    auto const* const value = member_at(record, keys);
-    return value != nullptr && value->is_int64() ? std::optional{value->get_int64()} : std::nullopt;
-}
-
-inline std::string_view text_at(boost::json::object const& record, std::string_view key) {
-    auto const* const value = record.if_contains(key);
-    return value != nullptr && value->is_string() ? std::string_view{value->get_string()} : "";
-}
-
 /// One process. Its records refer to names by number, and are kept until all the names have been
 /// read.
 class rocprof_process {
 public:
     /// `path` is from the process's own object.
-    void take(std::string_view path, boost::json::object const& record) {
+    void take(std::string_view path, flat_record const& record) {
         if (path == ".metadata") {
-            pid_ = integer_at(record, {"pid"}).value_or(0);
+            pid_ = record.integer(".pid").value_or(0);
         } else if (path == ".agents") {
             take_agent(record);
         } else if (path == ".kernel_symbols") {
-            auto const formatted = text_at(record, "formatted_kernel_name");
-            kernel_names_[integer_at(record, {"kernel_id"}).value_or(0)] =
-                formatted.empty() ? text_at(record, "kernel_name") : formatted;
+            auto const formatted = record.text(".formatted_kernel_name");
+            kernel_names_[record.integer(".kernel_id").value_or(0)] =
+                formatted.empty() ? record.text(".kernel_name") : formatted;
         } else if (path == ".strings.buffer_records") {
-            domains_.emplace_back(record, boost::json::storage_ptr{});
+            domains_.emplace_back(record.text(".kind"), record.texts(".operations"));
         } else if (path == ".strings.marker_api") {
-            messages_[integer_at(record, {"key"}).value_or(0)] = text_at(record, "value");
+            messages_[record.integer(".key").value_or(0)] = record.text(".value");
         } else {
             take_event(record, path.ends_with("kernel_dispatch"), path.ends_with("memory_copy"));
         }
@@ -113,44 +92,44 @@ private:
         std::optional<std::int64_t> correlation{};
         std::int64_t domain = 0;
         std::int64_t operation = 0;
-        std::int64_t lane = 0; ///< Its stream, or its thread.
+        std::int64_t lane = 0; ///< The event's stream, or its thread.
         std::int64_t agent = 0;
         std::optional<std::int64_t> kernel{};     ///< Only a dispatch has one.
         std::optional<std::int64_t> from_agent{}; ///< Only a copy has one.
         std::optional<std::int64_t> bytes{};
     };
 
-    void take_agent(boost::json::object const& agent) {
+    void take_agent(flat_record const& agent) {
         constexpr std::int64_t gpu_type = 2;
-        if (integer_at(agent, {"type"}) == gpu_type) {
+        if (agent.integer(".type") == gpu_type) {
             auto const number =
-                integer_at(agent, {"logical_node_type_id"}).value_or(std::ssize(devices_));
-            gpu_numbers_[integer_at(agent, {"id", "handle"}).value_or(0)] = number;
+                agent.integer(".logical_node_type_id").value_or(std::ssize(devices_));
+            gpu_numbers_[agent.integer(".id.handle").value_or(0)] = number;
             devices_.push_back({{"id", number},
-                                {"name", text_at(agent, "product_name")},
-                                {"numSms", integer_at(agent, {"cu_count"}).value_or(-1)}});
+                                {"name", agent.text(".product_name")},
+                                {"numSms", agent.integer(".cu_count").value_or(-1)}});
         }
     }
 
-    void take_event(boost::json::object const& record, bool is_dispatch, bool is_copy) {
-        auto const number = [&](word_list keys) { return integer_at(record, keys); };
-        auto const start = number({"start_timestamp"});
-        auto const end = number({"end_timestamp"});
-        auto& event = events_.emplace_back(
-            stored_event{start && end ? std::optional{interval{*start, *end}} : std::nullopt,
-                         number({"correlation_id", "internal"}), number({"kind"}).value_or(0),
-                         number({"operation"}).value_or(0), number({"thread_id"}).value_or(0)});
+    void take_event(flat_record const& record, bool is_dispatch, bool is_copy) {
+        auto const start = record.integer(".start_timestamp");
+        auto const end = record.integer(".end_timestamp");
+        auto& event = events_.emplace_back(stored_event{
+            start && end ? std::optional{interval{*start, *end}} : std::nullopt,
+            record.integer(".correlation_id.internal"), record.integer(".kind").value_or(0),
+            record.integer(".operation").value_or(0), record.integer(".thread_id").value_or(0)});
         if (is_dispatch || is_copy) {
-            event.lane = number({"stream_id", "handle"})
-                             .value_or(number({"dispatch_info", "queue_id", "handle"}).value_or(0));
+            event.lane =
+                record.integer(".stream_id.handle")
+                    .value_or(record.integer(".dispatch_info.queue_id.handle").value_or(0));
         }
         if (is_dispatch) {
-            event.agent = number({"dispatch_info", "agent_id", "handle"}).value_or(0);
-            event.kernel = number({"dispatch_info", "kernel_id"}).value_or(0);
+            event.agent = record.integer(".dispatch_info.agent_id.handle").value_or(0);
+            event.kernel = record.integer(".dispatch_info.kernel_id").value_or(0);
         } else if (is_copy) {
-            event.agent = number({"dst_agent_id", "handle"}).value_or(0);
-            event.from_agent = number({"src_agent_id", "handle"}).value_or(0);
-            event.bytes = number({"bytes"});
+            event.agent = record.integer(".dst_agent_id.handle").value_or(0);
+            event.from_agent = record.integer(".src_agent_id.handle").value_or(0);
+            event.bytes = record.integer(".bytes");
         }
     }
 
@@ -164,14 +143,9 @@ private:
         if (event.domain < 0 || event.domain >= std::ssize(domains_)) {
             return {};
         }
-        auto const& domain = domains_[static_cast<std::size_t>(event.domain)];
-        auto const* const operations = domain.if_contains("operations");
-        auto const* const name =
-            operations != nullptr && operations->is_array()
-                ? operations->get_array().if_contains(static_cast<std::size_t>(event.operation))
-                : nullptr;
-        return {text_at(domain, "kind"),
-                name != nullptr && name->is_string() ? std::string_view{name->get_string()} : ""};
+        auto const& [kind, operations] = domains_[static_cast<std::size_t>(event.domain)];
+        auto const place = static_cast<std::size_t>(event.operation);
+        return {kind, place < operations.size() ? std::string_view{operations[place]} : ""};
     }
 
     std::int64_t pid_ = 0;
@@ -179,7 +153,8 @@ private:
     std::vector<boost::json::object> devices_;
     boost::unordered_flat_map<std::int64_t, std::string> kernel_names_;
     boost::unordered_flat_map<std::int64_t, std::string> messages_; // By correlation id.
-    std::vector<boost::json::object> domains_;
+    std::vector<std::pair<std::string, std::vector<std::string>>>
+        domains_; // With their operations.
     std::vector<stored_event> events_;
 };
 
@@ -197,7 +172,7 @@ inline std::vector<trace> read_rocprof_json(trace_file const& file, byte_source&
                               ".buffer_records.rccl_api", ".kernel_symbols", ".agents", ".metadata",
                               ".strings.buffer_records", ".strings.marker_api"});
         },
-        [&](std::string_view path, boost::json::object const& record) {
+        [&](std::string_view path, flat_record const& record) {
             process.take(path.substr(root.size()), record);
             if (process.events() > options.limits.events_per_trace) {
                 throw_past_limit("events_per_trace", options.limits.events_per_trace,

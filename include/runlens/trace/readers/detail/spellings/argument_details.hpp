@@ -59,15 +59,15 @@ inline std::optional<std::int64_t> copied_bytes_in(trace const& source, event_ro
 }
 
 /// Nothing for the host's own memory, whose device is -1.
-inline std::optional<memory_change> memory_change_in(trace const& source, event_row row) {
+inline std::optional<traced_allocation> memory_change_in(trace const& source, event_row row) {
     auto const device = integer_argument(source, row, "Device Id").value_or(-1);
     if (source.events.kind[row] != event_kind::instant || name_at(source, row) != "[memory]" ||
         device < 0) {
         return std::nullopt;
     }
-    return memory_change{device, integer_argument(source, row, "Bytes").value_or(0),
-                         integer_argument(source, row, "Total Allocated"),
-                         integer_argument(source, row, "Total Reserved")};
+    return traced_allocation{device, integer_argument(source, row, "Bytes").value_or(0),
+                             integer_argument(source, row, "Total Allocated"),
+                             integer_argument(source, row, "Total Reserved")};
 }
 
 /// Control flow encloses the operations that it runs, and a copy's two halves both carry its size.
@@ -139,8 +139,6 @@ struct input_texts {
     symbol types = 0;
     symbol strides = 0;
     symbol values = 0;
-
-    friend auto operator<=>(input_texts const&, input_texts const&) = default;
 };
 
 inline operator_shapes shapes_in(symbol_table& symbols, input_texts texts) {

@@ -9,6 +9,8 @@
 #include <runlens/trace/readers/detail/spellings/name_roles.hpp>
 #include <runlens/trace/symbol_table.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -123,21 +125,34 @@ row_table<Value> table_from(trace const& source, word_list keys, Reader value_in
 }
 
 inline void fill_shapes(trace& source) {
-    std::map<input_texts, std::uint32_t> indices;
-    for_each_event_with(source, {"Input Dims"}, [&](event_row row) {
-        auto const text = [&](std::string_view key) { return symbol_argument(source, row, key); };
-        input_texts const texts{text("Input Dims"), text("Input type"), text("Input Strides"),
-                                text("Concrete Inputs")};
+    auto const& arguments = source.arguments;
+    std::array<symbol, 4> keys{};
+    std::ranges::transform(
+        std::array{"Input Dims", "Input type", "Input Strides", "Concrete Inputs"}, keys.begin(),
+        [&](char const* key) { return source.symbols.find(key).value_or(0); });
+    boost::unordered_flat_map<std::array<symbol, 4>, std::uint32_t> indices;
+    for (std::size_t at = 0; keys[0] != 0 && at < arguments.row.size();) {
+        auto const row = arguments.row[at];
+        std::array<symbol, 4> values{};
+        for (; at < arguments.row.size() && arguments.row[at] == row; ++at) {
+            for (std::size_t i = 0; i < keys.size(); ++i) {
+                if (keys[i] == arguments.key[at] && keys[i] != 0 && values[i] == 0 &&
+                    arguments.is_text[at]) {
+                    values[i] = static_cast<symbol>(arguments.value[at]);
+                }
+            }
+        }
+        input_texts const texts{values[0], values[1], values[2], values[3]};
         if (texts.dims == 0) {
-            return;
+            continue;
         }
         auto const [entry, is_new] =
-            indices.try_emplace(texts, static_cast<std::uint32_t>(source.shapes.size()));
+            indices.try_emplace(values, static_cast<std::uint32_t>(source.shapes.size()));
         if (is_new) {
             source.shapes.push_back(shapes_in(source.symbols, texts));
         }
         source.shape_of.append(row, entry->second);
-    });
+    }
 }
 
 /// The arrows of one category.
@@ -170,7 +185,7 @@ inline void fill_tables(trace& source) {
     auto& minor = source.internal;
     minor.copied_bytes =
         table_from<std::int64_t>(source, {"bytes", "size", "memcpy_details"}, copied_bytes_in);
-    minor.memory_changes = table_from<memory_change>(source, {"Device Id"}, memory_change_in);
+    minor.memory_changes = table_from<traced_allocation>(source, {"Device Id"}, memory_change_in);
     minor.stated_costs =
         table_from<stated_cost>(source, {"flops", "bytes_accessed"}, stated_cost_in);
     minor.stated_categories =

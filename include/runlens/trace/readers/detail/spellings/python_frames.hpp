@@ -4,6 +4,7 @@
 // file, so a library's file usually begins with its package.
 
 #include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/detail/recorder_frames.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -61,7 +62,7 @@ inline bool is_library_file(std::string_view file) {
                                             "flashinfer",
                                             "sglang",
                                             "vllm"});
-    return is_pythons || is_package || file.starts_with('<') ||
+    return is_pythons || is_package || file.starts_with('<') || names_recorder(file) ||
            contains_any_of(file, {"-packages/", "lib/python3", "/sglang/srt/", "/torch/",
                                   "/triton/", "/torchinductor_"});
 }

@@ -44,7 +44,7 @@ struct xplane_event {
     std::int64_t offset_ps = 0;
     std::int64_t duration_ps = 0;
     bool is_aggregate = false; ///< A count of occurrences, with no time.
-    xplane_stats stats{};      ///< Its own, then those of its type.
+    xplane_stats stats{};      ///< The event's own, then those of its type.
 };
 
 /// Names come after the lines that use them, so a plane's are read first.

@@ -1,0 +1,2 @@
+json_lines:
+  file_location: runs.jsonl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <runlens/core/detail/ascii.hpp>
+
+#include <string_view>
+
+namespace runlens::detail {
+
+/// For a Python frame or its file. The hook of `runlens record` is no part of the job.
+inline bool names_recorder(std::string_view name) {
+    return contains(name, "runlens_steps.py");
+}
+
+} // namespace runlens::detail
