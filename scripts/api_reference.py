@@ -44,7 +44,7 @@ def code_in(node: Element, tag: str) -> str:
     found = node.find(tag)
     text = " ".join("".join(found.itertext()).split()) if found is not None else ""
     text = re.sub(r" (&+|\*) ?", r"\1 ", text.replace("< ", "<").replace(" >", ">"))
-    return re.sub(r" +(?=[,)]|$)", "", re.sub(r"(?<=\w)=", " = ", text))
+    return re.sub(r" +(?=[,)]|$)", "", re.sub(r"(?<=\w)(?<!operator)=", " = ", text))
 
 
 def header_of(node: Element) -> str:
@@ -59,7 +59,7 @@ def line_of(node: Element) -> int:
 
 
 def name_of(node: Element) -> str:
-    return (code_in(node, "compoundname") or code_in(node, "name")).removeprefix("runlens::")
+    return (code_in(node, "compoundname") or node.findtext("name", "")).removeprefix("runlens::")
 
 
 def public_members(compound: Element) -> list[Element]:

@@ -27,6 +27,7 @@ struct output_spec {
 };
 
 struct job_truth {
+    int schema = 1; // By this, runlens knows the file for its own.
     simulator::job_spec spec;
     std::vector<simulator::rank_truth> ranks;
 };

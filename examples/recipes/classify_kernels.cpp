@@ -7,6 +7,7 @@
 
 #include <runlens/core/reflect.hpp>
 #include <runlens/trace/interval.hpp>
+#include <runlens/trace/kernel_category.hpp>
 #include <runlens/trace/kernel_type.hpp>
 #include <runlens/trace/short_name.hpp>
 
@@ -29,8 +30,9 @@ int main() {
                                       {"void nn::adam<float>(float*)", 90, 10}};
     for (auto const& one : kernels) {
         auto const type = runlens::classify_kernel(one.name);
+        auto const category = runlens::categorize_kernel(one.name);
         std::cout << runlens::short_name(one.name) << ": " << runlens::enum_name(type).value()
-                  << '\n';
+                  << ", " << runlens::enum_name(category).value() << '\n';
     }
 
     auto const computes = [](kernel const& one) {

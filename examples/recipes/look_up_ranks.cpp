@@ -17,6 +17,11 @@ int main() {
               << '\n';
     std::cout << "device 1 of server 0 is rank " << registry.rank_of({.server = 0, .device_id = 1})
               << '\n';
+    for (auto const& one : registry.all()) {
+        if (one.server_ip == "10.0.0.2") {
+            std::cout << "10.0.0.2 has rank " << one.rank_id << '\n';
+        }
+    }
     try {
         std::cout << registry.rank_of(1) << '\n';
     } catch (runlens::error const& failure) {

@@ -43,7 +43,8 @@ def table_html(columns: Sequence[str], rows: Sequence[Sequence[object]], length:
 
     body = "".join(line("td", row) for row in rows)
     return (
-        f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"
+        '<table style="white-space:nowrap">'
+        f"<thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"
         f"<p>{_size(len(rows), length)}</p>"
     )
 
@@ -59,6 +60,8 @@ def text_html(text: str) -> str:
 
 def page_html(page: str) -> str:
     """The frame keeps the page's style and script apart from the notebook's."""
+    # Without this base, a link to a section would load the notebook itself into the frame.
+    page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)
     return (
         f'<iframe sandbox="allow-scripts" srcdoc="{html.escape(page)}" '
         'style="width:100%;height:44rem;border:0"></iframe>'

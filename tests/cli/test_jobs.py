@@ -113,9 +113,10 @@ def mpirun(build):
 @pytest.mark.parametrize("flags", [[], ["--show", "all", "--format", "json"]])
 def test_three_processes_print_what_one_does(runlens, mpirun, simulate, flags):
     job = simulate("job", "ranks=4", "steps=3", "straggler=2").parent
+    (job / "notes.txt").write_text("no trace")
     together, alone = mpirun(job, *flags), runlens("trace", job, *flags)
     assert (together.returncode, together.stdout) == (0, alone.stdout)
-    assert together.stderr.count("truth.json: it is no kind of file") == 1
+    assert together.stderr.count("notes.txt: it is no kind of file") == 1
 
 
 @pytest.mark.parametrize("call", ['"$@"', 'exec "$@"'])

@@ -338,3 +338,13 @@ def test_a_degree_that_is_an_alias_of_the_one_set_stays(runlens, tmp_path):
     path.write_text(degrees.format("&n", "*n"))
     runlens("layout", path, "--set", "dp=8", "--output", path)
     assert path.read_text() == degrees.format("&n", "2").replace("&n 2", "&n 8")
+
+
+def test_a_new_pipeline_keeps_the_global_batch(run_json, tmp_path):
+    path = tmp_path / "job.yaml"
+    path.write_text(
+        "parallel_config: {data_parallel: 4, pipeline_stage: 1, micro_batch_num: 1}\n"
+        "runner_config: {batch_size: 2, gradient_accumulation_steps: 8}\n"
+    )
+    after = run_json("layout", path, "--set", "pp=4")
+    assert (after["pp"], after["micro_batch_count"], after["global_batch_size"]) == (4, 8, 64)

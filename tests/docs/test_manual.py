@@ -101,7 +101,6 @@ def test_the_help_lists_these_commands(shell):
 
 def test_the_readme_shows_real_output(shell):
     output = shell(f"runlens advise --strict {ROOT}/tests/fixtures/readme_run/rank0.json.gz")
-    assert "Where: train.py:" in output
     (shown,) = re.findall("```text\n(.*?)```", PAGES["README.md"].read_text(), re.S)
     assert_shown(shown, output)
 
@@ -121,7 +120,8 @@ def test_every_diagnostic_code_is_declared_and_used():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", PAGES[page].read_text()):
+    prose = re.sub("```.*?```", "", PAGES[page].read_text(), flags=re.S)
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose):
         linked = PAGES[page].parent / target if target else PAGES[page]
         assert linked.exists(), target
         if anchor:

@@ -21,7 +21,7 @@ namespace {
 /// `summary` is of the trace twice.
 void replay_twice(runlens::trace const& parsed, runlens::trace_summary const& summary,
                   runlens::run_profile profile) {
-    auto const digest = runlens::detail::digest_for_replay(parsed);
+    auto const digest = runlens::detail::digest_for_replay(parsed, 1, {.replayed_steps = 5});
     runlens::replay_graph const graph{std::make_shared<runlens::detail::job_replay const>(
         runlens::detail::assemble_replay(summary, {digest, digest}, {}))};
     auto const path = find_critical_path(graph);
@@ -57,7 +57,7 @@ void fuzz::trace(std::string_view bytes) {
     }
 
     // The trace twice, as two ranks, so that collectives are matched too.
-    auto const digest = runlens::detail::digest_rank(parsed, parsed, options);
+    auto const digest = runlens::detail::digest_rank(parsed, options, 1, parsed.diagnostics);
     runlens::detail::digested_files<runlens::detail::no_extra> const files{
         {.traces = {{.result = {digest}}, {.result = {digest}}}}};
     auto const summary = summarize_outcomes(files, {}, {"input"}, options).summary;

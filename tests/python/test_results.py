@@ -100,7 +100,7 @@ def test_errors_are_exceptions_with_our_messages(sample, tmp_path):
     with pytest.raises(ValueError, match="^show: 'idel' is not one of"):
         runlens.summarize(traces, show="idel")
     with pytest.raises(TypeError, match="expected the path of a file or a folder, not Trace"):
-        runlens.advise(runlens.read_trace(traces))
+        runlens.hang(runlens.read_trace(traces))
     with pytest.raises(TypeError, match="Report cannot be pickled"):
         pickle.dumps(runlens.report(traces))
     with pytest.raises(TypeError, match="stepmarker"):

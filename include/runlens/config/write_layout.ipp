@@ -75,8 +75,13 @@ public:
         }
         put(key::sequence_parallel, wanted.sequence_parallel, before.sequence_parallel);
         put(key::pp_before_dp, wanted.pp_before_dp, before.pp_before_dp);
-        put(count_key(*dialect_, stated().pp), wanted.micro_batch_count,
-            stated().micro_batch_count);
+        // A pipeline may keep its count under another key, and the global batch must not change for
+        // that.
+        auto const counted_by = count_key(*dialect_, stated().pp);
+        if (!wanted.micro_batch_count && counted_by != count_key(*dialect_, before.pp)) {
+            wanted.micro_batch_count = before.micro_batch_count;
+        }
+        put(counted_by, wanted.micro_batch_count, stated().micro_batch_count);
         world_size = write_data_parallelism(
             wanted, wanted.world_size && !wanted.dp ? wanted.world_size : world_size);
         write_global_batch(asked, before, world_size);

@@ -3,6 +3,8 @@
 /// @file
 /// What each kind of diagnostic means.
 
+#include <runlens/core/detail/build_mode.hpp>
+
 /// The values of `diagnostic::code`, which never change.
 namespace runlens::diagnostic_code {
 

@@ -137,6 +137,8 @@ RUNLENS_INLINE job_advice advise(replay_graph const& graph, advice_options const
         result.caveats.insert(result.caveats.begin(),
                               "The gains may be too high: " +
                                   detail::replay_wording::unlike_timed_steps(slowdown) + '.');
+    } else if (slowdown < 1 / 1.5) {
+        result.caveats.insert(result.caveats.begin(), detail::replay_wording::timed_steps_slower);
     }
     if (declined) {
         for (auto const& rule : options.rules) {

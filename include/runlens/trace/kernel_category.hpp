@@ -4,6 +4,7 @@
 /// What sort of work a device event does, by its own name or by that of its operator.
 
 #include <runlens/core/detail/build_mode.hpp>
+#include <runlens/trace/kernel_type.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -25,6 +26,9 @@ enum class kernel_category : std::uint8_t {
     memory,        ///< Copies and sets.
     other,         ///< No name tells what the computation is.
 };
+
+/// The category of a device event, by its name alone. In a trace, its operator counts too.
+kernel_category categorize_kernel(std::string_view name, kernel_rules const& rules = {});
 
 namespace detail {
 

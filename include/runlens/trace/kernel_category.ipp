@@ -132,3 +132,18 @@ RUNLENS_INLINE std::optional<kernel_category> category_of_operator_name(std::str
 }
 
 } // namespace runlens::detail
+
+namespace runlens {
+
+RUNLENS_INLINE kernel_category categorize_kernel(std::string_view name, kernel_rules const& rules) {
+    switch (classify_kernel(name, rules)) {
+    case kernel_type::communication:
+        return kernel_category::communication;
+    case kernel_type::memory:
+        return kernel_category::memory;
+    default:
+        return detail::category_of_kernel_name(name);
+    }
+}
+
+} // namespace runlens

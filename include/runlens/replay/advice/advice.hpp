@@ -17,7 +17,8 @@
 
 namespace runlens {
 
-/// Gains are for one step with no profiler, and but for the last with this piece of advice alone.
+/// One change to make, and its gain. Gains are for one step with no profiler, and with this piece
+/// alone unless the field says otherwise.
 struct piece_of_advice {
     std::string kind{};      ///< The `advice_rule::kind` of the rule that gave it.
     std::string text{};      ///< The evidence.

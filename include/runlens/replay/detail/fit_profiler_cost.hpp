@@ -2,7 +2,7 @@
 
 // Fits the profiler's estimated cost to a step that was timed with the profiler off.
 
-#include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/replayed_job.hpp>
 #include <runlens/replay/detail/step_predictor.hpp>
 
 #include <cmath>

@@ -2,13 +2,13 @@
 
 // From the ranks' digests to a job that is ready to be replayed.
 
-#include <runlens/analysis/time_parts.hpp>
 #include <runlens/analysis/trace_context.hpp>
 #include <runlens/job/collectives/detail/collective_log.hpp>
 #include <runlens/job/summary_options.hpp>
 #include <runlens/job/trace_summary.hpp>
 #include <runlens/replay/detail/build/join_ranks.hpp>
 #include <runlens/replay/detail/graph.hpp>
+#include <runlens/replay/detail/replayed_job.hpp>
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_times.hpp>
 #include <runlens/replay/path_row.hpp>
@@ -16,8 +16,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <vector>
 
 namespace runlens::detail {
@@ -32,28 +30,10 @@ struct replay_digest {
 replay_digest digest_for_replay(trace_context const& context, std::size_t files,
                                 limits const& bounds);
 
-/// The mean step of one run of the graph.
-struct step_figures {
-    nanoseconds time = 0;
-    double unexplained_share = 0;
-    std::optional<time_parts> parts{};
-    std::vector<path_row> path{};
-};
-
 /// The figures of these two divide a mean step that takes `step`.
 std::vector<path_row> measure_path(schedule const& times, step_numbers const& measured,
                                    nanoseconds step);
 step_figures measure_steps(schedule const& times, step_numbers const& measured, nanoseconds step);
-
-struct job_replay {
-    trace_summary summary{};
-    job_graph job{};
-    step_numbers measured{};
-    nanoseconds recorded = 0;
-    step_figures unchanged{};
-    std::vector<std::string> caveats{};
-    lone_calls lone{};
-};
 
 job_replay assemble_replay(trace_summary summary, std::vector<replay_digest> digests,
                            summary_options const& options);

@@ -22,6 +22,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
@@ -142,8 +143,14 @@ RUNLENS_INLINE job_replay assemble_replay(trace_summary summary, std::vector<rep
         throw_if_any(replay.summary.diagnostics);
     }
     auto steps = replay.summary.steps;
-    std::erase_if(steps, [first = first_capture(replay.summary)](run_step const& step) {
-        return step.capture != first;
+    auto last = std::numeric_limits<std::int64_t>::max();
+    for (auto const& graph : replay.job.ranks()) {
+        if (graph.lacks_later_steps && !graph.steps.empty()) {
+            last = std::min(last, graph.steps.back().number);
+        }
+    }
+    std::erase_if(steps, [&, first = first_capture(replay.summary)](run_step const& step) {
+        return step.capture != first || step.step > last;
     });
     auto const [measured, start_up] =
         steps_to_measure(replay.job, std::move(steps), !options.analysis.scope.steps.empty());

@@ -54,6 +54,9 @@ inline std::string unlike_timed_steps(double slowdown) {
                        slowdown);
 }
 
+inline constexpr char const* timed_steps_slower =
+    "The steps timed with no profiler were far slower than the profiled ones, so the machine was "
+    "busy or the job had not settled.";
 inline constexpr char const* first_steps_only =
     "The job is large, so only its first steps are replayed. --steps or --limit replayed_steps=N "
     "takes in more.";

@@ -5,7 +5,7 @@
 // A node never ends later for quicker work, but a step can: its start moves too. So each stretch of
 // steps that follow one another is replayed from where it really started, and only its end moves.
 
-#include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/replayed_job.hpp>
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_times.hpp>
 

@@ -20,11 +20,11 @@ namespace detail {
 
 /// What nodes that should be alike have in common: `8 x NVIDIA H100 (81559 MiB), CUDA 12.4`.
 inline std::string node_profile(node_description const& node) {
-    constexpr std::int64_t mebibyte = 1 << 20;
+    constexpr std::int64_t bytes_a_mebibyte = 1 << 20;
     std::map<std::string, int> models;
     for (auto const& device : node.devices) {
         ++models[device.name.value_or("GPU") + " (" +
-                 std::to_string(device.memory_bytes.value_or(0) / mebibyte) + " MiB)"];
+                 std::to_string(device.memory_bytes.value_or(0) / bytes_a_mebibyte) + " MiB)"];
     }
     std::vector<std::string> parts;
     for (auto const& [model, count] : models) {

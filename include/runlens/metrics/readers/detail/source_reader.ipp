@@ -29,6 +29,7 @@
 #include <runlens/trace/trace_reader.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
@@ -87,8 +88,10 @@ inline format_type format_of_log(file_head const& file, file_kind kind, bool ver
 
 /// Such a file is to be expected among logs, and is passed over in silence.
 inline bool is_by_product(file_kind kind) {
-    return kind == file_kind::own_output || kind == file_kind::record ||
-           kind == file_kind::description || kind == file_kind::beside_database;
+    using enum file_kind;
+    constexpr std::array kinds{own_output,   record,       description,     beside_database,
+                               chrome_trace, trace_export, memory_snapshot, flight_dump};
+    return std::ranges::count(kinds, kind) > 0;
 }
 
 /// Whether the fault is the server's, and not that of one object.
@@ -175,6 +178,9 @@ RUNLENS_INLINE void source_reader::read_file(std::string const& file, file_choic
     }
     bool const is_text = format == format_type::json_lines || format == format_type::csv;
     if (row_of(kind).content != file_content::log && is_text && choice == file_choice::plain_logs) {
+        if (kind == file_kind::config) {
+            return;
+        }
         throw error{error_code::wrong_format,
                     kind == file_kind::unknown
                         ? "no metrics: it has no steps, and is not named as a log"

@@ -191,7 +191,8 @@ inline rule_result advise_host_stall(advice_evidence const& job) {
         }
     }
     if (share_of_step(job, job.untraced_pauses_ns) >= least_host_share) {
-        result.cannot_tell = "the host pauses in untraced code; record with with_stack=True";
+        result.cannot_tell = "the host pauses in untraced code; put that in a record_function, or "
+                             "in a function of its own with with_stack=True";
     }
     return result;
 }

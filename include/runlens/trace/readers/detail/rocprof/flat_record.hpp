@@ -1,5 +1,7 @@
 #pragma once
 
+#include <runlens/core/detail/build_mode.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
