@@ -112,7 +112,8 @@ private:
             input_.take(sizeof(double));
             [[fallthrough]];
         case none:
-            return stack_.push_back({});
+            stack_.emplace_back();
+            return;
         case append:
             return fill_container(pickle_kind::list, 1);
         case setitem:
