@@ -24,7 +24,7 @@ FAULTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # A job has each once, and hashing its ranks would be slow.
 class Group:
     name: str
     description: str
