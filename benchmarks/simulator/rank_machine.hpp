@@ -41,7 +41,7 @@ public:
             break;
         case action::enter:
             open_.push_back({&next, host_, ++external_id_});
-            host_ += on_host(1 * us);
+            host_ += on_host(next.duration);
             break;
         case action::leave:
             leave_range();
@@ -168,7 +168,7 @@ private:
     void leave_range() {
         auto const [source, start, external_id] = open_.back();
         open_.pop_back();
-        host_ += on_host(1 * us);
+        host_ += on_host(source->duration);
         if (!writer_) {
             return;
         }

@@ -126,6 +126,7 @@ private:
         if (recorded) {
             add({.what = action::enter,
                  .name = std::move(name),
+                 .duration = 1 * us,
                  .category = category,
                  .shapes = shapes});
         }
@@ -198,13 +199,23 @@ private:
                       [&] { launch(op->backward_name, op->kernel, 2 * op->duration, op->shapes); });
             }
             if (has_replicas() && spec_.sharded) {
-                communicate(reduce_scatter, 550 * us, 100 << 20, group_kind::data);
+                reduce_gradients(reduce_scatter, 550 * us, 100 << 20);
             } else if (has_replicas() && reduces_gradients && layer % 2 == 0) {
-                communicate(all_reduce, 2200 * us, 200 << 20, group_kind::data);
+                reduce_gradients(all_reduce, 2200 * us, 200 << 20);
             }
         }
         add({.what = action::switch_thread});
         add({.what = action::join_collectives});
+    }
+
+    /// From the hook that runs once a gradient is ready, as in PyTorch.
+    void reduce_gradients(collective_names const& names, std::int64_t transfer,
+                          std::int64_t bytes) {
+        add({.what = action::enter,
+             .name = "autograd::engine::evaluate_function: torch::autograd::AccumulateGrad",
+             .category = "cpu_op"});
+        communicate(names, transfer, bytes, group_kind::data);
+        add({.what = action::leave});
     }
 
     [[nodiscard]] bool has_replicas() const { return ranks_per_stage(spec_) > spec_.tp; }

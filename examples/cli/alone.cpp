@@ -3,8 +3,8 @@
 #include "team.hpp"
 
 #include <runlens/core/environment.hpp>
-#include <runlens/job/process_team.hpp>
 #include <runlens/job/summarize_traces.hpp>
+#include <runlens/replay/replay_graph.hpp>
 
 #include <unistd.h>
 
@@ -43,13 +43,14 @@ void cli::hand_over_to_mpi(char** argv) {
     }
 }
 
-std::unique_ptr<runlens::process_team> cli::join_team() {
-    return nullptr;
+std::optional<runlens::trace_summary>
+cli::summarize_in_team(std::vector<std::filesystem::path> const& paths,
+                       runlens::summary_options const& options) {
+    return runlens::summarize_traces(paths, options);
 }
 
-std::optional<runlens::trace_summary>
-cli::summarize_with(runlens::process_team* /*team*/,
-                    std::vector<std::filesystem::path> const& paths,
+std::optional<runlens::replay_graph>
+cli::replay_in_team(std::vector<std::filesystem::path> const& paths,
                     runlens::summary_options const& options) {
-    return runlens::summarize_traces(paths, options);
+    return runlens::build_replay(paths, options);
 }

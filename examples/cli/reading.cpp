@@ -1,4 +1,5 @@
 #include "reading.hpp"
+#include "team.hpp"
 
 #include <runlens/report/detail/cells.hpp>
 #include <runlens/run/explore_run.hpp>
@@ -146,15 +147,16 @@ runlens::summary_options options_from(trace_arguments const& arguments, status_l
     return options;
 }
 
-runlens::replay_graph replay_of(std::vector<std::string> const& paths,
-                                reading_arguments const& reading,
-                                runlens::summary_options const& options) {
+std::optional<runlens::replay_graph> replay_of(std::vector<std::string> const& paths,
+                                               reading_arguments const& reading,
+                                               runlens::summary_options const& options) {
     return reading.loaded ? runlens::replay_job(reading.loaded->traces, options)
-                          : runlens::build_replay({paths.begin(), paths.end()}, options);
+                          : replay_in_team({paths.begin(), paths.end()}, options);
 }
 
-runlens::replay_graph read_replay(replay_arguments const& arguments,
-                                  std::set<runlens::trace_view> views, bool keeps_shapes) {
+std::optional<runlens::replay_graph> read_replay(replay_arguments const& arguments,
+                                                 std::set<runlens::trace_view> views,
+                                                 bool keeps_shapes) {
     status_line status;
     auto options = options_from(arguments.reading, arguments.common, status);
     options.views = std::move(views);

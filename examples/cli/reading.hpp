@@ -9,6 +9,7 @@
 #include <runlens/replay/replay_graph.hpp>
 #include <runlens/run/record/explored_run.hpp>
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -21,13 +22,13 @@ runlens::summary_options options_from(reading_arguments const& reading,
 /// With the names and the operator that `trace` lets its user choose.
 runlens::summary_options options_from(trace_arguments const& arguments, status_line& status);
 
-runlens::replay_graph replay_of(std::vector<std::string> const& paths,
-                                reading_arguments const& reading,
-                                runlens::summary_options const& options);
-
-runlens::replay_graph read_replay(replay_arguments const& arguments,
-                                  std::set<runlens::trace_view> views = {},
-                                  bool keeps_shapes = true);
+/// These two give nothing in the processes of a team that are not the first.
+std::optional<runlens::replay_graph> replay_of(std::vector<std::string> const& paths,
+                                               reading_arguments const& reading,
+                                               runlens::summary_options const& options);
+std::optional<runlens::replay_graph> read_replay(replay_arguments const& arguments,
+                                                 std::set<runlens::trace_view> views = {},
+                                                 bool keeps_shapes = true);
 
 /// Each takes longer to read than the one before it.
 enum class run_detail { figures, advice, timeline };

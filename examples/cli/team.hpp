@@ -3,12 +3,11 @@
 // What differs between `runlens`, in alone.cpp, and `runlens-mpi`, in with_mpi.cpp.
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <vector>
 
 namespace runlens {
-class process_team;
+class replay_graph;
 struct summary_options;
 struct trace_summary;
 } // namespace runlens
@@ -19,12 +18,12 @@ namespace cli {
 /// Otherwise, and in `runlens-mpi` itself, it returns.
 void hand_over_to_mpi(char** argv);
 
-/// Null when the tool works alone.
-std::unique_ptr<runlens::process_team> join_team();
-
-/// `team` is that of `join_team`. Only its first process gets the summary.
+/// In a team, only the first process gets a result from these two. A process may call just one,
+/// once, since MPI cannot be started again.
 std::optional<runlens::trace_summary>
-summarize_with(runlens::process_team* team, std::vector<std::filesystem::path> const& paths,
-               runlens::summary_options const& options);
+summarize_in_team(std::vector<std::filesystem::path> const& paths,
+                  runlens::summary_options const& options);
+std::optional<runlens::replay_graph> replay_in_team(std::vector<std::filesystem::path> const& paths,
+                                                    runlens::summary_options const& options);
 
 } // namespace cli

@@ -131,6 +131,7 @@
 #include <runlens/replay/path_row.hpp>
 #include <runlens/replay/predict.hpp>
 #include <runlens/replay/replay_graph.hpp>
+#include <runlens/replay/replay_together.hpp>
 #include <runlens/report/advice_text.hpp>
 #include <runlens/report/diff_text.hpp>
 #include <runlens/report/hang_text.hpp>

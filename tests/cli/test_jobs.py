@@ -102,9 +102,9 @@ def mpirun(build):
     # Open MPI's own start-up leaks.
     variables = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
 
-    def run(*flags, through=()):
+    def run(*flags, through=(), name="trace"):
         tool = build / "examples/cli/runlens"
-        command = ["mpirun", *local.split(), *through, tool, "trace", *flags]
+        command = ["mpirun", *local.split(), *through, tool, name, *flags]
         return subprocess.run(command, capture_output=True, text=True, timeout=120, env=variables)
 
     return run
@@ -117,6 +117,18 @@ def test_three_processes_print_what_one_does(runlens, mpirun, simulate, flags):
     together, alone = mpirun(job, *flags), runlens("trace", job, *flags)
     assert (together.returncode, together.stdout) == (0, alone.stdout)
     assert together.stderr.count("notes.txt: it is no kind of file") == 1
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["advise"], ["predict", "--change=rank:2=typical"], ["trace", "--show=critical_path"]],
+)
+def test_three_processes_build_the_graph_that_one_does(runlens, mpirun, simulate, words):
+    job = simulate("job", "ranks=4", "steps=4", "straggler=2")
+    flags = [job, *words[1:], "--format=json"]
+    together, alone = mpirun(*flags, name=words[0]), runlens(words[0], *flags)
+    assert alone.stdout.startswith("{")
+    assert (together.returncode, together.stdout) == (0, alone.stdout)
 
 
 @pytest.mark.parametrize("call", ['"$@"', 'exec "$@"'])

@@ -210,6 +210,18 @@ def test_a_folder_of_ranks_with_a_damaged_file(runlens, tmp_path):
     runlens("memory", tmp_path, "--strict", status=2)
 
 
+@pytest.mark.parametrize("kept", [0, 1, 2, 30])
+@pytest.mark.parametrize("name", ["snapshot_1.pickle", "other.pkl"])
+@pytest.mark.parametrize("command", ["memory", "report"])
+def test_a_snapshot_cut_before_its_sign_is_reported(run_json, tmp_path, command, name, kept):
+    whole = pickle.dumps(trained().snapshot())
+    (tmp_path / "snapshot_0.pickle").write_bytes(whole)
+    (tmp_path / "vocabulary.pickle").write_bytes(pickle.dumps(["a", "b"]))
+    (tmp_path / name).write_bytes(whole[:kept])
+    found = run_json(command, tmp_path)["diagnostics"]
+    assert [name in one["message"] for one in found if one["code"] == "file_skipped"] == [True]
+
+
 def test_a_report_leads_with_the_failure_and_keeps_it(runlens, simulate_run, tmp_path):
     run = simulate_run("run", "loader_stall_us=2500")
     trained(capacity=700 * MIB).save(run / "rank1_memory.pickle")

@@ -269,6 +269,17 @@ def test_a_part_of_a_csv_recording_and_cut_files(runlens, summary, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("sound", "damaged", "code"),
+    [("MI300X", 'MI"300X', "bare_quote"), ('}, {"id"', '} {"id"', "bad_punctuation")],
+)
+def test_rocprof_json_is_repaired_like_a_trace(summary, tmp_path, sound, damaged, code):
+    (tmp_path / "a.json").write_text(rocprof_json().replace(sound, damaged))
+    result = summary(tmp_path / "a.json")
+    assert [found["code"] for found in result["diagnostics"]] == [code]
+    assert result["ranks"][0]["devices"][0]["events"] == 2
+
+
 def test_nothing_of_the_environment_reaches_an_output(runlens, nsight, tmp_path):
     out = tmp_path / "out"
     out.mkdir()

@@ -30,6 +30,7 @@ std::vector<file_of_a_kind> files_of_every_kind() {
          file_kind::record},
         {"snapshot", "\x80\x04}(device_traces", file_kind::memory_snapshot},
         {"dump_3", R"({"pg_config": {}, "version": "2.10"})", file_kind::flight_dump},
+        {"cut.pkl", "\x80\x02}(", file_kind::cut_pickle},
         {"data.pkl", "\x80\x02}.", file_kind::other_pickle},
         {"events.out.tfevents.1", "", file_kind::event_file},
         {"run-1.wandb", ":W&B\xE1\xBE", file_kind::wandb_log},

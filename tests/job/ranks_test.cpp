@@ -141,10 +141,15 @@ TEST_CASE("stragglers that share a server or a stage are said to") {
 }
 
 TEST_CASE("nodes are gathered by host, and one that differs is flagged") {
-    auto const process = [](char const* host, char const* name, char const* uuid) {
-        return fmt::format(
-            R"({{"value": {{"host": "{}", "devices": [{{"name": "{}", "uuid": "{}"}}]}}}})", host,
-            name, uuid);
+    using message = runlens::detail::team_message<runlens::node_description>;
+    auto const packed = [](message const& value) {
+        std::string bytes;
+        runlens::detail::pack(value, bytes);
+        return bytes;
+    };
+    auto const process = [&](char const* host, char const* name, char const* uuid) {
+        return packed({.value = runlens::node_description{
+                           .host = host, .devices = {{.name = name, .uuid = uuid}}}});
     };
     scripted_team team{
         {process("a", "H100", "1"), process("b", "A100", "2"), process("c", "H100", "3")}};
@@ -156,6 +161,11 @@ TEST_CASE("nodes are gathered by host, and one that differs is flagged") {
     REQUIRE(test::codes(run.diagnostics) == "node_differs");
     CHECK_CONTAINS(run.diagnostics[0].message, "b has 1 x A100");
 
-    scripted_team failing{{R"({"failure": {"message": "the disk is gone"}})"}};
+    scripted_team failing{
+        {packed({.failure = runlens::detail::remote_failure{.message = "the disk is gone"}})}};
     CHECK_THROWS_WITH(runlens::describe_nodes(failing, {}, {}), "the disk is gone");
+
+    scripted_team other_build{{process("b", "A100", "2").substr(0, 9)}};
+    CHECK_THROWS_WITH(runlens::describe_nodes(other_build, {}, {}),
+                      "the processes run different builds of runlens");
 }

@@ -9,15 +9,21 @@
 #include <runlens/replay/advise.hpp>
 #include <runlens/report/advice_text.hpp>
 
+#include <optional>
+
 namespace cli {
 namespace {
 
-runlens::job_advice advice_for(replay_arguments const& arguments) {
-    return runlens::advise(read_replay(arguments, {runlens::trace_view::efficiency}));
+std::optional<runlens::replay_graph> graph_for(replay_arguments const& arguments) {
+    return read_replay(arguments, {runlens::trace_view::efficiency});
 }
 
 void run_advise(replay_arguments const& arguments) {
-    auto const result = advice_for(arguments);
+    auto const graph = graph_for(arguments);
+    if (!graph) {
+        return;
+    }
+    auto const result = runlens::advise(*graph);
     warn(result.diagnostics, arguments.common);
     print_as(arguments.common.format,
              {[&] { return present(result); }, [&] { return runlens::to_json(result) + '\n'; },
@@ -37,12 +43,15 @@ void define_advise(CLI::App& command, invocation& /*call*/) {
 } // namespace
 
 answer answer_advise(replay_arguments const& arguments) {
-    auto const result = advice_for(arguments);
+    auto const result = runlens::advise(graph_for(arguments).value());
     return {runlens::to_value(result), runlens::to_text(result)};
 }
 
 command advise_command() {
-    return {"advise", "Say what to change, and what it would gain", define_advise};
+    return {.name = "advise",
+            .summary = "Say what to change, and what it would gain",
+            .define = define_advise,
+            .is_shared_under_mpi = true};
 }
 
 } // namespace cli

@@ -12,25 +12,34 @@
 
 #include <algorithm>
 #include <iterator>
+#include <optional>
 
 namespace cli {
 namespace {
 
-runlens::prediction prediction_for(replay_arguments const& arguments) {
+/// Nothing in the processes of a team that are not the first.
+std::optional<runlens::prediction> prediction_for(replay_arguments const& arguments) {
     std::vector<runlens::job_change> changes;
     for (auto const& text : arguments.changes) {
         std::ranges::copy(runlens::parse_changes(text), std::back_inserter(changes));
     }
     auto const graph =
         read_replay(arguments, {}, std::ranges::any_of(changes, runlens::uses_shapes));
-    auto result = runlens::predict(graph, changes);
-    predict_fit(result, graph, {arguments.paths.begin(), arguments.paths.end()},
+    if (!graph) {
+        return std::nullopt;
+    }
+    auto result = runlens::predict(*graph, changes);
+    predict_fit(result, *graph, {arguments.paths.begin(), arguments.paths.end()},
                 limits_from(arguments.common));
     return result;
 }
 
 void run_predict(replay_arguments const& arguments) {
-    auto const result = prediction_for(arguments);
+    auto const found = prediction_for(arguments);
+    if (!found) {
+        return;
+    }
+    auto const& result = *found;
     warn(result.diagnostics, arguments.common);
     print_as(arguments.common.format, {[&] { return present(result, arguments.top); },
                                        [&] { return runlens::to_json(result) + '\n'; },
@@ -74,12 +83,15 @@ void define_predict(CLI::App& command, invocation& /*call*/) {
 } // namespace
 
 answer answer_predict(replay_arguments const& arguments) {
-    auto const result = prediction_for(arguments);
+    auto const result = prediction_for(arguments).value();
     return {runlens::to_value(result), runlens::to_text(result, arguments.top)};
 }
 
 command predict_command() {
-    return {"predict", "Replay a job to see what a change would gain", define_predict};
+    return {.name = "predict",
+            .summary = "Replay a job to see what a change would gain",
+            .define = define_predict,
+            .is_shared_under_mpi = true};
 }
 
 } // namespace cli

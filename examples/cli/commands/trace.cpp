@@ -15,7 +15,6 @@
 #include <runlens/job/export/export_trace.hpp>
 #include <runlens/job/job_traces.hpp>
 #include <runlens/job/locate_stragglers.hpp>
-#include <runlens/job/process_team.hpp>
 #include <runlens/job/summarize_traces.hpp>
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/report/replay_text.hpp>
@@ -78,25 +77,24 @@ struct trace_result {
     std::vector<runlens::trace_mark> marks{};
 };
 
-/// Nothing in the processes of a team that are not the first. That one builds a replay alone.
+/// Nothing in the processes of a team that are not the first.
 std::optional<trace_result> analyse(trace_arguments const& arguments) {
     std::vector<std::filesystem::path> const paths{arguments.paths.begin(), arguments.paths.end()};
     status_line status;
     auto const options = summary_options_from(arguments, status);
-    auto const team = join_team();
     if (!shows_path(arguments)) {
         auto const& loaded = arguments.reading.loaded;
         auto summary = loaded ? runlens::summarize_job(loaded->traces, options)
-                              : summarize_with(team.get(), paths, options);
+                              : summarize_in_team(paths, options);
         return summary ? std::optional{trace_result{std::move(*summary)}} : std::nullopt;
     }
-    if (team && team->index() != 0) {
+    auto const graph = replay_of(arguments.paths, arguments.reading, options);
+    if (!graph) {
         return std::nullopt;
     }
-    auto const graph = replay_of(arguments.paths, arguments.reading, options);
-    trace_result result{graph.summary(), runlens::find_critical_path(graph)};
+    trace_result result{graph->summary(), runlens::find_critical_path(*graph)};
     if (!arguments.export_file.empty()) {
-        result.marks = runlens::mark_critical_path(graph);
+        result.marks = runlens::mark_critical_path(*graph);
     }
     return result;
 }

@@ -56,7 +56,8 @@ struct operator_efficiency {
 struct operation_counts {
     /// The arithmetic operations in matrix products.
     std::optional<std::int64_t> matmul{};
-    std::optional<std::int64_t> convolution{}; ///< The arithmetic operations in convolutions.
+    std::optional<std::int64_t>
+        convolution{}; ///< Forward and backward; a multiply-add counts as two.
     /// The arithmetic operations in attention, before any causal mask.
     std::optional<std::int64_t> attention{};
 };

@@ -16,7 +16,7 @@ namespace runlens {
 
 /// A slice's `kernel_type`, or that the slice is the host's.
 enum class slice_kind {
-    computation,   ///< The device was computing.
+    computation,   ///< Kernels other than copies, sets and collectives.
     communication, ///< The device was in a collective or another transfer.
     memory,        ///< The device was copying or setting memory.
     host           ///< A thread was in an operator, a call or an annotation.

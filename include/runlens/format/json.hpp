@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <limits>
 #include <string>
+#include <type_traits>
 
 namespace runlens {
 
@@ -43,7 +44,11 @@ std::string print_json(boost::json::value const& value, json_options const& opti
 /// shortest exact form.
 template <class T>
 std::string to_json(T const& object, json_options options = {}) {
-    return detail::print_json(runlens::to_value(object), options, 0);
+    if constexpr (std::is_same_v<T, boost::json::value>) {
+        return detail::print_json(object, options, 0); // It needs no copy.
+    } else {
+        return detail::print_json(runlens::to_value(object), options, 0);
+    }
 }
 
 } // namespace runlens

@@ -23,7 +23,7 @@ struct job_progress {
 
 /// These options hold for every function that reads many traces.
 struct job_options {
-    read_options read{}; ///< How each file is read.
+    read_options read{}; ///< The same for every file.
     /// Files read at once. Threads to spare inflate a file, read a plain one in parts, and share
     /// its analyses. 0 chooses by `worker_count`. The result does not depend on it.
     std::size_t threads = 0;

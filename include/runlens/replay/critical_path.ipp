@@ -18,6 +18,7 @@
 #include <cstdint>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -99,21 +100,23 @@ RUNLENS_INLINE std::vector<trace_mark> mark_critical_path(replay_graph const& gr
     auto const& replay = graph.internal();
     detail::schedule const times{replay.job, detail::unchanged(replay.job)};
     std::vector<trace_mark> marks;
+    std::optional<detail::path_stretch> later;
     detail::walk_path(
         times, detail::runs_of_steps(times, replay.measured), [&](auto const& stretch) {
             auto const& rank = replay.job.members[stretch.member];
-            trace_mark mark{
-                "Critical path",
-                rank.rank,
-                fmt::format("{}: {}", enum_name(stretch.kind).value_or(""), stretch.name),
-                {detail::later_by(stretch.span.start, -rank.shift),
-                 detail::later_by(stretch.span.end, -rank.shift)}};
-            if (!marks.empty() && marks.back().rank == mark.rank &&
-                marks.back().name == mark.name) {
-                marks.back().span.start = mark.span.start;
+            auto const start = detail::later_by(stretch.span.start, -rank.shift);
+            if (later && marks.back().rank == rank.rank && later->kind == stretch.kind &&
+                later->name == stretch.name) {
+                marks.back().span.start = start;
             } else {
-                marks.push_back(std::move(mark));
+                auto name = std::string{enum_name(stretch.kind).value_or("")};
+                name.append(": ").append(stretch.name);
+                marks.push_back({"Critical path",
+                                 rank.rank,
+                                 std::move(name),
+                                 {start, detail::later_by(stretch.span.end, -rank.shift)}});
             }
+            later = stretch;
         });
     std::reverse(marks.begin(), marks.end());
     return marks;

@@ -16,7 +16,7 @@ enum class path_kind : std::uint8_t {
     copy,         ///< A device was copying or setting memory.
     transfer,     ///< A collective, from when its members had arrived.
     host,         ///< The host's working time, which leaves out its waits.
-    data_loader,  ///< The host was in a data loader.
+    data_loader,  ///< The host made the next batch, or waited for it.
     latency,      ///< From a launch, or the end of what was awaited, until the next work starts.
     unexplained,  ///< A wait for nothing that the trace shows.
     earlier_work, ///< What was under way before a rank's recording began.

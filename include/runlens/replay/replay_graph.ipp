@@ -4,29 +4,19 @@
 #include <runlens/io/decoded_source.hpp>
 #include <runlens/io/detail/decoder.hpp>
 #include <runlens/job/detail/pipeline.hpp>
-#include <runlens/job/detail/view_list.hpp>
 #include <runlens/job/job_options.hpp>
 #include <runlens/job/selection.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
+#include <runlens/replay/detail/replay_reading.hpp>
 #include <runlens/replay/replay_graph.hpp>
 #include <runlens/trace/read_options.hpp>
 #include <runlens/trace/readers/all_readers.hpp>
 
 #include <filesystem>
-#include <memory>
 #include <utility>
 #include <vector>
 
 namespace runlens {
-namespace detail {
-
-inline replay_graph graph_of_digests(summarized_job<replay_digest> job,
-                                     summary_options const& options) {
-    return replay_graph{std::make_shared<job_replay const>(
-        assemble_replay(std::move(job.summary), std::move(job.extras), options))};
-}
-
-} // namespace detail
 
 RUNLENS_INLINE trace_summary const& replay_graph::summary() const {
     return replay_->summary;
@@ -41,13 +31,8 @@ RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> cons
     std::vector<diagnostic> diagnostics;
     auto const files =
         detail::files_to_digest(paths, options, detail::decode_with<decoded_source>, diagnostics);
-    // Models of operators need the shapes, and places in the code the links to the forward pass.
-    options.job.read.keep_allocations =
-        detail::reading_for(options.views, options.job.read).keep_allocations;
-    auto outcomes = detail::digest_files(
-        files, options, detail::decode_with<decoded_source>, [&](trace_context const& context) {
-            return detail::digest_for_replay(context, files.size(), options.job.read.limits);
-        });
+    auto outcomes =
+        detail::digest_graphs(files, files.size(), options, detail::decode_with<decoded_source>);
     return detail::graph_of_digests(
         detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options),
         options);

@@ -94,8 +94,9 @@ inline void add_profile_sections(presentation& shown, run_profile const& profile
 inline std::string run_page(run_record const& run, boost::json::value const& whole_timeline) {
     constexpr std::size_t most_timeline_bytes = 3'500'000; // Only names full of `<` pass it.
     boost::json::value const none;
-    auto const& timeline =
-        inert_json(whole_timeline).size() > most_timeline_bytes ? none : whole_timeline;
+    auto const timeline_json = inert_json(whole_timeline);
+    bool const fits = timeline_json.size() <= most_timeline_bytes;
+    auto const& timeline = fits ? whole_timeline : none;
     presentation shown{.title = run.source,
                        .headline = record_headline(run),
                        .sections = {findings_section(run, true, true)}};
@@ -113,13 +114,13 @@ inline std::string run_page(run_record const& run, boost::json::value const& who
     add_setup_sections(shown, run);
     shown.sections.push_back(section_of("Files", contents_table(run)));
     shown.sections.push_back(diagnostics_section(run.diagnostics, most_diagnostics_on_a_page));
-    return fill_page(page_data(shown, timeline));
+    return fill_page(fits ? page_data(shown, timeline_json) : page_data(shown));
 }
 
 } // namespace detail
 
 RUNLENS_INLINE std::string to_html(presentation const& shown) {
-    return detail::fill_page(detail::page_data(shown, nullptr));
+    return detail::fill_page(detail::page_data(shown));
 }
 
 RUNLENS_INLINE std::string to_html(run_record const& run) {

@@ -59,8 +59,14 @@ inline bool consists_of(std::string_view text, std::string_view alphabet) {
 
 using word_list = std::initializer_list<std::string_view>;
 
+/// Most words of a list differ from a text at once, which spares the call that compares the rest.
+constexpr bool may_start_with(std::string_view text, std::string_view word) {
+    return word.empty() || (!text.empty() && text.front() == word.front());
+}
+
 inline bool is_any_of(std::string_view text, word_list words) {
-    return std::find(words.begin(), words.end(), text) != words.end();
+    return std::any_of(words.begin(), words.end(),
+                       [&](auto word) { return may_start_with(text, word) && text == word; });
 }
 
 inline bool contains_any_of(std::string_view text, word_list parts) {
@@ -68,8 +74,9 @@ inline bool contains_any_of(std::string_view text, word_list parts) {
 }
 
 inline bool starts_with_any_of(std::string_view text, word_list prefixes) {
-    return std::any_of(prefixes.begin(), prefixes.end(),
-                       [&](auto prefix) { return text.starts_with(prefix); });
+    return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) {
+        return may_start_with(text, prefix) && text.starts_with(prefix);
+    });
 }
 
 constexpr std::string_view trim(std::string_view text) {

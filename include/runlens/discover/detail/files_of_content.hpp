@@ -6,6 +6,7 @@
 #include <runlens/core/path.hpp>
 #include <runlens/core/worker_pool.hpp>
 #include <runlens/discover/detail/find_files.hpp>
+#include <runlens/discover/detail/lost_files.hpp>
 #include <runlens/io/byte_source.hpp>
 
 #include <algorithm>
@@ -73,8 +74,9 @@ auto read_if_of_content(run_file& file, content_reading const& reading, Read con
         file.identity = identify(with_head(head, bytes), bytes);
     }
     // The reader says best what is wrong with a pickle that was named.
-    if (file.content() == reading.content ||
-        (file.was_named && file.kind() == file_kind::other_pickle)) {
+    bool const is_a_pickle =
+        file.kind() == file_kind::other_pickle || file.kind() == file_kind::cut_pickle;
+    if (file.content() == reading.content || (file.was_named && is_a_pickle)) {
         return read(file, bytes);
     }
     if (file.was_named) {
@@ -122,6 +124,7 @@ auto read_files_of(run_folder& folder, content_reading const& reading, Read cons
             results.push_back(std::move(*outcome));
         }
     }
+    note_lost_siblings(folder, reading.content, reading.wanted);
     return results;
 }
 

@@ -5,7 +5,6 @@
 #include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/run_folder.hpp>
 #include <runlens/hang/detail/dump.hpp>
-#include <runlens/io/detail/natural_order.hpp>
 #include <runlens/job/rank.hpp>
 
 #include <algorithm>
@@ -55,22 +54,6 @@ inline rank_reader choose_rank_reader(std::vector<dump_in_file> const& dumps) {
     });
 }
 
-/// A rank that was killed as it wrote may leave a file that shows no sign of being a dump.
-inline void note_unreadable_dumps(std::vector<dump_in_file> const& dumps, run_folder& folder) {
-    std::set<std::string> families;
-    for (auto const& one : dumps) {
-        families.insert(without_digits(one.file->path));
-    }
-    for (auto& file : folder.files) {
-        if (!file.is_left_out && file.skipped != of_another_run &&
-            file.content() == file_content::none && families.contains(without_digits(file.path))) {
-            auto const reason = why_not(file.kind(), "a dump");
-            file.identity = {file.kind(), file_content::dump};
-            folder.skip_unusable(file, {located({file.path.string()}, reason), reason});
-        }
-    }
-}
-
 struct ranked_dumps {
     std::vector<rank_dump> dumps{};
     rank_list damaged{}; ///< The ranks of the files that cannot be used.
@@ -78,7 +61,6 @@ struct ranked_dumps {
 
 /// By rank. Of several dumps of one rank the latest is kept, and of twins the one with stacks.
 inline ranked_dumps one_dump_for_each_rank(std::vector<dump_in_file> dumps, run_folder& folder) {
-    note_unreadable_dumps(dumps, folder);
     auto const rank_of = choose_rank_reader(dumps);
     std::ranges::stable_sort(dumps, std::greater{}, [](dump_in_file const& one) {
         return std::pair{one.dump.last_time_ns, one.dump.has_stacks};

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <runlens/core/error.hpp>
-#include <runlens/format/detail/json/json_reader.hpp>
-#include <runlens/format/from_value.hpp>
-#include <runlens/format/json.hpp>
+#include <runlens/job/detail/packed_values.hpp>
 #include <runlens/job/process_team.hpp>
 
-#include <algorithm>
 #include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runlens::detail {
@@ -26,29 +25,34 @@ struct team_message {
     std::optional<remote_failure> failure{};
 };
 
+template <class T, class Make>
+team_message<T> message_of(Make make) {
+    try {
+        return {.value = make()};
+    } catch (error const& failure) {
+        return {.failure = remote_failure{failure.code(), failure.where().file, failure.what()}};
+    } catch (std::exception const& failure) {
+        return {.failure = remote_failure{.message = failure.what()}};
+    }
+}
+
 /// Gives process 0 what `make` returned in each process, and the others nothing. A process that
 /// fails still takes part, so none waits for ever; process 0 then throws the failure, and of
 /// several that of the first file.
 template <class T, class Make>
 std::optional<std::vector<T>> gather_values(process_team& team, Make make) {
     std::string own;
-    try {
-        own = to_json(team_message<T>{.value = make()}, {.indent = 0});
-    } catch (error const& failure) {
-        own = to_json(team_message<T>{
-            .failure = remote_failure{failure.code(), failure.where().file, failure.what()}});
-    } catch (std::exception const& failure) {
-        own = to_json(team_message<T>{.failure = remote_failure{.message = failure.what()}});
-    }
+    pack(message_of<T>(make), own);
     auto texts = team.gather(own);
+    std::string{}.swap(own);
     if (team.index() != 0) {
         return std::nullopt;
     }
     std::vector<T> values;
     std::optional<remote_failure> first;
     for (auto& text : texts) {
-        std::vector<diagnostic> ignored;
-        auto message = from_value<team_message<T>>(read_json({text, nullptr}, {}, ignored).value);
+        std::string_view bytes = text;
+        auto message = unpacked<team_message<T>>(bytes);
         std::string{}.swap(text);
         if (message.value) {
             values.push_back(std::move(*message.value));

@@ -71,11 +71,12 @@ inline void export_chrome_trace(std::filesystem::path const& input, trace const&
     auto const copy_events = [&](trace_writer* writer) {
         std::optional<nanoseconds> earliest;
         for_each_raw_event(input, source, bounds, decode, [&](raw_event const& event) {
-            if (auto const time = parse_microseconds(event.ts.text); time && event.ph.text != "M") {
+            auto const time = parse_microseconds(event.ts.text);
+            if (time && event.ph.text != "M") {
                 earliest = std::min(*time, earliest.value_or(greatest_time));
             }
             if (writer != nullptr) {
-                writer->add_event(event);
+                writer->add_event(event, time);
             }
         });
         return earliest.value_or(0);

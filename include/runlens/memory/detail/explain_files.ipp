@@ -2,6 +2,7 @@
 
 #include <runlens/core/diagnostic_code.hpp>
 #include <runlens/discover/detail/files_of_content.hpp>
+#include <runlens/discover/detail/lost_files.hpp>
 #include <runlens/job/rank.hpp>
 #include <runlens/memory/detail/explain_files.hpp>
 #include <runlens/memory/detail/failure.hpp>
@@ -101,6 +102,7 @@ explain_snapshots(run_folder& folder, file_search const& search, memory_options 
             }
             return one;
         });
+    note_lost_snapshots(folder);
     std::vector<device_memory> devices;
     for (auto& file : files) {
         std::ranges::move(file.devices, std::back_inserter(devices));

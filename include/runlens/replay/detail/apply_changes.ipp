@@ -17,6 +17,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string_view>
@@ -44,52 +45,59 @@ inline kernel_category category_named(job_change const& edit) {
                   "the categories are " + joined(names) + did_you_mean(name, names));
 }
 
-/// By label: whether a synchronising wait lies in it.
-inline std::vector<bool> labels_that_wait(rank_graph const& graph) {
-    std::vector<bool> waits(graph.labels.size());
+/// By label. Bytes, since a trace with stacks has very many labels, and bits are slow to set.
+using label_flags = std::vector<std::uint8_t>;
+
+/// Whether a synchronising wait lies in it.
+inline label_flags labels_that_wait(rank_graph const& graph) {
+    label_flags waits(graph.labels.size());
     for (node_id node = 0; node < graph.nodes.size(); ++node) {
         auto const call = graph.nodes[node].waited_in;
         if (call != no_label && (graph.labels[call].is_synchronizing ||
                                  std::ranges::count(edges_of(graph, node),
                                                     edge_kind::synchronization, &edge::kind) > 0)) {
-            waits[call] = true;
+            waits[call] = 1;
         }
     }
     return waits;
 }
 
-/// By label: whether the change could be about it, whatever its text.
-inline std::vector<bool> labels_in_reach(rank_graph const& graph, job_change_kind kind) {
+/// Whether the change could be about it, whatever its text.
+inline label_flags labels_in_reach(rank_graph const& graph, job_change_kind kind) {
     if (kind == job_change_kind::no_sync) {
         return labels_that_wait(graph);
     }
-    std::vector<bool> reached;
-    for (auto const& label : graph.labels) {
-        reached.push_back(kind == job_change_kind::communication
-                              ? label.kind == path_kind::transfer
-                              : is_host_work(label) == (kind == job_change_kind::host));
-    }
+    label_flags reached(graph.labels.size());
+    std::ranges::transform(graph.labels, reached.begin(), [kind](work_label const& label) {
+        return kind == job_change_kind::communication
+                   ? label.kind == path_kind::transfer
+                   : is_host_work(label) == (kind == job_change_kind::host);
+    });
     return reached;
 }
 
-/// By label. A range's name holds for all that is inside it.
-inline std::vector<bool> labels_matching(rank_graph const& graph, job_change const& edit) {
-    std::vector<bool> is_named;
+/// A range's name holds for all that is inside it.
+inline std::vector<label_id> labels_matching(rank_graph const& graph, job_change const& edit) {
+    std::vector<std::uint8_t> is_named(graph.names.size());
     for (symbol name = 0; name < graph.names.size(); ++name) {
-        is_named.push_back(contains(graph.names[name], edit.text));
+        is_named[name] = contains(graph.names[name], edit.text) ? 1 : 0;
     }
     bool const by_category = edit.kind == job_change_kind::category;
     auto const category = by_category ? category_named(edit) : kernel_category::other;
-    std::vector<bool> matches;
-    for (auto const& label : graph.labels) {
-        matches.push_back(by_category ? label.category == category
-                                      : is_named[label.name] ||
-                                            (label.is_on_device && is_named[label.short_name]) ||
-                                            (label.outer != no_label && matches[label.outer]));
-    }
     auto const reached = labels_in_reach(graph, edit.kind);
-    for (std::size_t label = 0; label < matches.size(); ++label) {
-        matches[label] = matches[label] && reached[label];
+    label_flags is_meant(graph.labels.size());
+    std::vector<label_id> matches;
+    for (label_id id = 0; id < graph.labels.size(); ++id) {
+        auto const& label = graph.labels[id];
+        if (by_category ? label.category == category
+                        : is_named[label.name] != 0 ||
+                              (label.is_on_device && is_named[label.short_name] != 0) ||
+                              (label.outer != no_label && is_meant[label.outer] != 0)) {
+            is_meant[id] = 1;
+            if (reached[id] != 0) {
+                matches.push_back(id);
+            }
+        }
     }
     return matches;
 }
@@ -107,7 +115,7 @@ inline std::map<std::string_view, nanoseconds> names_in_reach(job_graph const& j
         }
         for (auto id = graph.labels.size(); id-- > 0;) {
             auto const& label = graph.labels[id];
-            if (!reached[id] || id == graph.graph_launch) {
+            if (reached[id] == 0 || id == graph.graph_launch) {
                 continue;
             }
             auto& total =
@@ -116,7 +124,7 @@ inline std::map<std::string_view, nanoseconds> names_in_reach(job_graph const& j
                           : graph.names[label.is_on_device ? label.short_name : label.name]];
             total = later_by(total, times[id]);
             if (label.outer != no_label) {
-                reached[label.outer] = true;
+                reached[label.outer] = 1;
                 times[label.outer] = later_by(times[label.outer], times[id]);
             }
         }
@@ -145,16 +153,15 @@ inline void apply_to_labels(job_graph const& job, job_change const& edit, job_sc
     }
     bool has_match = false;
     for (std::size_t member = 0; member < job.ranks().size(); ++member) {
-        auto const matches = labels_matching(job.members[member], edit);
-        for (std::size_t label = 0; label < matches.size(); ++label) {
-            if (matches[label] && edit.kind == job_change_kind::no_sync) {
+        for (auto const label : labels_matching(job.members[member], edit)) {
+            if (edit.kind == job_change_kind::no_sync) {
                 scaling[member].skips_wait[label] = true;
-            } else if (matches[label] && edit.kind == job_change_kind::host && edit.factor == 1) {
+            } else if (edit.kind == job_change_kind::host && edit.factor == 1) {
                 scaling[member].stays_outside_graphs[label] = true;
-            } else if (matches[label]) {
+            } else {
                 scaling[member].factors[label] *= edit.factor;
             }
-            has_match = has_match || matches[label];
+            has_match = true;
         }
     }
     if (!has_match) {
@@ -250,8 +257,7 @@ RUNLENS_INLINE bool has_effect(job_graph const& job, job_change const& edit) {
                        kernel.time != static_cast<double>(recorded);
             });
         }
-        auto const matches = labels_matching(graph, edit);
-        return std::find(matches.begin(), matches.end(), true) != matches.end();
+        return !labels_matching(graph, edit).empty();
     });
 }
 

@@ -92,7 +92,7 @@ struct graph_node {
 
 struct graph_step {
     std::int64_t number = 0;
-    nanoseconds recorded = 0; ///< The step time.
+    nanoseconds recorded = 0;
     node_id opened = 0; ///< These two take no time. The first marks the start of its host range.
     node_id ended = 0;
     bool follows_directly = false; ///< The step starts where the one before ends.

@@ -24,7 +24,8 @@ struct job_stretches {
 class schedule {
 public:
     /// `job` and `stretches` must outlive it.
-    schedule(job_graph const& job, job_scaling scaling, job_stretches const* stretches = nullptr)
+    [[gnu::flatten]] schedule(job_graph const& job, job_scaling scaling,
+                              job_stretches const* stretches = nullptr)
         : job_{&job}, scaling_{std::move(scaling)}, stretches_{stretches} {
         for (auto const& graph : job.members) {
             spans_.emplace_back(graph.nodes.size());

@@ -10,9 +10,11 @@
 #include <runlens/trace/time.hpp>
 #include <runlens/trace/time_interval.hpp>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -91,7 +93,10 @@ public:
     [[nodiscard]] std::vector<path_row> rows(job_graph const& job, std::int64_t steps = 1) const;
 
 private:
-    std::map<std::tuple<std::uint32_t, path_kind, std::string_view>, nanoseconds> times_;
+    /// A name is known by where it lies, which is quicker than by its text. `rows` joins copies.
+    using key = std::tuple<std::uint32_t, path_kind, char const*, std::size_t>;
+
+    boost::unordered_flat_map<key, nanoseconds> times_;
     nanoseconds total_ = 0;
     nanoseconds unexplained_ = 0;
 };

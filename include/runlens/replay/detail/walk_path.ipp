@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -53,7 +55,7 @@ RUNLENS_INLINE job_node last_step_end(std::vector<run_of_step> const& runs) {
 
 RUNLENS_INLINE void path_totals::add(path_stretch const& stretch, nanoseconds time) {
     if (time > 0) {
-        times_[{stretch.member, stretch.kind, stretch.name}] += time;
+        times_[{stretch.member, stretch.kind, stretch.name.data(), stretch.name.size()}] += time;
         total_ += time;
         unexplained_ += stretch.kind == path_kind::unexplained ? time : 0;
     }
@@ -61,10 +63,15 @@ RUNLENS_INLINE void path_totals::add(path_stretch const& stretch, nanoseconds ti
 
 RUNLENS_INLINE std::vector<path_row> path_totals::rows(job_graph const& job,
                                                        std::int64_t steps) const {
+    std::map<std::tuple<std::uint32_t, path_kind, std::string_view>, nanoseconds> by_name;
+    for (auto const& [subject, time] : times_) {
+        auto const [member, kind, name, size] = subject;
+        by_name[{member, kind, {name, size}}] += time;
+    }
     std::vector<path_row> rows;
-    rows.reserve(times_.size());
-    for (auto const& [key, time] : times_) {
-        auto const [member, kind, name] = key;
+    rows.reserve(by_name.size());
+    for (auto const& [subject, time] : by_name) {
+        auto const [member, kind, name] = subject;
         rows.push_back({job.members[member].rank, kind, time / steps,
                         ratio(time, total_).value_or(0), std::string{name}});
     }

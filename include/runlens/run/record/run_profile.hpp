@@ -83,7 +83,7 @@ struct work_total {
     std::optional<kernel_type> type{}; ///< Of a kernel.
     std::int64_t calls = 0;          ///< The number of calls in all captures, inside steps or not.
     nanoseconds total_ns = 0;        ///< The time of those calls.
-    std::int64_t calls_in_steps = 0; ///< The number of calls in whole steps.
+    std::int64_t calls_in_steps = 0; ///< Calls outside any whole step do not count.
     nanoseconds in_steps_ns = 0;     ///< The time of the calls in whole steps.
     std::optional<std::string> short_name{}; ///< Of a kernel, where it differs.
     /// Per device, following `run_profile::steps`. Empty for the least rows of a long table.

@@ -30,7 +30,7 @@ enum class file_role {
     rank_table,  ///< An Ascend rank table.
     metrics,     ///< A log, an event file or a result.
     trace,       ///< A profiler's recording.
-    snapshot,    ///< A memory snapshot.
+    snapshot,    ///< From `torch.cuda.memory._dump_snapshot`.
     dump,        ///< A flight-recorder dump.
     skipped      ///< The file was not used, and its group says why.
 };

@@ -76,7 +76,8 @@ struct quotation {
 inline quotation leading_quotation(std::string_view text) {
     auto const open = text.empty() ? text_unit{} : first_unit(text);
     for (auto at = open.size; !open.quote.empty() && at < text.size();) {
-        auto const unit = first_unit(text.substr(at));
+        auto const rest = text.substr(at);
+        auto const unit = starts_with_mark(rest) ? first_unit(rest) : text_unit{.size = 1};
         at += unit.size;
         if (unit.quote == open.quote) {
             return {open.quote, text.substr(open.size, at - open.quote.size() - open.size), at};

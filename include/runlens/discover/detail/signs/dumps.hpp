@@ -12,6 +12,16 @@ inline bool is_pickle(file_clues const& clues) {
     return starts_pickle(clues.file.head);
 }
 
+/// The file ends before any sign of what it was to hold.
+inline bool is_cut_pickle(file_clues const& clues) {
+    auto const head = clues.file.head;
+    bool const began_as_one =
+        is_pickle(clues) ||
+        (head.size() == 1 && head[0] == static_cast<char>(pickle_opcode::proto));
+    return began_as_one && head.size() < file_head::head_bytes &&
+           head.back() != static_cast<char>(pickle_opcode::stop);
+}
+
 inline bool is_memory_snapshot(file_clues const& clues) {
     return is_pickle(clues) && contains_any_of(clues.file.head, {"segment_type", "device_traces"});
 }

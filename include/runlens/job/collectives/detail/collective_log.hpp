@@ -39,8 +39,8 @@ struct collective_call {
 /// The calls of one name in one process group, and to or from one peer, in order of start.
 struct collective_series {
     std::string group{}; ///< The group's name and ranks; empty if the trace does not say.
-    std::string name{};  ///< The event's.
-    std::string kind{};  ///< `allreduce`, where the trace says; else the short name.
+    std::string name{};
+    std::string kind{}; ///< `allreduce`, where the trace says; else the short name.
     std::optional<std::int64_t> group_size{};
     collective_pattern pattern = collective_pattern::leave_together;
     std::optional<std::int64_t> peer{}; ///< The other rank of a send or a receive.

@@ -16,10 +16,17 @@
 
 namespace runlens::detail {
 
+inline void append_microseconds(std::string& out, nanoseconds time) {
+    fmt::format_int const whole{std::abs(time / 1000)};
+    fmt::format_int const thousandths{1000 + std::abs(time % 1000)};
+    out.append(time < 0 ? 1 : 0, '-').append(whole.data(), whole.size());
+    (out += '.').append(thousandths.data() + 1, 3);
+}
+
 inline std::string microseconds_text(nanoseconds time) {
-    auto const thousandths = fmt::format_int{1000 + std::abs(time % 1000)}.str();
-    return (time < 0 ? "-" : "") + fmt::format_int{std::abs(time / 1000)}.str() + '.' +
-           thousandths.substr(1);
+    std::string text;
+    append_microseconds(text, time);
+    return text;
 }
 
 inline std::optional<nanoseconds> earliest_start(trace const& source) {
@@ -43,19 +50,6 @@ inline bool has_lost_times(trace const& source) {
 inline bool is_device_event_at_zero(raw_event const& event) {
     return parse_microseconds(event.ts.text) == 0 &&
            is_device_work(kind_of_category(event.cat.text));
-}
-
-/// The event's text with its `ts` counted from `origin`. The name of a track has a `ts` that means
-/// nothing and may lie before the origin; it becomes 0.
-inline std::string counted_from(nanoseconds origin, raw_event const& event) {
-    std::string text{event.text};
-    if (auto const time = parse_microseconds(event.ts.text)) {
-        std::size_t const quote = is_string(event.ts) ? 1 : 0;
-        auto const at = static_cast<std::size_t>(event.ts.text.data() - event.text.data());
-        text.replace(at - quote, event.ts.text.size() + 2 * quote,
-                     microseconds_text(std::max<nanoseconds>(*time - origin, 0)));
-    }
-    return text;
 }
 
 } // namespace runlens::detail

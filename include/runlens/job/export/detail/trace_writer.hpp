@@ -11,7 +11,7 @@
 #include <runlens/format/escape.hpp>
 #include <runlens/format/json.hpp>
 #include <runlens/io/atomic_file.hpp>
-#include <runlens/job/export/detail/event_redactor.hpp>
+#include <runlens/job/export/detail/event_copier.hpp>
 #include <runlens/job/export/detail/export_times.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
@@ -25,6 +25,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -58,7 +59,7 @@ public:
     /// Times are written less `origin`, which `baseTimeNanoseconds` gains.
     trace_writer(std::filesystem::path const& path, boost::json::object const& metadata,
                  std::optional<nanoseconds> base_time, nanoseconds origin)
-        : file_{path}, origin_{origin} {
+        : file_{path}, origin_{origin}, copier_{origin} {
         boost::json::object members{{export_mark, true}};
         members.insert(metadata.begin(), metadata.end());
         members["baseTimeNanoseconds"] = saturating_add(base_time.value_or(0), origin);
@@ -67,13 +68,9 @@ public:
         text_ += "\"traceEvents\":[";
     }
 
-    void add_event(raw_event const& event) {
-        compact(counted_from(origin_, event), scratch_);
-        if (!is_valid_utf8(scratch_)) {
-            scratch_ = printable(scratch_);
-        }
-        redact_(scratch_);
-        write(scratch_);
+    /// `start` is the event's `ts`, if that is a time.
+    void add_event(raw_event const& event, std::optional<nanoseconds> start) {
+        copier_.append(event, start, next_event());
     }
 
     /// From the store, `shift` later. Its processes get new pids, and names that start with
@@ -175,27 +172,33 @@ private:
 
     void write_counter(std::string const& name, char const* unit, std::string const& pid,
                        std::vector<queue_sample> const& samples) {
+        auto const opening =
+            fmt::format(R"({{"ph":"C","name":{},"pid":{},"ts":)", to_json(name), pid);
+        auto const middle = fmt::format(R"(,"args":{{"{}":)", unit);
         for (auto const& sample : samples) {
-            write(fmt::format(R"({{"ph":"C","name":{},"pid":{},"ts":{},"args":{{"{}":{}}}}})",
-                              to_json(name), pid, time_text(sample.time), unit, sample.depth));
+            auto& text = next_event() += opening;
+            append_microseconds(text, saturating_add(sample.time, -origin_));
+            text.append(middle).append(fmt::format_int{sample.depth}.c_str()).append("}}");
         }
     }
 
-    void write(std::string const& event) {
-        constexpr std::size_t batch_bytes = std::size_t{1} << 20U;
-        text_.append(std::exchange(separator_, ",\n")).append(event);
+    void write(std::string const& event) { next_event() += event; }
+
+    /// The text to append one more event to.
+    std::string& next_event() {
+        constexpr std::size_t batch_bytes = std::size_t{256} << 10U;
         if (text_.size() > batch_bytes) {
             file_.write(text_);
             text_.clear();
         }
+        return text_ += std::exchange(separator_, ",\n");
     }
 
     atomic_file file_;
     nanoseconds origin_;
     std::string text_;
-    std::string scratch_;
-    event_redactor redact_;
-    char const* separator_ = "\n";
+    event_copier copier_;
+    std::string_view separator_ = "\n";
     std::map<symbol, int> new_pids_;
     int last_pid_ = 0;
     std::map<std::string, std::size_t> mark_pids_; // By track.

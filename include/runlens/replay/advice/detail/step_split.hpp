@@ -8,6 +8,8 @@
 #include <runlens/replay/detail/job_replay.hpp>
 #include <runlens/replay/detail/walk_path.hpp>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -23,21 +25,26 @@ namespace runlens::detail {
 inline constexpr nanoseconds shortest_pause = 1'000'000;
 
 /// By member and label.
-using label_weights = std::map<std::pair<std::uint32_t, label_id>, double>;
+using label_weights = boost::unordered_flat_map<std::pair<std::uint32_t, label_id>, double>;
 
 /// The place that weighs most. One in a file goes before any other, and no place at all competes
 /// with the ranges.
 inline code_location heaviest_place(job_graph const& job, label_weights const& weights) {
     using key = std::tuple<std::string_view, std::int64_t, std::string_view, std::string_view>;
+    boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, double> by_member_and_place;
+    for (auto const& [at, weight] : weights) {
+        if (weight > 0) {
+            by_member_and_place[{at.first, job.members[at.first].labels[at.second].place}] +=
+                weight;
+        }
+    }
     std::map<key, double> places;
     std::map<std::pair<std::string_view, std::int64_t>, double> lines;
-    for (auto const& [at, weight] : weights) {
+    for (auto const& [at, weight] : by_member_and_place) {
         auto const& graph = job.members[at.first];
-        auto const& [module, file, line, range] = graph.places[graph.labels[at.second].place];
-        if (weight > 0) {
-            places[{graph.names[file], line, graph.names[module], graph.names[range]}] += weight;
-            lines[{graph.names[file], line}] += weight;
-        }
+        auto const& [module, file, line, range] = graph.places[at.second];
+        places[{graph.names[file], line, graph.names[module], graph.names[range]}] += weight;
+        lines[{graph.names[file], line}] += weight;
     }
     if (places.empty()) {
         return {};
@@ -153,11 +160,12 @@ public:
         std::set<std::int64_t> steps;
         for (std::uint32_t member = 0; member < job_->ranks().size(); ++member) {
             auto const& graph = job_->members[member];
+            auto const name = graph.names.find(chore.name);
             std::vector<bool> is_inside;
             for (auto const& label : graph.labels) {
-                is_inside.push_back(!label.is_on_device &&
-                                    (graph.names[label.name] == chore.name ||
-                                     (label.outer != no_label && is_inside[label.outer])));
+                is_inside.push_back(
+                    !label.is_on_device &&
+                    (label.name == name || (label.outer != no_label && is_inside[label.outer])));
             }
             for (node_id node = 0; node < graph.nodes.size(); ++node) {
                 for (auto [part, last] = parts_of(graph, node); part < last; ++part) {

@@ -116,7 +116,7 @@ inline boost::json::object as_page(chart const& picture) {
 inline void cut_rows(std::vector<boost::json::object*> const& blocks, std::int64_t excess) {
     std::vector<std::int64_t> sizes;
     for (auto* const block : blocks) {
-        sizes.push_back(excess > 0 ? std::ssize(inert_json(block->at("rows"))) : 0);
+        sizes.push_back(std::ssize(inert_json(block->at("rows"))));
     }
     while (excess > 0 && !sizes.empty() && std::ranges::max(sizes) > 0) {
         auto const size = std::ranges::max_element(sizes);
@@ -150,34 +150,19 @@ inline boost::json::array page_sections(presentation const& shown) {
     return sections;
 }
 
-/// The JSON of a page, in which the charts of kind `capture` draw `timeline`.
-inline std::string page_data(presentation const& shown, boost::json::value const& timeline) {
-    constexpr std::int64_t most_bytes = 4'800'000; // What the scripts leave of 5 MB.
-    boost::json::array lines;
-    if (!shown.headline.empty()) {
-        lines.emplace_back(shown.headline);
-    }
-    for (auto const& [label, value] : shown.facts) {
-        lines.emplace_back(label + ": " + value);
-    }
-    boost::json::value data{
-        {"title", shown.title}, {"lines", std::move(lines)}, {"sections", page_sections(shown)}};
-    shorten_long_texts(data);
-    auto& members = data.get_object();
-    auto& part_names = members["parts"].emplace_array();
-    for (auto const& part : shown_parts) {
-        part_names.emplace_back(part.name);
-    }
-    members["timeline"] = timeline;
+inline std::vector<boost::json::object*> blocks_with_rows(boost::json::value& sections) {
     std::vector<boost::json::object*> lists;
-    for (auto& part : members["sections"].get_array()) {
+    for (auto& part : sections.get_array()) {
         for (auto& block : part.at("blocks").get_array()) {
             if (block.get_object().contains("rows")) {
                 lists.push_back(&block.get_object());
             }
         }
     }
-    cut_rows(lists, std::ssize(inert_json(data)) - most_bytes);
+    return lists;
+}
+
+inline void word_rows_left_out(std::vector<boost::json::object*> const& lists) {
     for (auto* const block : lists) {
         if (auto const* const left_out = block->if_contains("left_out")) {
             auto const more = more_rows_text({.rows_left_out = left_out->to_number<std::size_t>(),
@@ -185,7 +170,38 @@ inline std::string page_data(presentation const& shown, boost::json::value const
             (*block)["more"] = more;
         }
     }
-    return inert_json(data);
+}
+
+/// The JSON of a page. Its charts of kind `capture` draw `timeline`, which is inert JSON.
+inline std::string page_data(presentation const& shown, std::string_view timeline = "null") {
+    constexpr std::int64_t most_bytes = 4'800'000; // What the scripts leave of 5 MB.
+    boost::json::value data;
+    auto& members = data.emplace_object();
+    members["title"] = shown.title;
+    auto& lines = members["lines"].emplace_array();
+    if (!shown.headline.empty()) {
+        lines.emplace_back(shown.headline);
+    }
+    for (auto const& [label, value] : shown.facts) {
+        lines.emplace_back(label + ": " + value);
+    }
+    members["sections"] = page_sections(shown);
+    shorten_long_texts(data);
+    auto& part_names = members["parts"].emplace_array();
+    for (auto const& part : shown_parts) {
+        part_names.emplace_back(part.name);
+    }
+    auto const lists = blocks_with_rows(members["sections"]);
+    word_rows_left_out(lists);
+    auto json = inert_json(data);
+    if (auto const excess = std::ssize(json) + std::ssize(timeline) - most_bytes; excess > 0) {
+        cut_rows(lists, excess);
+        word_rows_left_out(lists);
+        json = inert_json(data);
+    }
+    json.back() = ',';
+    json.append(R"("timeline":)").append(timeline) += '}';
+    return json;
 }
 
 } // namespace runlens::detail

@@ -12,9 +12,9 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -66,10 +66,10 @@ public:
         };
         for (auto allowance = most_bytes / usual_bytes_a_slice;;) {
             auto const detail = detail_within(allowance, whole, windows, count_slices);
-            auto picture = picture_at(detail);
+            boost::json::value picture = picture_at(detail);
             auto const bytes = to_json(picture, {.indent = 0}).size();
             if (allowance < least_allowance || bytes <= most_bytes) {
-                return picture;
+                return std::move(picture.get_object());
             }
             allowance = std::min(allowance, count_slices(detail)) * most_bytes / bytes / 10 * 9;
         }
@@ -79,9 +79,9 @@ private:
     static constexpr std::size_t longest_name = 300;
 
     /// Gives each distinct item its place in a list, in the order of first use.
-    template <class Key>
+    template <class Key, class Hash = std::hash<Key>>
     struct listing {
-        boost::unordered_flat_map<Key, std::size_t> places;
+        boost::unordered_flat_map<Key, std::size_t, Hash> places;
         boost::json::array items;
 
         template <class MakeItem>
@@ -110,6 +110,7 @@ private:
     std::size_t label_place(slice_label const& label) {
         return labels_.place_of(label.identity(), [&] {
             boost::json::array fields;
+            fields.reserve(label.identity().size());
             for (auto const text : {label.style, label.name, label.full_name, label.category,
                                     label.launch, label.operator_name, label.shapes}) {
                 fields.emplace_back(text_place(text));
@@ -171,16 +172,17 @@ private:
                                                 {"depth", lane.depth},
                                                 {"slices", slices_of(lane, detail)}});
         }
-        return {{"lanes", std::move(lanes)},
-                {"labels", std::move(labels_.items)},
-                {"texts", std::move(texts_.items)},
-                {"efficiency", std::move(rates_.items)},
-                {"peaks", to_value(efficiency_.utilization.peaks)},
-                {"grain_ns", detail.grain},
-                {"threads_left_out", lanes_.threads_left_out},
-                {"streams_left_out", lanes_.streams_left_out},
-                {"has_deeper_levels", lanes_.has_deeper_levels},
-                {"has_library_frames", lanes_.has_library_frames}};
+        boost::json::object picture{{"peaks", to_value(efficiency_.utilization.peaks)},
+                                    {"grain_ns", detail.grain},
+                                    {"threads_left_out", lanes_.threads_left_out},
+                                    {"streams_left_out", lanes_.streams_left_out},
+                                    {"has_deeper_levels", lanes_.has_deeper_levels},
+                                    {"has_library_frames", lanes_.has_library_frames}};
+        picture["lanes"] = std::move(lanes);
+        picture["labels"] = std::move(labels_.items);
+        picture["texts"] = std::move(texts_.items);
+        picture["efficiency"] = std::move(rates_.items);
+        return picture;
     }
 
     interpreted_trace const* facts_;
@@ -189,7 +191,7 @@ private:
     efficiency_report efficiency_;
     slice_labeller labeller_;
     listing<std::string_view> texts_;
-    listing<std::array<std::uintptr_t, 8>> labels_;
+    listing<label_identity, label_hash> labels_;
     listing<std::size_t> rates_;
 };
 

@@ -9,16 +9,31 @@
 #include <runlens/core/reflect.hpp>
 #include <runlens/job/export/trace_mark.hpp>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace runlens::detail {
+
+using label_identity = std::array<std::uintptr_t, 8>;
+
+/// The table mixes the result, so the parts need only be summed.
+struct label_hash {
+    std::size_t operator()(label_identity const& parts) const {
+        return std::accumulate(
+            parts.begin(), parts.end(), std::size_t{0},
+            [](std::size_t sum, std::uintptr_t part) { return sum * 31 + part; });
+    }
+};
 
 struct slice_label {
     std::string_view style{}; ///< An event's kind or type, a gap's cause, or `path`.
@@ -32,7 +47,7 @@ struct slice_label {
 
     /// A trace holds each text once, so where it lies tells it apart. Two copies of one text only
     /// cost a label more.
-    [[nodiscard]] std::array<std::uintptr_t, 8> identity() const {
+    [[nodiscard]] label_identity identity() const {
         auto const place = [](std::string_view text) {
             return reinterpret_cast<std::uintptr_t>(text.data()) + (text.size() << 48U);
         };
@@ -69,7 +84,7 @@ public:
         case lane_kind::path:
             break;
         }
-        return {"path", (*path_)[subject].name};
+        return {"path", *path_names_.insert((*path_)[subject].name).first};
     }
 
 private:
@@ -121,6 +136,8 @@ private:
     rank_lanes const* lanes_;
     std::vector<trace_mark> const* path_;
     std::map<std::pair<std::string_view, std::string_view>, int> efficiency_;
+    /// The first copy of each, so that the marks of one name share a label.
+    boost::unordered_flat_set<std::string_view, std::hash<std::string_view>> path_names_;
 };
 
 } // namespace runlens::detail

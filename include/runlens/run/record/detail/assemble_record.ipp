@@ -101,8 +101,8 @@ RUNLENS_INLINE run_record assemble_record(std::filesystem::path const& path,
     read_logs(run, metrics);
     auto summary = read_profile(run, metrics, path);
     settle_world(run.record);
+    read_hang(run, registry, std::nullopt); // First, as it knows a cut dump by its name.
     read_memory(run);
-    read_hang(run, registry, std::nullopt);
     if (!has_any_part(run.folder)) {
         throw error{error_code::wrong_format,
                     record_words::nothing_found(run.folder.diagnostics),

@@ -27,7 +27,7 @@
 #include <runlens/replay/critical_path.hpp>
 #include <runlens/replay/detail/graph.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
-#include <runlens/replay/predict.hpp>
+#include <runlens/replay/detail/reason_to_decline.hpp>
 #include <runlens/replay/replay_graph.hpp>
 #include <runlens/run/record/detail/file_profile.hpp>
 #include <runlens/run/record/detail/left_out.hpp>
@@ -92,7 +92,8 @@ inline std::optional<replay_graph> replay_of(summarized_job<recorded_trace>& job
     }
     replay_graph const graph{std::make_shared<job_replay const>(
         assemble_replay(job.summary, std::move(digests), options))};
-    return predict(graph).declined ? std::nullopt : std::optional{graph};
+    auto const& replay = graph.internal();
+    return reason_to_decline(replay, replay.unchanged) ? std::nullopt : std::optional{graph};
 }
 
 /// Whether the files of each rank begin at different steps, as a profiler's schedule makes them do.

@@ -29,6 +29,9 @@ public:
     }
 
     symbol intern(json_token const& token) {
+        if (token.kind == token_kind::container) {
+            return intern_container(token);
+        }
         auto const value = text(token);
         if (value.empty()) {
             return 0;
@@ -75,6 +78,21 @@ public:
     }
 
 private:
+    /// Shapes recur, and finding one as it was written is quicker than compacting it.
+    [[gnu::noinline]] symbol intern_container(json_token const& token) {
+        constexpr std::size_t most_remembered = 4096;
+        constexpr std::size_t longest_remembered = 1024;
+        if (auto const known = containers_as_written_.find(token.text)) {
+            return container_symbols_[*known];
+        }
+        auto const id = intern_checked(*draft_, text(token));
+        if (container_symbols_.size() < most_remembered && token.text.size() < longest_remembered) {
+            containers_as_written_.intern(token.text);
+            container_symbols_.push_back(id);
+        }
+        return id;
+    }
+
     static constexpr std::size_t recent_slots = 1024;
 
     std::uint32_t track_of(symbol pid, symbol tid) {
@@ -99,6 +117,8 @@ private:
     trace_draft* draft_;
     trace* trace_;
     std::string scratch_;
+    symbol_table containers_as_written_;
+    std::vector<symbol> container_symbols_{0}; // By their ids in that table.
     std::array<symbol, recent_slots> recent_{};
     boost::unordered_flat_map<std::uint64_t, std::uint32_t> tracks_;
     std::map<symbol, track> processes_;

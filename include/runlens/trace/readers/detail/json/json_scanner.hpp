@@ -22,12 +22,19 @@ struct event_fields {
 };
 
 struct raw_event : event_fields {
-    std::string_view text; ///< The whole of it.
+    std::string_view text; ///< From brace to brace.
     std::vector<json_member> args;
     bool is_empty = true; ///< The object was `{}`.
     /// Unless it is 0, events with the same number have the same `ph`, `cat`, `pid`, `tid` and
     /// argument keys.
     std::uint32_t shape = 0;
+};
+
+/// A value within a tree. The nodes of a tree are listed in the order of its text.
+struct json_node {
+    json_token key{};       ///< Absent for the root, and for an item of an array.
+    json_token value{};     ///< Absent for an object or an array.
+    std::size_t parent = 0; ///< Its place in the list. The root is first.
 };
 
 /// Each `scan` moves past what it names and returns true, or returns false with `position()` on the
@@ -99,6 +106,19 @@ public:
                 return scan_arguments(event.args);
             }
             return scan_value(field_named(key.text, event, ignored));
+        });
+    }
+
+    /// Scans the value of the last of `nodes`, and adds a node for each value within it.
+    bool scan_tree(std::vector<json_node>& nodes) {
+        if (*at_ != '{' && *at_ != '[') {
+            return scan_value(nodes.back().value);
+        }
+        bool const is_object = *at_ == '{';
+        return scan_items(is_object ? '}' : ']', [&, parent = nodes.size() - 1] {
+            auto& node = nodes.emplace_back();
+            node.parent = parent;
+            return (!is_object || scan_key(node.key)) && scan_tree(nodes);
         });
     }
 

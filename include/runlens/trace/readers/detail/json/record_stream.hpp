@@ -18,6 +18,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace runlens::detail {
 
@@ -103,6 +104,14 @@ public:
             scanner.skip_space();
             char const next = *scanner.position();
             return next == ',' || next == '}' || next == ']' || scanning_repaired_;
+        });
+    }
+
+    /// The next token must open an object or an array.
+    record_status read_tree(std::vector<json_node>& nodes) {
+        return read_record(string_place::array_item, [&](json_scanner& scanner) {
+            nodes.assign(1, {});
+            return scanner.scan_tree(nodes);
         });
     }
 

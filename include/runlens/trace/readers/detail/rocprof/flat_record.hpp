@@ -1,8 +1,10 @@
 #pragma once
 
-#include <runlens/core/detail/build_mode.hpp>
+#include <runlens/core/detail/ascii.hpp>
+#include <runlens/trace/detail/whole_number.hpp>
+#include <runlens/trace/readers/detail/json/json_scanner.hpp>
+#include <runlens/trace/readers/detail/json/word_tricks.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,65 +14,58 @@
 
 namespace runlens::detail {
 
-/// The integers and strings of one object, by their paths from it, such as `.stream_id.handle`.
+/// The integers and strings of one object, each by the keys down to it.
 class flat_record {
 public:
-    void clear() {
-        fields_.clear();
-        chars_.clear();
-    }
+    /// `nodes` must outlive it.
+    explicit flat_record(std::vector<json_node> const& nodes) : nodes_{&nodes} {}
 
-    void add(std::string_view path, std::optional<std::int64_t> number,
-             std::string_view text = {}) {
-        fields_.push_back({chars_.size(), path.size(), text.size(), number});
-        chars_.append(path).append(text);
-    }
-
-    [[nodiscard]] std::optional<std::int64_t> integer(std::string_view path) const {
-        auto const* const found = first_at(path);
-        return found == nullptr ? std::nullopt : found->number;
+    [[nodiscard]] std::optional<std::int64_t> integer(word_list keys) const {
+        auto const value = value_at(keys);
+        return value.kind == token_kind::number ? parse_whole_number(value.text) : std::nullopt;
     }
 
     /// Empty if there is none.
-    [[nodiscard]] std::string_view text(std::string_view path) const {
-        auto const* const found = first_at(path);
-        return found == nullptr ? std::string_view{} : text_of(*found);
-    }
+    [[nodiscard]] std::string text(word_list keys) const { return string_in(value_at(keys)); }
 
     /// The items of an array.
-    [[nodiscard]] std::vector<std::string> texts(std::string_view path) const {
+    [[nodiscard]] std::vector<std::string> texts(word_list keys) const {
+        auto const array = place_of(keys);
         std::vector<std::string> all;
-        for (auto const& one : fields_) {
-            if (path_of(one) == path) {
-                all.emplace_back(text_of(one));
+        for (auto const& node : *nodes_) {
+            if (node.parent == array) {
+                all.push_back(string_in(node.value));
             }
         }
         return all;
     }
 
 private:
-    struct field {
-        std::size_t start = 0; ///< Of its path in `chars_`, which its text follows.
-        std::size_t path_size = 0;
-        std::size_t text_size = 0;
-        std::optional<std::int64_t> number{};
-    };
-
-    [[nodiscard]] std::string_view path_of(field const& one) const {
-        return {&chars_[one.start], one.path_size};
-    }
-    [[nodiscard]] std::string_view text_of(field const& one) const {
-        return {&chars_[one.start + one.path_size], one.text_size};
+    static std::string string_in(json_token const& value) {
+        std::string scratch;
+        return std::string{is_string(value) ? text_of(value, scratch) : ""};
     }
 
-    [[nodiscard]] field const* first_at(std::string_view path) const {
-        auto const found =
-            std::ranges::find_if(fields_, [&](field const& one) { return path_of(one) == path; });
-        return found == fields_.end() ? nullptr : &*found;
+    /// Past the last node if there is none.
+    [[nodiscard]] std::size_t place_of(word_list keys) const {
+        auto const& nodes = *nodes_;
+        std::size_t place = 0;
+        for (auto const key : keys) {
+            auto const parent = place;
+            while (place < nodes.size() &&
+                   !(nodes[place].parent == parent && same_text(nodes[place].key.text, key))) {
+                ++place;
+            }
+        }
+        return place;
     }
 
-    std::vector<field> fields_;
-    std::string chars_;
+    [[nodiscard]] json_token value_at(word_list keys) const {
+        auto const place = place_of(keys);
+        return place < nodes_->size() ? (*nodes_)[place].value : json_token{};
+    }
+
+    std::vector<json_node> const* nodes_;
 };
 
 } // namespace runlens::detail

@@ -1,18 +1,17 @@
 #pragma once
 
-// Streams a large JSON document, and builds only the objects that are wanted, one at a time.
+// Streams a large JSON document, and lists only the objects that are wanted, one at a time.
 
+#include <runlens/core/detail/unicode.hpp>
+#include <runlens/core/error.hpp>
 #include <runlens/core/limits.hpp>
 #include <runlens/io/byte_source.hpp>
+#include <runlens/trace/detail/trace_log.hpp>
+#include <runlens/trace/readers/detail/json/record_stream.hpp>
 #include <runlens/trace/readers/detail/rocprof/flat_record.hpp>
 
-#include <boost/json/basic_parser_impl.hpp>
-
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,140 +26,98 @@ struct json_record_sink {
     std::function<void(std::string_view path)> end_other_object{};
 };
 
-class json_record_handler {
+class json_record_walker {
 public:
-    using failure_code = boost::system::error_code;
-    using text = boost::json::string_view;
+    /// The arguments must outlive it. Repairs, and a document that is cut short, go into `log`.
+    json_record_walker(byte_source& bytes, json_record_sink const& sink, limits const& bounds,
+                       trace_log& log)
+        : records_{bytes, bounds, log}, sink_{&sink}, log_{&log}, deepest_{bounds.nesting_depth} {}
 
-    static constexpr std::size_t max_object_size = boost::json::object::max_size();
-    static constexpr std::size_t max_array_size = boost::json::array::max_size();
-    static constexpr std::size_t max_key_size = 4096;
-    static constexpr std::size_t max_string_size = boost::json::string::max_size();
-
-    explicit json_record_handler(json_record_sink const& sink) : sink_{&sink} {}
-
-    [[nodiscard]] bool is_in_record() const { return depth_in_record_ > 0; }
-    [[nodiscard]] std::uint64_t records() const { return records_; }
-
-    static bool on_document_begin(failure_code&) { return true; }
-    static bool on_document_end(failure_code&) { return true; }
-    static bool on_array_begin(failure_code&) { return true; }
-    static bool on_number_part(text, failure_code&) { return true; }
-    static bool on_comment_part(text, failure_code&) { return true; }
-    static bool on_comment(text, failure_code&) { return true; }
-
-    static bool on_array_end(std::size_t, failure_code&) { return true; }
-    static bool on_uint64(std::uint64_t, text, failure_code&) { return true; }
-    static bool on_double(double, text, failure_code&) { return true; }
-    static bool on_bool(bool, failure_code&) { return true; }
-    static bool on_null(failure_code&) { return true; }
-
-    bool on_object_begin(failure_code&) {
-        if (is_in_record()) {
-            ++depth_in_record_;
-        } else if (sink_->wants(path_)) {
-            depth_in_record_ = 1;
-            record_path_size_ = path_.size();
-            record_.clear();
+    /// False if the document is cut short. Text that cannot be repaired is an error.
+    bool walk() {
+        auto const head = records_.peek(utf8_byte_order_mark.size());
+        records_.consume(head.size() - without_byte_order_mark(head).size());
+        bool const is_whole = walk_value("", false, 0);
+        if (records_.fault() == stream_fault::corrupt) {
+            log_->note(trace_fault::corrupt_stream);
+        } else if (!is_whole) {
+            log_->note(trace_fault::truncated);
         }
-        path_sizes_.push_back(path_.size());
-        return true;
-    }
-
-    bool on_object_end(std::size_t, failure_code&) {
-        path_.resize(path_sizes_.back());
-        path_sizes_.pop_back();
-        if (!is_in_record()) {
-            sink_->end_other_object(path_);
-        } else if (--depth_in_record_ == 0) {
-            ++records_;
-            sink_->take(path_, record_);
-        }
-        return true;
-    }
-
-    bool on_key_part(text part, std::size_t size_so_far, failure_code&) {
-        if (size_so_far == part.size()) {
-            path_.resize(path_sizes_.back() + 1);
-            path_.back() = '.';
-        }
-        path_.append(part.data(), part.size());
-        return true;
-    }
-
-    bool on_key(text last_part, std::size_t size, failure_code& failure) {
-        return on_key_part(last_part, size, failure);
-    }
-
-    bool on_string_part(text part, std::size_t, failure_code&) {
-        if (is_in_record()) {
-            string_start_.append(part.data(), part.size());
-        }
-        return true;
-    }
-
-    bool on_string(text last_part, std::size_t, failure_code&) {
-        if (is_in_record()) {
-            std::string_view const end = last_part;
-            record_.add(path_in_record(), std::nullopt,
-                        string_start_.empty() ? end : string_start_.append(end));
-            string_start_.clear();
-        }
-        return true;
-    }
-
-    bool on_int64(std::int64_t number, text, failure_code&) {
-        if (is_in_record()) {
-            record_.add(path_in_record(), number);
-        }
-        return true;
+        return is_whole;
     }
 
 private:
-    [[nodiscard]] std::string_view path_in_record() const {
-        return std::string_view{path_}.substr(record_path_size_);
+    [[nodiscard]] bool was_read(record_status status) const {
+        if (status == record_status::unreadable) {
+            throw error{error_code::syntax, "the JSON is damaged", log_->here()};
+        }
+        return status == record_status::read;
     }
 
+    bool walk_value(std::string const& path, bool is_wanted, std::size_t depth) {
+        auto const first = records_.next_token();
+        if (first == '{' && is_wanted) {
+            bool const is_whole = was_read(records_.read_tree(nodes_));
+            if (is_whole) {
+                sink_->take(path, flat_record{nodes_});
+            }
+            return is_whole;
+        }
+        if (first == '{' || first == '[') {
+            if (depth >= deepest_) {
+                throw_past_limit("nesting_depth", deepest_, log_->here());
+            }
+            return first == '{'
+                       ? walk_object(path, depth + 1)
+                       : walk_items(']', [&] { return walk_value(path, is_wanted, depth + 1); });
+        }
+        json_token ignored;
+        return first && was_read(records_.read_value(ignored, string_place::member_value));
+    }
+
+    bool walk_object(std::string const& path, std::size_t depth) {
+        constexpr std::size_t longest_key = 100; // Any longer one is unwanted as well.
+        std::string key;
+        bool const is_whole = walk_items('}', [&] {
+            if (!was_read(records_.read_key(key))) {
+                return false;
+            }
+            auto const inner = path + '.' + key.substr(0, longest_key);
+            return walk_value(inner, sink_->wants(inner), depth);
+        });
+        if (is_whole) {
+            sink_->end_other_object(path);
+        }
+        return is_whole;
+    }
+
+    /// The next token must be the opening bracket.
+    template <class WalkItem>
+    bool walk_items(char closer, WalkItem walk_item) {
+        records_.consume(1);
+        for (bool is_first = true;; is_first = false) {
+            auto const token = records_.next_token();
+            if (!token || token == closer) {
+                records_.consume(token ? 1 : 0);
+                return token.has_value();
+            }
+            if (token == ',') {
+                records_.consume(1);
+            }
+            if ((token == ',') == is_first) {
+                log_->note(trace_fault::bad_punctuation);
+            }
+            if (!records_.next_token() || !walk_item()) {
+                return false;
+            }
+        }
+    }
+
+    record_stream records_;
     json_record_sink const* sink_;
-    std::string path_;
-    std::string string_start_;
-    std::vector<std::size_t> path_sizes_; // Of each open object.
-    std::size_t depth_in_record_ = 0;
-    std::size_t record_path_size_ = 0;
-    std::uint64_t records_ = 0;
-    flat_record record_;
+    trace_log* log_;
+    std::size_t deepest_;
+    std::vector<json_node> nodes_;
 };
-
-/// False if the document is cut short. Text that is no JSON is an error.
-inline bool stream_json_records(byte_source& bytes, json_record_sink const& sink,
-                                limits const& bounds, std::string const& file) {
-    constexpr std::size_t piece_bytes = std::size_t{256} << 10U;
-    boost::json::parse_options options;
-    options.max_depth = bounds.nesting_depth;
-    options.allow_invalid_utf8 = true;
-    boost::json::basic_parser<json_record_handler> parser{options, sink};
-    std::vector<char> piece(piece_bytes);
-    std::uint64_t offset = 0;
-    std::uint64_t record_start = 0;
-    for (auto size = bytes.read(piece); size > 0 && !parser.done(); size = bytes.read(piece)) {
-        auto const text = std::string_view{piece.data(), size}.substr(
-            offset == 0 ? std::min(std::string_view{piece.data(), size}.find('{'), size) : 0);
-        auto const records = parser.handler().records();
-        boost::system::error_code failure;
-        auto const used = parser.write_some(true, text.data(), text.size(), failure);
-        if (failure) {
-            throw error{error_code::syntax,
-                        "the JSON is damaged: " + failure.message(),
-                        {.file = file, .byte = offset + used}};
-        }
-        offset += size;
-        if (!parser.handler().is_in_record() || parser.handler().records() != records) {
-            record_start = offset;
-        } else if (offset - record_start > bounds.record_bytes) {
-            throw_past_limit("record_bytes", bounds.record_bytes, {.file = file, .byte = offset});
-        }
-    }
-    return parser.done();
-}
 
 } // namespace runlens::detail

@@ -19,6 +19,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -36,17 +37,17 @@ public:
     /// `path` is from the process's own object.
     void take(std::string_view path, flat_record const& record) {
         if (path == ".metadata") {
-            pid_ = record.integer(".pid").value_or(0);
+            pid_ = record.integer({"pid"}).value_or(0);
         } else if (path == ".agents") {
             take_agent(record);
         } else if (path == ".kernel_symbols") {
-            auto const formatted = record.text(".formatted_kernel_name");
-            kernel_names_[record.integer(".kernel_id").value_or(0)] =
-                formatted.empty() ? record.text(".kernel_name") : formatted;
+            auto const formatted = record.text({"formatted_kernel_name"});
+            kernel_names_[record.integer({"kernel_id"}).value_or(0)] =
+                formatted.empty() ? record.text({"kernel_name"}) : formatted;
         } else if (path == ".strings.buffer_records") {
-            domains_.emplace_back(record.text(".kind"), record.texts(".operations"));
+            domains_.emplace_back(record.text({"kind"}), record.texts({"operations"}));
         } else if (path == ".strings.marker_api") {
-            messages_[record.integer(".key").value_or(0)] = record.text(".value");
+            messages_[record.integer({"key"}).value_or(0)] = record.text({"value"});
         } else {
             take_event(record, path.ends_with("kernel_dispatch"), path.ends_with("memory_copy"));
         }
@@ -101,35 +102,35 @@ private:
 
     void take_agent(flat_record const& agent) {
         constexpr std::int64_t gpu_type = 2;
-        if (agent.integer(".type") == gpu_type) {
+        if (agent.integer({"type"}) == gpu_type) {
             auto const number =
-                agent.integer(".logical_node_type_id").value_or(std::ssize(devices_));
-            gpu_numbers_[agent.integer(".id.handle").value_or(0)] = number;
+                agent.integer({"logical_node_type_id"}).value_or(std::ssize(devices_));
+            gpu_numbers_[agent.integer({"id", "handle"}).value_or(0)] = number;
             devices_.push_back({{"id", number},
-                                {"name", agent.text(".product_name")},
-                                {"numSms", agent.integer(".cu_count").value_or(-1)}});
+                                {"name", agent.text({"product_name"})},
+                                {"numSms", agent.integer({"cu_count"}).value_or(-1)}});
         }
     }
 
     void take_event(flat_record const& record, bool is_dispatch, bool is_copy) {
-        auto const start = record.integer(".start_timestamp");
-        auto const end = record.integer(".end_timestamp");
+        auto const start = record.integer({"start_timestamp"});
+        auto const end = record.integer({"end_timestamp"});
         auto& event = events_.emplace_back(stored_event{
             start && end ? std::optional{interval{*start, *end}} : std::nullopt,
-            record.integer(".correlation_id.internal"), record.integer(".kind").value_or(0),
-            record.integer(".operation").value_or(0), record.integer(".thread_id").value_or(0)});
+            record.integer({"correlation_id", "internal"}), record.integer({"kind"}).value_or(0),
+            record.integer({"operation"}).value_or(0), record.integer({"thread_id"}).value_or(0)});
         if (is_dispatch || is_copy) {
             event.lane =
-                record.integer(".stream_id.handle")
-                    .value_or(record.integer(".dispatch_info.queue_id.handle").value_or(0));
+                record.integer({"stream_id", "handle"})
+                    .value_or(record.integer({"dispatch_info", "queue_id", "handle"}).value_or(0));
         }
         if (is_dispatch) {
-            event.agent = record.integer(".dispatch_info.agent_id.handle").value_or(0);
-            event.kernel = record.integer(".dispatch_info.kernel_id").value_or(0);
+            event.agent = record.integer({"dispatch_info", "agent_id", "handle"}).value_or(0);
+            event.kernel = record.integer({"dispatch_info", "kernel_id"}).value_or(0);
         } else if (is_copy) {
-            event.agent = record.integer(".dst_agent_id.handle").value_or(0);
-            event.from_agent = record.integer(".src_agent_id.handle").value_or(0);
-            event.bytes = record.integer(".bytes");
+            event.agent = record.integer({"dst_agent_id", "handle"}).value_or(0);
+            event.from_agent = record.integer({"src_agent_id", "handle"}).value_or(0);
+            event.bytes = record.integer({"bytes"});
         }
     }
 
@@ -155,7 +156,7 @@ private:
     boost::unordered_flat_map<std::int64_t, std::string> messages_; // By correlation id.
     std::vector<std::pair<std::string, std::vector<std::string>>>
         domains_; // With their operations.
-    std::vector<stored_event> events_;
+    std::deque<stored_event> events_;
 };
 
 inline std::vector<trace> read_rocprof_json(trace_file const& file, byte_source& bytes,
@@ -184,10 +185,13 @@ inline std::vector<trace> read_rocprof_json(trace_file const& file, byte_source&
                 std::exchange(process, {}).add_to(processes);
             }
         }};
-    if (!stream_json_records(bytes, sink, options.limits, file.name)) {
+    trace_log log{file.name};
+    if (!json_record_walker{bytes, sink, options.limits, log}.walk()) {
         process.add_to(processes);
-        for (auto& [key, one] : processes.all()) {
-            one.builder.draft().log.note(trace_fault::truncated);
+    }
+    for (auto& [key, one] : processes.all()) {
+        for (auto const& found : log.diagnostics()) {
+            one.builder.draft().log.append(found);
         }
     }
     return std::move(processes).finish();
