@@ -1,12 +1,17 @@
-"""frame_speed.py TRACE...: from a gzipped trace to polars frames, beside HTA's loader."""
+"""frame_speed.py TRACE...: from a gzipped trace to polars frames, beside HTA's loader.
+
+The last column is the CPU time of a report from Python, less the import, over the tool's.
+"""
 
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
-from measure import Command, compare, print_table
+import runlens
+from measure import RUNLENS, Command, compare, print_table
 
 LOAD_FRAME = Path(__file__).with_name("load_frame.py")
 RUNS = 3
@@ -26,6 +31,16 @@ def medians_without_imports(commands: dict[str, Command]) -> list[list[float]]:
     ]
 
 
+def report_over_the_tools(trace: Path) -> float:
+    def from_python() -> float:
+        began = time.process_time()
+        runlens.report(trace, threads=1)
+        return time.process_time() - began
+
+    tool = compare({"tool": [RUNLENS, "report", trace, "--threads=1"]}, runs=7)["tool"]
+    return statistics.median(from_python() for _ in range(7)) / tool.cpu_seconds
+
+
 def measure(trace: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, trace.name).symlink_to(trace.resolve())
@@ -41,10 +56,11 @@ def measure(trace: Path) -> list[str]:
         f"{their_memory / memory:.1f}",
         f"{theirs.wall_seconds / ours.wall_seconds:.0f}",
         f"{theirs.peak_megabytes / ours.peak_megabytes:.1f}",
+        f"{report_over_the_tools(trace):.2f}",
     ]
 
 
 if __name__ == "__main__":
     header = ["trace", "HTA s", "times as fast", "times less memory"]
-    header += ["with imports: times as fast", "times less memory"]
+    header += ["with imports: times as fast", "times less memory", "report"]
     print_table(header, [measure(Path(path)) for path in sys.argv[1:]])

@@ -58,7 +58,7 @@ private:
     }
 
     std::vector<instruction> const* program_;
-    instruction marker_{.what = action::enter, .category = "user_annotation"};
+    instruction marker_{.what = action::enter, .duration = 1 * us, .category = "user_annotation"};
     int steps_;
     int step_ = 1;
     std::size_t next_ = 0;

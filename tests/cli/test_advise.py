@@ -452,3 +452,10 @@ def test_profiled_steps_must_be_like_the_timed_ones(runlens, tmp_path, timed_sha
     trace.kernel(ELEMENTWISE, 2, 10, 4990)
     text = runlens("advise", trace.save(tmp_path / "t.json")).stdout
     assert ("quiet machine" in " ".join(text.split())) == is_declined
+
+
+def test_a_report_on_many_traces_has_the_same_advice(run_json, simulate_run):
+    run = simulate_run("large", "ranks=66", "steps=2", "layers=1", "loader_stall_us=5000")
+    advice = run_json("advise", run / "traces")["advice"]
+    assert advice[0]["kind"] == "data_loader"
+    assert run_json("report", run / "traces")["profile"]["advice"] == advice

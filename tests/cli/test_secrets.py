@@ -282,3 +282,12 @@ def test_a_secret_that_no_key_of_its_own_names(runlens, tmp_path, text):
     printed = runlens("report", tmp_path, "--format=json").stdout
     assert "REDACTED" in printed
     assert "made-up-value" not in printed
+
+
+def test_an_export_judges_each_number_of_events_that_are_otherwise_alike(runlens, tmp_path):
+    event = {"ph": "X", "cat": "kernel", "name": "k", "pid": 0, "tid": 7, "ts": 5, "dur": 1}
+    events = [event | {"args": {"token": number}} for number in (12, 98765432109876543, 34)]
+    (tmp_path / "t.json").write_text(json.dumps({"traceEvents": events}))
+    runlens("trace", tmp_path / "t.json", "--export", tmp_path / "out.json")
+    exported = json.loads((tmp_path / "out.json").read_text())["traceEvents"]
+    assert [one["args"]["token"] for one in exported[:3]] == [12, "REDACTED", 34]

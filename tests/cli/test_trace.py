@@ -157,3 +157,7 @@ def test_an_export_is_valid_and_never_its_input(runlens, sample, tmp_path):
         runlens("trace", path, "--format", "csv") for path in (broken, tmp_path / "out.json")
     )
     assert (after.stdout, after.stderr) == (before.stdout, "")
+
+
+def test_the_simulators_own_run_gives_no_warning(runlens, simulate_run):
+    assert runlens("trace", simulate_run("job") / "traces", "--show=all", "--strict").stderr == ""

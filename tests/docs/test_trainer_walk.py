@@ -40,6 +40,12 @@ def steps(printed):
             assert language == "text", f"neither saved nor run:\n{block}"
 
 
+def lines_less_figures(text):
+    """Measured times differ from run to run, and with them the bars and the order of rows."""
+    bare = re.sub(r"[\d.]+(%| [num]?s\b)|[█-▏]", "", text)
+    return {" ".join(line.split()) for line in bare.splitlines()}
+
+
 def test_the_walk_through(build, tmp_path):
     source, project, printed = (tmp_path / name for name in ["source", "project", "printed"])
     make_repository(source, build)
@@ -56,9 +62,11 @@ def test_the_walk_through(build, tmp_path):
         ["bash", "-ec", "\n".join(steps(printed))], cwd=project, env=variables, check=True
     )
 
-    # Measured times are shown only in blocks that follow no command, and so are not held to.
     for index, (_, shown) in enumerate(examples_in(PAGE, "sh")):
         assert_shown(shown, (printed / str(index)).read_text())
+    outputs = "".join(file.read_text() for file in printed.iterdir())
+    (timings,) = (block for _, _, block in BLOCKS if "per step" in block and "█" in block)
+    assert lines_less_figures(timings) <= lines_less_figures(outputs)
     assert "load_batch" in (project / "baseline.html").read_text()
     assert (project / "baseline/metrics.jsonl").exists()
     assert list(project.glob("baseline/events.out.tfevents.*"))

@@ -33,9 +33,9 @@ RUNLENS_INLINE replay_graph build_replay(std::vector<std::filesystem::path> cons
         detail::files_to_digest(paths, options, detail::decode_with<decoded_source>, diagnostics);
     auto outcomes =
         detail::digest_graphs(files, files.size(), options, detail::decode_with<decoded_source>);
-    return detail::graph_of_digests(
+    return replay_graph{detail::join_graphs(
         detail::summarize_outcomes(std::move(outcomes), std::move(diagnostics), paths, options),
-        options);
+        options)};
 }
 
 } // namespace RUNLENS_DETAIL_FEATURES
@@ -45,8 +45,8 @@ RUNLENS_INLINE replay_graph replay_job(job_traces const& job, summary_options co
     auto digests = detail::digest_job(job, options, [&](trace_context const& context) {
         return detail::digest_for_replay(context, job.ranks.size(), options.job.read.limits);
     });
-    return detail::graph_of_digests(detail::summarize_digests(std::move(digests), options),
-                                    options);
+    return replay_graph{
+        detail::join_graphs(detail::summarize_digests(std::move(digests), options), options)};
 }
 
 } // namespace runlens

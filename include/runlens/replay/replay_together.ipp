@@ -27,7 +27,10 @@ inline std::optional<replay_graph> replay_together(process_team& team,
         team, paths, options, decode, [&](auto const& own, std::size_t all) {
             return detail::digest_graphs(own, all, options, decode);
         });
-    return job ? std::optional{detail::graph_of_digests(std::move(*job), options)} : std::nullopt;
+    if (!job) {
+        return std::nullopt;
+    }
+    return replay_graph{detail::join_graphs(std::move(*job), options)};
 }
 
 } // namespace RUNLENS_DETAIL_FEATURES

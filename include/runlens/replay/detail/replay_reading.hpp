@@ -6,7 +6,6 @@
 #include <runlens/job/detail/pipeline.hpp>
 #include <runlens/job/detail/view_list.hpp>
 #include <runlens/replay/detail/job_replay.hpp>
-#include <runlens/replay/replay_graph.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -27,10 +26,10 @@ inline digested_files<replay_digest> digest_graphs(std::vector<candidate_file> c
     });
 }
 
-inline replay_graph graph_of_digests(summarized_job<replay_digest> job,
-                                     summary_options const& options) {
-    return replay_graph{std::make_shared<job_replay const>(
-        assemble_replay(std::move(job.summary), std::move(job.extras), options))};
+inline std::shared_ptr<job_replay const> join_graphs(summarized_job<replay_digest> job,
+                                                     summary_options const& options) {
+    return std::make_shared<job_replay const>(
+        assemble_replay(std::move(job.summary), std::move(job.extras), options));
 }
 
 } // namespace runlens::detail

@@ -109,16 +109,17 @@ public:
         });
     }
 
-    /// Scans the value of the last of `nodes`, and adds a node for each value within it.
-    bool scan_tree(std::vector<json_node>& nodes) {
-        if (*at_ != '{' && *at_ != '[') {
-            return scan_value(nodes.back().value);
-        }
+    /// The position must be on the bracket that opens the last of `nodes`. Adds a node for each
+    /// value within it.
+    [[gnu::flatten]] bool scan_tree(std::vector<json_node>& nodes) {
         bool const is_object = *at_ == '{';
         return scan_items(is_object ? '}' : ']', [&, parent = nodes.size() - 1] {
             auto& node = nodes.emplace_back();
             node.parent = parent;
-            return (!is_object || scan_key(node.key)) && scan_tree(nodes);
+            if (is_object && !scan_key(node.key)) {
+                return false;
+            }
+            return *at_ == '{' || *at_ == '[' ? scan_tree(nodes) : scan_value(node.value);
         });
     }
 

@@ -5,8 +5,10 @@
 #include <runlens/trace/readers/detail/json/json_scanner.hpp>
 #include <runlens/trace/readers/detail/json/word_tricks.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,7 +24,14 @@ public:
 
     [[nodiscard]] std::optional<std::int64_t> integer(word_list keys) const {
         auto const value = value_at(keys);
-        return value.kind == token_kind::number ? parse_whole_number(value.text) : std::nullopt;
+        if (value.kind != token_kind::number) {
+            return std::nullopt;
+        }
+        auto rest = value.text;
+        auto const digits = take_decimal(rest);
+        return rest.empty() && value.text.size() <= std::numeric_limits<std::int64_t>::digits10
+                   ? static_cast<std::int64_t>(digits)
+                   : parse_whole_number(value.text);
     }
 
     /// Empty if there is none.
@@ -52,10 +61,12 @@ private:
         std::size_t place = 0;
         for (auto const key : keys) {
             auto const parent = place;
-            while (place < nodes.size() &&
-                   !(nodes[place].parent == parent && same_text(nodes[place].key.text, key))) {
-                ++place;
-            }
+            auto const found =
+                std::find_if(nodes.begin() + static_cast<std::ptrdiff_t>(place), nodes.end(),
+                             [&](auto const& node) {
+                                 return same_text(node.key.text, key) && node.parent == parent;
+                             });
+            place = static_cast<std::size_t>(found - nodes.begin());
         }
         return place;
     }
