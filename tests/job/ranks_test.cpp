@@ -5,6 +5,7 @@
 
 #include <runlens/job/collectives/detail/log_collectives.hpp>
 #include <runlens/job/detail/compare_ranks.hpp>
+#include <runlens/job/detail/gather_values.hpp>
 #include <runlens/job/locate_stragglers.hpp>
 #include <runlens/run/description/describe_nodes.hpp>
 
