@@ -280,6 +280,12 @@ def test_rocprof_json_is_repaired_like_a_trace(summary, tmp_path, sound, damaged
     assert result["ranks"][0]["devices"][0]["events"] == 2
 
 
+@pytest.mark.parametrize("items", ["[}", "[1}", "[1, }", "[{}}", "[[]}"])
+def test_a_wrong_bracket_in_rocprof_json_is_refused(runlens, tmp_path, items):
+    (tmp_path / "a.json").write_text(rocprof_json().replace('"agents"', f'"a": {items}, "agents"'))
+    assert "the JSON is damaged" in runlens("trace", tmp_path / "a.json", status=2).stderr
+
+
 def test_nothing_of_the_environment_reaches_an_output(runlens, nsight, tmp_path):
     out = tmp_path / "out"
     out.mkdir()

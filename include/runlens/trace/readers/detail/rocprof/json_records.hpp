@@ -47,9 +47,13 @@ public:
     }
 
 private:
+    [[noreturn]] void throw_damaged() const {
+        throw error{error_code::syntax, "the JSON is damaged", log_->here()};
+    }
+
     [[nodiscard]] bool was_read(record_status status) const {
         if (status == record_status::unreadable) {
-            throw error{error_code::syntax, "the JSON is damaged", log_->here()};
+            throw_damaged();
         }
         return status == record_status::read;
     }
@@ -101,6 +105,7 @@ private:
                 records_.consume(token ? 1 : 0);
                 return token.has_value();
             }
+            auto const start = records_.offset();
             if (token == ',') {
                 records_.consume(1);
             }
@@ -109,6 +114,10 @@ private:
             }
             if (!records_.next_token() || !walk_item()) {
                 return false;
+            }
+            // A stray bracket is repaired as a missing value, which takes up no text.
+            if (records_.offset() == start) {
+                throw_damaged();
             }
         }
     }
