@@ -86,6 +86,14 @@ def test_a_closed_pipe(runlens, simulate_run, tmp_path):
     assert "cannot write the result: Broken pipe" in ignoring.stderr
 
 
+def has_file_open_in(pid, folder):
+    try:
+        targets = [os.readlink(link) for link in os.scandir(f"/proc/{pid}/fd")]
+    except FileNotFoundError:  # One was closed meanwhile.
+        return False
+    return any(target.startswith(str(folder)) for target in targets)
+
+
 def test_ctrl_c_in_mid_write(build, simulate_run, old_file):
     try:
         os.close(os.open(old_file.parent, os.O_TMPFILE | os.O_WRONLY))
@@ -98,11 +106,7 @@ def test_ctrl_c_in_mid_write(build, simulate_run, old_file):
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as tool:
-        descriptors = f"/proc/{tool.pid}/fd"
-        while not any(
-            os.path.realpath(f"{descriptors}/{name}").startswith(str(old_file.parent))
-            for name in os.listdir(descriptors)
-        ):
+        while not has_file_open_in(tool.pid, old_file.parent):
             assert tool.poll() is None
             time.sleep(0.001)
         tool.send_signal(signal.SIGINT)
