@@ -21,6 +21,7 @@
 
 namespace runlens {
 class config;
+struct run_description;
 struct run_record;
 struct trace;
 } // namespace runlens
@@ -174,6 +175,7 @@ answer answer_memory(memory_arguments const& arguments);
 answer answer_hang(hang_arguments const& arguments);
 answer answer_trend(trend_arguments const& arguments);
 answer answer_metrics(metrics_arguments const& arguments);
+runlens::run_description description_for(describe_arguments const& arguments);
 /// These two also write `arguments.output`, if that is given.
 answer answer_describe(describe_arguments const& arguments);
 answer answer_layout(layout_arguments const& arguments);

@@ -390,3 +390,13 @@ def test_of_trainers_states_the_furthest_is_read(run_json, tmp_path):
         for folder, step in steps.items()
     }
     assert run_json("report", write(tmp_path, states))["metrics"][0]["last_step"] == 200
+
+
+def test_other_parts_of_a_run_are_no_fault_among_logs(run_json, tmp_path):
+    device = {"device_id": "0", "rank_id": "0"}
+    table = {"server_list": [{"server_id": "10.0.0.1", "device": [device]}]}
+    kernels = "Kind,Agent_Id,Kernel_Name,Start_Timestamp,End_Timestamp\nKERNEL_DISPATCH,1,k,1,2\n"
+    files = {"rank_table.json": json.dumps(table), "1_kernel_trace.csv": kernels}
+    write(tmp_path, files | {"metrics.jsonl": '{"step": 1, "loss": 2}\n'})
+    found = run_json("metrics", tmp_path)
+    assert (found["runs"][0]["metrics"]["loss"], codes(found)) == (2, [])

@@ -73,17 +73,6 @@ command_files files_of(describe_arguments const& arguments) {
     return files;
 }
 
-runlens::run_description description_for(describe_arguments const& arguments) {
-    auto const settings = arguments.config.empty()
-                              ? runlens::config{nullptr}
-                              : load_source({.file = arguments.config}, arguments.common);
-    auto run = runlens::describe_run(arguments.command, settings, describe_options_from(arguments));
-    run.compiler.reset(); // The compiler would be this tool's.
-    run.diagnostics.insert(run.diagnostics.begin(), settings.diagnostics().begin(),
-                           settings.diagnostics().end());
-    return run;
-}
-
 std::vector<runlens::diagnostic> save_to_output(runlens::run_description const& run,
                                                 describe_arguments const& arguments) {
     runlens::save_options options{.allow_loss = true, .strict = arguments.common.strict};
@@ -137,6 +126,17 @@ void define_describe(CLI::App& command, invocation& call) {
 }
 
 } // namespace
+
+runlens::run_description description_for(describe_arguments const& arguments) {
+    auto const settings = arguments.config.empty()
+                              ? runlens::config{nullptr}
+                              : load_source({.file = arguments.config}, arguments.common);
+    auto run = runlens::describe_run(arguments.command, settings, describe_options_from(arguments));
+    run.compiler.reset(); // The compiler would be this tool's.
+    run.diagnostics.insert(run.diagnostics.begin(), settings.diagnostics().begin(),
+                           settings.diagnostics().end());
+    return run;
+}
 
 answer answer_describe(describe_arguments const& arguments) {
     auto run = description_for(arguments);

@@ -1,5 +1,6 @@
 #include "../record/child_process.hpp"
 #include "../record/hook_folder.hpp"
+#include "answers.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "flags.hpp"
@@ -9,13 +10,8 @@
 #include <runlens/core/diagnostic_code.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/record_text.hpp>
-#include <runlens/run/describe_run.hpp>
-#include <runlens/run/description/git_state.hpp>
+#include <runlens/run/description/run_description.hpp>
 #include <runlens/run/explore_run.hpp>
-
-#if defined(RUNLENS_TOOL_WITH_CUDA)
-#include <runlens/device/cuda.hpp>
-#endif
 
 #include <array>
 #include <ctime>
@@ -70,16 +66,6 @@ std::filesystem::path make_unused_folder(std::string const& wanted) {
     return folder;
 }
 
-runlens::run_description describe_command_here(std::vector<std::string> const& command) {
-    runlens::describe_options options{.source_folders = runlens::source_folders_of(command)};
-#if defined(RUNLENS_TOOL_WITH_CUDA)
-    options.gpus = runlens::query_gpus();
-#endif
-    auto description = runlens::describe_run(command, nullptr, options);
-    description.compiler.reset(); // That would be this tool's.
-    return description;
-}
-
 /// The headline, and the first point of the report.
 runlens::presentation first_finding(runlens::run_record const& run) {
     auto shown = present(run);
@@ -131,7 +117,9 @@ int run_record_command(record_arguments const& arguments) {
     try_to("start recording", [&] {
         folder = make_unused_folder(arguments.output.empty() ? folder_named_for_now()
                                                              : arguments.output);
-        description = describe_command_here(arguments.command);
+        describe_arguments described;
+        described.command = arguments.command;
+        description = description_for(described);
         save_description();
         hook.emplace(arguments.hook, folder);
     });

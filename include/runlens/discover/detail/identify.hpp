@@ -45,6 +45,9 @@ file_identity identify(std::filesystem::path const& path, decoder decode, limits
 
 kind_row row_of(file_kind kind);
 
+/// A run's folder is expected to hold such a file, so a search for others need not mention it.
+bool is_part_of_a_run(file_kind kind);
+
 /// Why a file of this kind is not `wanted`, as in "it is a config, not a trace".
 std::string why_not(file_kind kind, std::string_view wanted);
 

@@ -59,6 +59,11 @@ RUNLENS_INLINE kind_row row_of(file_kind kind) {
     return row == file_kinds.end() ? kind_row{} : *row;
 }
 
+RUNLENS_INLINE bool is_part_of_a_run(file_kind kind) {
+    return row_of(kind).content != file_content::none || kind == file_kind::own_output ||
+           kind == file_kind::beside_database;
+}
+
 RUNLENS_INLINE std::string why_not(file_kind kind, std::string_view wanted) {
     auto const row = row_of(kind);
     auto const text = "it is " + std::string{row.called};

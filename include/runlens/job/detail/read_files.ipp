@@ -63,8 +63,7 @@ read_candidate(candidate_file const& candidate, byte_source& raw, job_options co
     }
     if (!candidate.was_named && identity.content != file_content::trace) {
         auto const reason = why_not(identity.kind, "a trace");
-        if (row_of(identity.kind).content != file_content::none ||
-            identity.kind == file_kind::own_output) {
+        if (is_part_of_a_run(identity.kind)) {
             throw other_run_file{error_code::wrong_format, reason, {.file = file.name}};
         }
         throw error{error_code::wrong_format, reason, {.file = file.name}};

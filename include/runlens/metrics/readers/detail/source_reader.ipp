@@ -86,12 +86,10 @@ inline format_type format_of_log(file_head const& file, file_kind kind, bool ver
     }
 }
 
-/// Such a file is to be expected among logs, and is passed over in silence.
-inline bool is_by_product(file_kind kind) {
-    using enum file_kind;
-    constexpr std::array kinds{own_output,   record,       description,     beside_database,
-                               chrome_trace, trace_export, memory_snapshot, flight_dump};
-    return std::ranges::count(kinds, kind) > 0;
+/// A profile holds metrics, and a database or a config may be a log under an unusual name.
+inline bool may_hold_metrics(file_kind kind) {
+    return row_of(kind).content == file_content::log || kind == file_kind::xplane ||
+           kind == file_kind::profiler_database || kind == file_kind::config;
 }
 
 /// Whether the fault is the server's, and not that of one object.
@@ -164,7 +162,7 @@ RUNLENS_INLINE void source_reader::read_file(std::string const& file, file_choic
     read_window input{*decoded, window_bytes};
     auto const start = with_head({name}, input);
     auto const kind = known ? *known : identify(start, input).kind;
-    if (is_by_product(kind) && choice != file_choice::named) {
+    if (choice != file_choice::named && is_part_of_a_run(kind) && !may_hold_metrics(kind)) {
         return;
     }
     auto format = format_of_log(start, kind, options_->verify_checksums);
