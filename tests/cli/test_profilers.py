@@ -271,7 +271,11 @@ def test_a_part_of_a_csv_recording_and_cut_files(runlens, summary, tmp_path):
 
 @pytest.mark.parametrize(
     ("sound", "damaged", "code"),
-    [("MI300X", 'MI"300X', "bare_quote"), ('}, {"id"', '} {"id"', "bad_punctuation")],
+    [
+        ("MI300X", 'MI"300X', "bare_quote"),
+        ('}, {"id"', '} {"id"', "bad_punctuation"),
+        ("]}}]}", "],},},],}", "bad_punctuation"),
+    ],
 )
 def test_rocprof_json_is_repaired_like_a_trace(summary, tmp_path, sound, damaged, code):
     (tmp_path / "a.json").write_text(rocprof_json().replace(sound, damaged))

@@ -100,19 +100,21 @@ private:
     bool walk_items(char closer, WalkItem walk_item) {
         records_.consume(1);
         for (bool is_first = true;; is_first = false) {
-            auto const token = records_.next_token();
-            if (!token || token == closer) {
-                records_.consume(token ? 1 : 0);
-                return token.has_value();
-            }
             auto const start = records_.offset();
-            if (token == ',') {
-                records_.consume(1);
+            bool const has_comma = records_.next_token() == ',';
+            records_.consume(has_comma ? 1 : 0);
+            auto const token = records_.next_token();
+            if (!token) {
+                return false;
             }
-            if ((token == ',') == is_first) {
+            if (has_comma == (is_first || token == closer)) {
                 log_->note(trace_fault::bad_punctuation);
             }
-            if (!records_.next_token() || !walk_item()) {
+            if (token == closer) {
+                records_.consume(1);
+                return true;
+            }
+            if (!walk_item()) {
                 return false;
             }
             // A stray bracket is repaired as a missing value, which takes up no text.
