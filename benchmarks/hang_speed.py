@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import RUNLENS, Command, answer, compare, print_table
+from measure import RUNLENS, Command, Cost, answer, compare, print_table
 from simulator.dumps import Job
 
 
@@ -17,6 +17,19 @@ def hung_job(folder: Path, dp: int, pp: int) -> int:
     job.plant("host_stalls", guilty, random.Random(0))
     job.run().save(folder)
     return guilty
+
+
+def row_for(ranks: int, name: str, costs: dict[str, Cost]) -> list[str]:
+    cost, ours = costs[name], costs["runlens"]
+    return [
+        f"{ranks:,}",
+        name,
+        f"{cost.cpu_seconds:.2f} s",
+        f"{cost.cpu_seconds / ours.cpu_seconds:.0f}",
+        f"{cost.wall_seconds:.2f} s",
+        f"{cost.wall_seconds / ours.wall_seconds:.0f}",
+        f"{cost.peak_megabytes:.0f} MB",
+    ]
 
 
 def main() -> None:
@@ -31,15 +44,9 @@ def main() -> None:
                 commands["fr_trace"] = [peer, scratch, "--prefix", "trace_rank_"]
             os.sync()
             costs = compare(commands, runs=3 if pp == 1 else 1)
-            for name, cost in costs.items():
-                times = cost.cpu_seconds / costs["runlens"].cpu_seconds
-                figures = (
-                    f"{cost.cpu_seconds:.2f} s",
-                    f"{times:.0f}",
-                    f"{cost.peak_megabytes:.0f} MB",
-                )
-                rows.append([f"{8 * dp * pp:,}", name, *figures])
-    print_table(["ranks", "tool", "CPU", "times runlens'", "memory"], rows)
+            rows += [row_for(8 * dp * pp, name, costs) for name in costs]
+    header = ["ranks", "tool", "CPU", "times runlens'", "wall", "times runlens'", "memory"]
+    print_table(header, rows)
 
 
 if __name__ == "__main__":

@@ -16,16 +16,17 @@ namespace runlens::detail {
 
 class pickle_input {
 public:
-    pickle_input(read_window& bytes, std::string const& name)
-        : bytes_{&bytes}, name_{&name}, rest_{bytes.view()} {}
+    pickle_input(read_window& bytes, std::string const& name) : bytes_{&bytes}, name_{&name} {
+        look_at(bytes.view());
+    }
 
     /// Valid until the next call.
     std::string_view take(std::size_t count) {
-        if (rest_.size() < count) [[unlikely]] {
+        if (left() < count) [[unlikely]] {
             refill(count);
         }
-        std::string_view const taken{rest_.data(), count};
-        rest_.remove_prefix(count);
+        std::string_view const taken{next_, count};
+        next_ += count;
         return taken;
     }
 
@@ -36,7 +37,7 @@ public:
     }
 
     [[nodiscard]] std::uint64_t offset() const {
-        return bytes_->offset() + bytes_->view().size() - rest_.size();
+        return bytes_->offset() + bytes_->view().size() - left();
     }
 
     [[nodiscard]] location here() const { return {.file = *name_, .byte = offset()}; }
@@ -51,22 +52,33 @@ public:
 
     /// Reads on to the end, where a compressed stream has its checksum. False if more followed.
     bool finish() {
-        bytes_->consume(bytes_->view().size() - rest_.size());
-        rest_ = bytes_->peek(1);
-        if (rest_.empty() && bytes_->fault() == stream_fault::corrupt) {
+        move_on(1);
+        if (left() == 0 && bytes_->fault() == stream_fault::corrupt) {
             refuse_as_corrupt("its compressed stream is damaged");
         }
-        return rest_.empty();
+        return left() == 0;
     }
 
 private:
+    [[nodiscard]] std::size_t left() const { return static_cast<std::size_t>(end_ - next_); }
+
+    void look_at(std::string_view text) {
+        next_ = text.data();
+        end_ = next_ + text.size();
+    }
+
+    /// Gives up what was taken, and asks for `count` bytes.
+    void move_on(std::size_t count) {
+        bytes_->consume(bytes_->view().size() - left());
+        look_at(bytes_->peek(count));
+    }
+
     [[gnu::noinline]] void refill(std::size_t count) {
-        bytes_->consume(bytes_->view().size() - rest_.size());
-        rest_ = bytes_->peek(count);
-        if (rest_.size() >= count) {
+        move_on(count);
+        if (left() >= count) {
             return;
         }
-        rest_ = {};
+        next_ = end_;
         if (bytes_->fault() == stream_fault::corrupt) {
             refuse_as_corrupt("its compressed stream is damaged");
         }
@@ -75,7 +87,8 @@ private:
 
     read_window* bytes_;
     std::string const* name_;
-    std::string_view rest_;
+    char const* next_ = nullptr;
+    char const* end_ = nullptr;
 };
 
 } // namespace runlens::detail

@@ -21,7 +21,7 @@ public:
     pickle_machine(pickle_input input, limits const& bounds, pickle_document& document)
         : input_{input}, bounds_{bounds}, document_{&document} {}
 
-    void run() {
+    [[gnu::flatten]] void run() {
         while (follow(static_cast<pickle_opcode>(input_.take_number<1>()))) {
         }
         document_->root = top(0);
@@ -195,7 +195,9 @@ private:
         if (place > memo_.size() + 1) {
             input_.refuse_as_corrupt("a value is remembered out of order");
         }
-        memo_.resize(std::max(memo_.size(), place + 1));
+        while (memo_.size() <= place) {
+            memo_.emplace_back();
+        }
         memo_[place] = top(0);
     }
 
@@ -243,7 +245,7 @@ private:
         if (filled.is_sealed) {
             input_.refuse(error_code::unsupported, "the pickle has a container that holds itself");
         }
-        stack_.resize(stack_.size() - count);
+        stack_.erase(stack_.end() - static_cast<std::ptrdiff_t>(count), stack_.end());
         check_depth(filled.depth);
         if (filled.expanded > always_allowed &&
             filled.expanded / input_.offset() > bounds_.pickle_growth) {
