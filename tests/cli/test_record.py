@@ -30,6 +30,16 @@ def test_commands_that_cannot_run(record, runlens, tmp_path):
     assert "no command to record" in runlens("record", cwd=tmp_path, status=2).stderr
 
 
+def test_a_command_that_cannot_start_leaves_no_run(runlens, tmp_path):
+    mistyped = runlens("record", "--", "./absent", cwd=tmp_path, status=127)
+    assert "no step was recorded" not in mistyped.stderr
+    assert not list((tmp_path / "runlens-runs").iterdir())
+    runlens("record", "--output", "run", "--", "./absent", cwd=tmp_path, status=127)
+    runlens("record", "--output", "run", "--", "true", cwd=tmp_path)
+    assert (tmp_path / "run/description.json").exists()
+    assert not (tmp_path / "run-2").exists()
+
+
 def test_the_users_start_up_hook_and_path_are_kept(record, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/sitecustomize.py").write_text("print('mine'); value = 1")

@@ -124,10 +124,19 @@ int run_record_command(record_arguments const& arguments) {
         hook.emplace(arguments.hook, folder);
     });
     auto const variables = runlens::process_environment();
-    auto const status = relay->run(arguments.command, hook ? hook->added_to(variables) : variables);
+    auto const outcome =
+        relay->run(arguments.command, hook ? hook->added_to(variables) : variables);
     relay.reset();
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-    if (hook) {
+    if (hook && !outcome.has_started) {
+        // A mistyped command is no run: it must not take the folder's name, or enter a history.
+        try_to("tidy up", [&] {
+            remove(folder / "description.json");
+            if (arguments.output.empty()) {
+                remove(folder);
+            }
+        });
+    } else if (hook) {
         try_to("finish the report", [&] {
             for (auto const* const name : {"python", "torch"}) {
                 if (auto const version = hook->note(name)) {
@@ -137,9 +146,9 @@ int run_record_command(record_arguments const& arguments) {
             save_description();
             report_recording(folder, *hook, arguments);
         });
-        hook.reset();
     }
-    return end_like(status);
+    hook.reset();
+    return end_like(outcome.wait_status);
 }
 
 void define_record(CLI::App& command, invocation& call) {

@@ -31,7 +31,8 @@ signal_relay::~signal_relay() {
     ::pthread_sigmask(SIG_SETMASK, &earlier_, nullptr);
 }
 
-int signal_relay::run(std::vector<std::string> command, runlens::environment const& variables) {
+command_outcome signal_relay::run(std::vector<std::string> command,
+                                  runlens::environment const& variables) {
     std::vector<std::string> assignments;
     for (auto const& [name, value] : variables) {
         assignments.push_back(name + '=' + value);
@@ -51,7 +52,7 @@ int signal_relay::run(std::vector<std::string> command, runlens::environment con
     ::posix_spawnattr_destroy(&attributes);
     if (failure != 0) {
         print_error(command.front() + ": cannot run: " + std::generic_category().message(failure));
-        return W_EXITCODE(failure == ENOENT ? 127 : 126, 0);
+        return {.wait_status = W_EXITCODE(failure == ENOENT ? 127 : 126, 0)};
     }
     int status = 0;
     while (::waitpid(child, &status, WNOHANG) == 0) {
@@ -62,7 +63,7 @@ int signal_relay::run(std::vector<std::string> command, runlens::environment con
             ::kill(child, signal.si_signo);
         }
     }
-    return status;
+    return {.has_started = true, .wait_status = status};
 }
 
 int end_like(int wait_status) {

@@ -10,6 +10,11 @@
 
 namespace cli {
 
+struct command_outcome {
+    bool has_started = false;
+    int wait_status = 0; ///< As from `waitpid`, or as a shell has it for what cannot be started.
+};
+
 /// While one exists, signals wait to be passed on. Make it before any thread is started.
 class signal_relay {
 public:
@@ -18,9 +23,8 @@ public:
     signal_relay& operator=(signal_relay const&) = delete;
     ~signal_relay();
 
-    /// Gives the status of `waitpid`. The command has this process's streams and group. One that
-    /// cannot be started gets an error message, and a shell's status for that.
-    int run(std::vector<std::string> command, runlens::environment const& variables);
+    /// The command has this process's streams and group. Prints an error if it cannot be started.
+    command_outcome run(std::vector<std::string> command, runlens::environment const& variables);
 
 private:
     sigset_t relayed_{};
