@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
 
 install_packages "${build_packages[@]}" doctest-dev clang libclang-rt-dev
 use_python_packages tests/requirements.txt
-CXX='ccache clang++' build build-fuzz '-Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false
-    -Dcpp_args=-fno-sanitize-recover=all,-fsanitize=fuzzer-no-link -Dfuzz=true' tests/fuzz/fuzzer
+CXX='ccache clang++' CXXFLAGS='-fno-sanitize-recover=all -fsanitize=fuzzer-no-link' build build-fuzz \
+    '-Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false -Dfuzz=true' tests/fuzz/fuzzer
 RUNLENS_FUZZ_TARGETS=${*:2} exec "$root/tests/fuzz/search.sh" "$root/build-fuzz/tests/fuzz/fuzzer" \
     -max_total_time="${1:-600}"
