@@ -67,7 +67,9 @@ if get_option('fuzz')
   subdir('fuzz')
 endif
 
-pytest = find_program('pytest', required: false)
+# The second is that of tests/run.sh, whose build must keep these tests when it is configured again
+# from another shell.
+pytest = find_program('pytest', meson.project_source_root() / 'build-python/bin/pytest', required: false)
 if not pytest.found()
   warning('Without pytest only the C++ tests are run; tests/run.sh runs all.')
   subdir_done()
