@@ -75,10 +75,12 @@ def test_a_folder_that_cannot_be_made(runlens):
 @pytest.mark.parametrize("is_handled", [False, True])
 def test_signals_reach_the_command(build, tmp_path, number, is_handled):
     action = "lambda *_: sys.exit(5)" if is_handled else "signal.SIG_DFL"
-    code = f"import signal, sys; signal.signal({number}, {action}); print(flush=True); input()"
+    # Python handles a signal that comes just before a blocking call only once that call returns.
+    wait = "print(flush=True); [time.sleep(0.05) for _ in range(600)]"
+    code = f"import signal, sys, time; signal.signal({number}, {action}); {wait}"
     command = [build / "examples/cli/runlens", "record", "--", sys.executable, "-c", code]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, cwd=tmp_path, stdin=pipe, stdout=pipe, stderr=pipe) as running:
+    with subprocess.Popen(command, cwd=tmp_path, stdout=pipe, stderr=pipe) as running:
         running.stdout.readline()
         running.send_signal(number)
         assert running.wait(60) == (5 if is_handled else -number)
