@@ -142,6 +142,24 @@ def test_damaged_dumps_are_reported_and_the_rest_used(runlens, run_json, tmp_pat
     runlens("hang", folder, "--strict", status=2)
 
 
+@pytest.mark.parametrize("spell", [float, str])
+def test_numbers_that_another_tool_spelled_anew(run_json, tmp_path, spell):
+    folder = hung("other_size", 5, tp=4).save(tmp_path, as_json=True)
+    expected = run_json("hang", folder)
+    for file in sorted(folder.iterdir())[::2]:
+        file.write_text(json.dumps(json.loads(file.read_text(), parse_int=spell)))
+    assert run_json("hang", folder) == expected
+
+
+def test_an_unknown_state_accuses_nobody(judge):
+    def rename(rank, dump):
+        dump["entries"][0]["state"] = "Done" if rank == 3 else "completed"
+
+    found = judge(Job().run(), edit=rename)
+    assert (found["verdict"], found["culprits"]) == ("unknown", [])
+    assert 'state is "Done"' in found["diagnostics"][0]["message"]
+
+
 def test_culprits_are_located_and_lead_a_report(runlens, run_json, tmp_path):
     folder = hung("host_stalls", 9, 12).save(tmp_path / "run/dumps").parent
     servers = [
@@ -194,6 +212,7 @@ def gloo_job(tmp_path, calls_of_rank, counted=0, listed=()):
                     "profiling_name": "gloo:" + operation,
                     "time_created_ns": seconds * 10**9,
                     "timeout_ms": 10_000,
+                    "state": "scheduled",
                     "retired": True,
                 }
             )

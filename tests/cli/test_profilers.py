@@ -230,6 +230,13 @@ def test_each_form_of_rocprof_gives_the_same(summary, tmp_path, form):
         assert result["diagnostics"] == []
 
 
+def test_rocprof_json_with_numbers_as_text(summary, tmp_path):
+    path = save_rocprof(tmp_path, "json")
+    expected = summary(path)
+    path.write_text(json.dumps(json.loads(rocprof_json(), parse_int=str)))
+    assert summary(path) == expected
+
+
 def test_one_recording_in_several_forms_is_one_rank(summary, tmp_path):
     paths = [save_rocprof(tmp_path, form) for form in ["rocpd", "json", "csv"]]
     assert [rank["file"] for rank in summary(tmp_path)["ranks"]] == [str(paths[0])]

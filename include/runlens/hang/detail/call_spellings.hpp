@@ -61,13 +61,21 @@ inline rank_list ranks_in_text(std::string_view text) {
     return ranks;
 }
 
+/// JSON has some numbers as text. What is missing or negative counts as 0.
+inline std::int64_t count_in(pickle_document const& document, pickle_value value) {
+    constexpr std::int64_t most = std::int64_t{1} << 62U;
+    auto const found = value.kind() == pickle_kind::text ? parse_integer(document.text(value))
+                                                         : document.integer(value);
+    return std::clamp<std::int64_t>(found.value_or(0), 0, most);
+}
+
 /// Wraps around, as it is only compared.
 inline std::uint64_t elements_in(pickle_document const& document, pickle_value sizes) {
     std::uint64_t total = 0;
     for (auto const shape : document.items(sizes)) {
         std::uint64_t elements = 1;
         for (auto const extent : document.items(shape)) {
-            elements *= static_cast<std::uint64_t>(document.integer(extent).value_or(0));
+            elements *= static_cast<std::uint64_t>(count_in(document, extent));
         }
         total += elements;
     }
@@ -107,7 +115,7 @@ inline std::string shapes_of_call(pickle_document const& document, pickle_value 
     std::vector<std::int64_t> extents;
     for (auto const extent : document.items(shapes.front())) {
         if (extents.size() < most_extents) {
-            extents.push_back(document.integer(extent).value_or(0));
+            extents.push_back(count_in(document, extent));
         }
     }
     return fmt::format("[{}] {}{}", fmt::join(extents, ", "),

@@ -81,12 +81,20 @@ private:
         return document_->text(value).substr(0, longest_name);
     }
 
-    /// JSON has some numbers as text. What is missing or negative counts as 0.
     [[nodiscard]] std::int64_t number(pickle_value value) const {
-        constexpr std::int64_t most = std::int64_t{1} << 62U;
-        auto const found = value.kind() == pickle_kind::text ? parse_integer(text(value))
-                                                             : document_->integer(value);
-        return std::clamp<std::int64_t>(found.value_or(0), 0, most);
+        return count_in(*document_, value);
+    }
+
+    /// To take an unknown state for unfinished would accuse the rank.
+    [[nodiscard]] call_state state_named(pickle_value name) const {
+        if (name == completed_) {
+            return call_state::finished;
+        }
+        if (name != started_ && name != scheduled_) {
+            refuse(fmt::format("an entry's state is \"{}\", not scheduled, started or completed",
+                               text(name)));
+        }
+        return name == started_ ? call_state::started : call_state::enqueued;
     }
 
     std::size_t group_named(pickle_value name) {
@@ -141,10 +149,7 @@ private:
         read.collective = number(own_count == pickle_value{} ? member(whole, "seq_id") : own_count);
         read.transfer = number(document_->member(whole, transfer_));
         read.position = entries_.size();
-        auto const state = document_->member(whole, state_);
-        read.state = state == completed_ ? call_state::finished
-                     : state == started_ ? call_state::started
-                                         : call_state::enqueued;
+        read.state = state_named(document_->member(whole, state_));
         // Work that is retired and not completed has timed out, if the backend can tell.
         if (read.state != call_state::finished && !tells_completion(name)) {
             dump_.tells_completion = false;
@@ -297,6 +302,7 @@ private:
     pickle_value retired_ = document_->key("retired");
     pickle_value completed_ = document_->key("completed");
     pickle_value started_ = document_->key("started");
+    pickle_value scheduled_ = document_->key("scheduled");
 
     rank_dump dump_;
     std::map<std::uint64_t, std::size_t> places_; ///< Of the groups, by their names' values.

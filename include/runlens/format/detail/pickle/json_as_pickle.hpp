@@ -9,6 +9,7 @@
 
 #include <boost/json/value.hpp>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,13 +19,13 @@ inline pickle_value add_json(boost::json::value const& value, pickle_document& d
     if (auto const* const text = value.if_string()) {
         return document.add_text(*text);
     }
-    if (value.is_int64() || value.is_bool()) {
-        return document.add_integer(value.is_int64()   ? value.get_int64()
-                                    : value.get_bool() ? 1
-                                                       : 0);
+    if (auto const* const flag = value.if_bool()) {
+        return document.add_integer(*flag ? 1 : 0);
     }
     if (!value.is_structured()) {
-        return {};
+        boost::system::error_code is_not_whole;
+        auto const number = value.to_number<std::int64_t>(is_not_whole);
+        return is_not_whole ? pickle_value{} : document.add_integer(number);
     }
     std::vector<pickle_value> items;
     if (auto const* const members = value.if_object()) {

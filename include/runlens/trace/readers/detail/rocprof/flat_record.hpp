@@ -22,8 +22,12 @@ public:
     /// `nodes` must outlive it.
     explicit flat_record(std::vector<json_node> const& nodes) : nodes_{&nodes} {}
 
+    /// Text counts too, which is how tools that know only doubles keep 64 bits.
     [[nodiscard]] std::optional<std::int64_t> integer(word_list keys) const {
         auto const value = value_at(keys);
+        if (value.kind == token_kind::string) {
+            return parse_whole_number(value.text);
+        }
         if (value.kind != token_kind::number) {
             return std::nullopt;
         }
