@@ -109,7 +109,7 @@ def test_names_stay_text(runlens, history):
     assert ",=<" not in runlens("trend", folder, "--format=csv").stdout
 
 
-def shaped_trace(path, batch, step_us, hidden=()):
+def shaped_trace(path, batch, step_us, hidden=(), passes=0, nodes=("Mean", "Gelu", "Gelu")):
     calls = {"aten::embedding": [batch, 128], "aten::view": [batch * 128, 512], "aten::add_": [512]}
     calls |= {"aten::gelu": [batch, 128, 2048]}
     events = []
@@ -128,6 +128,16 @@ def shaped_trace(path, batch, step_us, hidden=()):
                 "args": shapes,
             }
             events += [] if name in hidden else [place | call]
+        for i, node in enumerate(passes * nodes):
+            done, place_in_pass = divmod(i, len(nodes))
+            call = {
+                "cat": "cpu_op",
+                "name": f"autograd::engine::evaluate_function: {node}Backward",
+                "ts": step * step_us + 100 + 10 * i,
+                "dur": 5,
+                "args": {"Sequence number": 1000 * step + 10 * (done + 1) - place_in_pass},
+            }
+            events.append(place | call)
     path.write_text(json.dumps({"traceEvents": events}))
     return path
 
@@ -152,10 +162,37 @@ def test_a_compiled_graph_is_no_other_work(run_json, tmp_path):
 def test_diff_notices_another_batch(run_json, tmp_path):
     small = shaped_trace(tmp_path / "small.json", 4, 1000)
     found = run_json("diff", small, shaped_trace(tmp_path / "large.json", 32, 4000))
-    assert list(found["shapes"].values()) == ["aten::embedding", [4, 128], [32, 128], 8, 1]
+    change = found["workload"]
+    assert list(change["shapes"].values()) == ["aten::embedding", [4, 128], [32, 128], 8]
+    assert (change["work_factor"], change["throughput"]) == (8, 1)
     assert found["summary"][0].startswith("Throughput rose 100")
     graphs = shaped_trace(tmp_path / "graphs.json", 4, 500, ["aten::gelu", "aten::view"])
-    assert run_json("diff", small, graphs)["shapes"] is None
+    assert run_json("diff", small, graphs)["workload"] is None
+
+
+@pytest.mark.parametrize(("batch", "work"), [(32, "4 times the work"), (8, "the same work")])
+def test_diff_counts_accumulated_passes_as_work(run_json, tmp_path, batch, work):
+    whole = shaped_trace(tmp_path / "whole.json", 32, 1000, passes=1)
+    found = run_json("diff", whole, shaped_trace(tmp_path / "parts.json", batch, 2000, passes=4))
+    assert found["workload"]["passes"] == {"before": 1, "after": 4}
+    assert found["summary"][0].endswith(f"a step does {work} in 2 times the time.")
+    assert run_json("diff", whole, whole)["workload"] is None
+
+
+def test_compiled_graphs_are_no_passes(run_json, tmp_path):
+    eager = shaped_trace(tmp_path / "eager.json", 8, 1000, passes=1)
+    graphs = shaped_trace(
+        tmp_path / "graphs.json", 8, 900, passes=1, nodes=3 * ["CompiledFunction"]
+    )
+    assert run_json("diff", eager, graphs)["workload"] is None
+
+
+def test_passes_without_shapes_give_no_throughput(run_json, tmp_path):
+    operators = ["aten::embedding", "aten::view", "aten::add_", "aten::gelu"]
+    runs = [shaped_trace(tmp_path / f"{n}.json", 8, 1000, operators, passes=n) for n in (2, 4)]
+    found = run_json("diff", *runs)
+    assert found["workload"]["work_factor"] is None
+    assert "The backward passes of a step went from 2 to 4." in found["warnings"]
 
 
 def test_a_trend_notices_another_batch(run_json, tmp_path):
@@ -163,4 +200,4 @@ def test_a_trend_notices_another_batch(run_json, tmp_path):
         batch = 64 if night > 5 else 16
         shaped_trace(tmp_path / f"{night}.json", batch, 50 * batch + night % 3)
     (change,) = run_json("trend", tmp_path)["figures"][0]["changes"]
-    assert (change["run"], change["shapes"]["work_factor"], change["is_drift"]) == ("6", 4, False)
+    assert (change["run"], change["workload"]["work_factor"], change["is_drift"]) == ("6", 4, False)

@@ -103,7 +103,7 @@ def test_a_plain_loop(record, answer, tmp_path):
     run, advice = answer("report"), answer("advise")
     assert run["description"]["frameworks"].keys() == {"python", "torch"}
     assert run["diagnostics"] == []
-    assert run["profile"]["shapes"]
+    assert run["profile"]["workload"]["shapes"]
     assert advice["advice"][0]["where"]["file"] == "train.py"
     assert advice["unprofiled_step_ns"] == run["profile"]["unprofiled_step_ns"] >= 16e6
 

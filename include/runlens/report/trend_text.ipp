@@ -33,7 +33,7 @@ inline remark level_change_remark(figure_trend const& figure, level_change const
     bool const has_risen = change.after > change.before;
     auto const more_is_better =
         figure.unit == gate_unit::absolute ? is_more_better(figure.name) : false;
-    auto cause = change.shapes ? diff_words::shapes_changed(*change.shapes) + ' ' : "";
+    auto cause = change.workload ? diff_words::workload_changed(*change.workload) + ' ' : "";
     if (change.is_drift) {
         cause += "The change is gradual, so no single run accounts for it.";
     } else if (!change.settings.empty()) {

@@ -5,11 +5,11 @@
 #include <runlens/run/compare/detail/compared_steps.hpp>
 #include <runlens/run/compare/detail/diff_metrics.hpp>
 #include <runlens/run/compare/detail/diff_setup.hpp>
-#include <runlens/run/compare/detail/diff_shapes.hpp>
 #include <runlens/run/compare/detail/diff_summary.hpp>
 #include <runlens/run/compare/detail/diff_times.hpp>
 #include <runlens/run/compare/detail/diff_warnings.hpp>
 #include <runlens/run/compare/detail/diff_wording.hpp>
+#include <runlens/run/compare/detail/diff_workload.hpp>
 #include <runlens/run/compare/detail/find_figure.hpp>
 #include <runlens/run/compare/detail/judge_gate.hpp>
 #include <runlens/run/compare/detail/trace_figures.hpp>
@@ -90,8 +90,8 @@ RUNLENS_INLINE run_diff diff_runs(run_record const& before, run_record const& af
         auto const& traces =
             runs.traces.emplace(detail::compared_traces{*before.profile, *after.profile});
         detail::diff_times(result, traces.before, traces.after, traces.steps);
-        result.shapes = detail::compare_shapes(
-            traces.before.shapes, traces.after.shapes,
+        result.workload = detail::compare_workloads(
+            traces.before.workload, traces.after.workload,
             detail::slowdown_of_step(traces.before, traces.after, result.step_time));
         detail::note_warm_up(result, traces);
     }

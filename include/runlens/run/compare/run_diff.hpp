@@ -131,7 +131,20 @@ struct shape_change {
     std::string name{};                 ///< One such operator.
     std::vector<std::int64_t> before{}; ///< The sizes of its first tensor in the earlier run.
     std::vector<std::int64_t> after{};  ///< Those in the later run.
-    /// How many times the samples or tokens a step has, if one factor explains most of the shapes.
+    std::optional<double> factor{};     ///< The one ratio of sizes that explains most shapes.
+};
+
+/// The two runs' steps have different numbers of backward passes.
+struct passes_change {
+    std::int64_t before = 0; ///< In a step of the earlier run.
+    std::int64_t after = 0;  ///< In a step of the later run.
+};
+
+/// The two runs' steps do other work, or divide it otherwise. One of the first two is set.
+struct workload_change {
+    std::optional<shape_change> shapes{};  ///< Set if both runs record shapes, and those differ.
+    std::optional<passes_change> passes{}; ///< Set as with other gradient accumulation.
+    /// How many times the samples or tokens a step has. Needs the shapes of both runs.
     std::optional<double> work_factor{};
     /// The relative change in work per second. Needs `work_factor` and a step time.
     std::optional<double> throughput{};
@@ -190,7 +203,7 @@ struct run_diff {
     /// Those that differ, greatest change first, if both runs have memory snapshots.
     std::vector<holding_change> memory_kinds{};
     std::vector<holding_change> memory_lines{}; ///< Likewise. Lines go by their files' last names.
-    std::optional<shape_change> shapes{}; ///< Known if both runs record shapes, and those differ.
+    std::optional<workload_change> workload{};  ///< Set if the work of a step is seen to differ.
 };
 
 } // namespace runlens

@@ -42,7 +42,8 @@ struct level_change {
     /// What differs between those two runs: the commit, drivers, devices, and `config.` settings.
     std::vector<config_change> settings{};
     std::vector<change_part> parts{}; ///< Those with a tenth of the change or more, greatest first.
-    std::optional<shape_change> shapes{}; ///< Set if the work differs between those two runs.
+    /// Set if the work differs between those two runs.
+    std::optional<workload_change> workload{};
     /// A straight line fits the two levels' runs far better than a step, so `run` is not to blame.
     bool is_drift = false;
 };

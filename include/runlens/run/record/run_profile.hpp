@@ -107,6 +107,14 @@ struct operand_shape {
     friend auto operator<=>(operand_shape const&, operand_shape const&) = default;
 };
 
+/// What shows how many samples or tokens a step has.
+struct step_workload {
+    /// Empty unless the trace was recorded with `record_shapes`. At most 300, in order.
+    std::vector<operand_shape> shapes{};
+    /// In each step. There are several with gradient accumulation or a pipeline's micro-batches.
+    std::optional<std::int64_t> backward_passes{};
+};
+
 /// The options that change what a profile's figures mean.
 struct trace_reading {
     std::string step_marker{};                ///< `analysis_options::step_marker`.
@@ -186,8 +194,7 @@ struct run_profile {
     std::vector<std::string> advice_caveats{}; ///< What the replay had to assume or leave out.
     bool has_cut_file = false;                 ///< A trace ends early.
     std::vector<std::string> minor_caveats{};  ///< Those of `caveats` that change no answer.
-    /// Of the lowest rank, if it was recorded with `record_shapes`. At most 300, in order.
-    std::vector<operand_shape> shapes{};
+    step_workload workload{};                  ///< Of the lowest rank.
     /// The slowest rank's step with the profiler off, if `runlens record` timed it.
     std::optional<nanoseconds> unprofiled_step_ns{};
 };

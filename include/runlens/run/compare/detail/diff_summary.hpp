@@ -144,10 +144,9 @@ inline std::string summarize_metrics(std::vector<metric_change> const& metrics) 
 inline std::vector<std::string> summarize_diff(run_diff const& result) {
     std::vector<std::string> sentences;
     if (result.differs) {
-        if (auto const& shapes = result.shapes;
-            shapes && shapes->work_factor && shapes->throughput) {
+        if (auto const& work = result.workload; work && work->work_factor && work->throughput) {
             sentences.push_back(
-                diff_words::throughput_changed(*shapes->work_factor, *shapes->throughput));
+                diff_words::throughput_changed(*work->work_factor, *work->throughput));
         }
         summarize_times(sentences, result);
         summarize_settings(sentences, result);

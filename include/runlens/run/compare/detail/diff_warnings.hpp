@@ -102,8 +102,8 @@ inline std::vector<std::string> find_warnings(run_diff const& result, run_record
             warnings.push_back(diff_words::essential_differs(change));
         }
     }
-    if (result.shapes) {
-        warnings.push_back(diff_words::shapes_changed(*result.shapes));
+    if (result.workload) {
+        warnings.push_back(diff_words::workload_changed(*result.workload));
     }
     auto const only_one = [&](bool in_before, bool in_after, char const* part) {
         if (in_before != in_after) {

@@ -105,19 +105,29 @@ inline std::string memory_changed(metric_change const& peak) {
                        signed_percent(peak.relative));
 }
 
-inline std::string shapes_changed(shape_change const& change) {
-    return fmt::format(
-        "The shapes changed, as from [{}] to [{}] in {}{}.", fmt::join(change.before, ", "),
-        fmt::join(change.after, ", "), fit(change.name, longest_name),
-        change.work_factor ? fmt::format(": a step does {:.3g} times the work", *change.work_factor)
-                           : "");
+inline std::string times_the_work(double factor) {
+    return factor == 1 ? "the same work" : fmt::format("{:.3g} times the work", factor);
+}
+
+inline std::string workload_changed(workload_change const& change) {
+    std::string text;
+    if (auto const& shapes = change.shapes) {
+        text = fmt::format("The shapes changed, as from [{}] to [{}] in {}",
+                           fmt::join(shapes->before, ", "), fmt::join(shapes->after, ", "),
+                           fit(shapes->name, longest_name));
+    }
+    if (auto const& passes = change.passes) {
+        text += fmt::format("{} backward passes of a step went from {} to {}",
+                            text.empty() ? "The" : ", and the", passes->before, passes->after);
+    }
+    return text +
+           (change.work_factor ? ": a step does " + times_the_work(*change.work_factor) : "") + '.';
 }
 
 inline std::string throughput_changed(double work_factor, double relative) {
-    return fmt::format(
-        "Throughput {} {}: a step does {:.3g} times the work in {:.3g} times the time.",
-        direction(relative), format_percent(std::abs(relative)), work_factor,
-        work_factor / (1 + relative));
+    return fmt::format("Throughput {} {}: a step does {} in {:.3g} times the time.",
+                       direction(relative), format_percent(std::abs(relative)),
+                       times_the_work(work_factor), work_factor / (1 + relative));
 }
 
 inline std::string hung(bool is_first) {

@@ -35,7 +35,7 @@ struct run_point {
     std::map<figure_key, double> figures{};
     std::map<gate_unit, part_values> parts{}; ///< What the times and the memory are made of.
     boost::json::value settings{};
-    std::vector<operand_shape> shapes{};
+    step_workload workload{};
     std::optional<std::string> flaw{}; ///< Why its figures may look better than the run was.
 };
 
@@ -82,7 +82,7 @@ inline run_point point_of(run_record const& run, aggregation how) {
     }
     if (run.profile) {
         add_times(point, *run.profile);
-        point.shapes = run.profile->shapes;
+        point.workload = run.profile->workload;
     }
     if (auto const peak = peak_memory_of(run)) {
         point.figures[{1, "peak_memory", gate_unit::bytes}] = static_cast<double>(*peak);

@@ -3,7 +3,7 @@
 // From the runs' points to each figure's changes, and to the gates on the newest run.
 
 #include <runlens/core/detail/suggest.hpp>
-#include <runlens/run/compare/detail/diff_shapes.hpp>
+#include <runlens/run/compare/detail/diff_workload.hpp>
 #include <runlens/run/compare/detail/judge_gate.hpp>
 #include <runlens/run/compare/detail/level_changes.hpp>
 #include <runlens/run/compare/detail/run_point.hpp>
@@ -119,8 +119,8 @@ inline figure_trend trend_of(std::span<run_point const> points,
              diff(config{points[earlier.back()].settings}, config{points[later.front()].settings}),
              parts_that_moved(median_parts(points, earlier, key.unit),
                               median_parts(points, later, key.unit), level.mean - old.mean),
-             compare_shapes(points[earlier.back()].shapes, points[later.front()].shapes,
-                            std::nullopt),
+             compare_workloads(points[earlier.back()].workload, points[later.front()].workload,
+                               std::nullopt),
              level.is_drift});
     }
     return figure;

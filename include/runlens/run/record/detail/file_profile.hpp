@@ -8,6 +8,7 @@
 #include <runlens/analysis/idle_ledger.hpp>
 #include <runlens/analysis/timeline.hpp>
 #include <runlens/core/reflect.hpp>
+#include <runlens/run/record/detail/step_workload.hpp>
 #include <runlens/run/record/run_profile.hpp>
 #include <runlens/trace/detail/time_arithmetic.hpp>
 
@@ -18,7 +19,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,7 +43,7 @@ struct file_profile {
     std::vector<memory_peak> memory{};
     timeline_sketch timeline{};
     std::int64_t lost_launches_in_steps = 0;
-    std::vector<operand_shape> shapes{};
+    step_workload workload{};
 };
 
 inline void add_call(work_total& total, nanoseconds time, bool is_in_steps) {
@@ -103,10 +103,6 @@ work_rows tally_by_step(interpreted_trace const& facts, NameOf name_of) {
     return rows;
 }
 
-inline bool starts_in_whole_step(interpreted_trace const& facts, event_row row) {
-    return facts.in_scope(row) && is_whole(facts.steps.step_at(facts.source.events.start[row]));
-}
-
 inline work_table tally_kernels(interpreted_trace const& facts) {
     auto const name_of = [&](device_event const& work) { return name_at(facts.source, work.row); };
     auto rows = tally_by_step(facts, name_of);
@@ -149,38 +145,6 @@ inline void tally_host_time(interpreted_trace const& facts, file_profile& profil
     profile.host_ranges = std::move(rows.table);
 }
 
-/// Shapes that vary from step to step say nothing of the run's settings, and are left out. So are
-/// operators with very many, such as views, which would crowd out the rest.
-inline std::vector<operand_shape> steady_shapes(interpreted_trace const& facts) {
-    constexpr std::size_t most = 300;
-    auto const& source = facts.source;
-    boost::unordered_flat_map<std::pair<symbol, std::size_t>, std::int64_t> calls;
-    for (std::size_t i = 0; i < source.shape_of.rows.size(); ++i) {
-        if (auto const row = source.shape_of.rows[i]; starts_in_whole_step(facts, row)) {
-            ++calls[{source.events.name[row], source.shape_of.values[i]}];
-        }
-    }
-    auto const steps = std::ranges::count_if(facts.steps.ranges(),
-                                             [](auto const& step) { return !step.cut_short; });
-    std::map<std::string_view, std::set<std::vector<std::int64_t>>> by_name;
-    for (auto const& [call, count] : calls) {
-        auto const& inputs = source.shapes[call.second].inputs;
-        if (count >= steps && !inputs.empty() && !inputs.front().tensors.empty() &&
-            !inputs.front().tensors.front().empty()) {
-            by_name[source.symbols[call.first]].insert(inputs.front().tensors.front());
-        }
-    }
-    std::vector<operand_shape> shapes;
-    for (auto const& [name, all] : by_name) {
-        for (auto const& sizes : all) {
-            if (shapes.size() < most && all.size() <= most / 10) {
-                shapes.push_back({std::string{name}, sizes});
-            }
-        }
-    }
-    return shapes;
-}
-
 inline file_profile profile_file(trace_context const& context) {
     auto const& facts = context.interpreted();
     auto const category_name = [&](device_event const& work) {
@@ -196,7 +160,7 @@ inline file_profile profile_file(trace_context const& context) {
                              std::ranges::count_if(facts.lost_launches, [&](event_row launch) {
                                  return starts_in_whole_step(facts, launch);
                              })};
-    profile.shapes = steady_shapes(facts);
+    profile.workload = {steady_shapes(facts), count_backward_passes(facts)};
     for (auto const& step : facts.steps.ranges()) {
         profile.step_numbers.push_back(step.number);
     }

@@ -54,7 +54,7 @@ public:
         profile_.host_ranges = join_work(*summary_, *files_, &file_profile::host_ranges);
         profile_.tflops = summary_->utilization.value_or(step_utilization{}).tflops;
         profile_.peak_share = summary_->utilization.value_or(step_utilization{}).peak_share;
-        profile_.shapes = files_->front().shapes;
+        profile_.workload = files_->front().workload;
         profile_.unprofiled_step_ns = unprofiled_step_of(*summary_);
         add_host_phases();
         add_idle();

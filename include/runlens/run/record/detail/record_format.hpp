@@ -52,8 +52,9 @@ inline constexpr std::array record_format{
         "steps_are_host_ranges between_steps_ns peak_memory_bytes edge_gap_ns "
         "host_ranges host_phases host_captures host_steps categories advice tflops peak_share "
         "lost_device_events left_out steps_from step_times_are_estimated has_cut_file "
-        "minor_caveats advice_step_ns advice_caveats shapes unprofiled_step_ns"),
-    stored_in<operand_shape>("profile.shapes", "name sizes"),
+        "minor_caveats advice_step_ns advice_caveats workload unprofiled_step_ns"),
+    stored_in<step_workload>("profile.workload", "shapes backward_passes"),
+    stored_in<operand_shape>("profile.workload.shapes", "name sizes"),
     stored_in<trace_reading>(
         "profile.reading",
         "step_marker communication kernel_wait_limit_ns clip_overruns selection"),

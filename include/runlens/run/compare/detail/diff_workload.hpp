@@ -1,6 +1,6 @@
 #pragma once
 
-// Notices that two runs do work of different sizes, such as another batch.
+// Notices that two runs do work of different sizes, such as another batch or more accumulation.
 
 #include <runlens/run/compare/run_diff.hpp>
 #include <runlens/run/record/run_profile.hpp>
@@ -50,18 +50,9 @@ inline std::optional<double> factor_between(operand_shape const& before,
     return static_cast<double>(*b) / static_cast<double>(*a);
 }
 
-/// Nothing unless a quarter of each run's comparable shapes are its own. Another kernel for the
-/// same work changes only a few. `slowdown` is the later step's time over the earlier one's.
-inline std::optional<shape_change> compare_shapes(std::span<operand_shape const> before,
-                                                  std::span<operand_shape const> after,
-                                                  std::optional<double> slowdown) {
-    auto const first = shapes_only_in(before, after);
-    auto const second = shapes_only_in(after, before);
+/// Nothing if no two shapes are of one operator and rank.
+inline std::optional<shape_change> pair_shapes(own_shapes const& first, own_shapes const& second) {
     auto const fewer = std::min(first.rows.size(), second.rows.size());
-    if (fewer == 0 || 4 * first.rows.size() < first.comparable ||
-        4 * second.rows.size() < second.comparable) {
-        return std::nullopt;
-    }
     std::map<double, std::vector<shape_change>> by_factor;
     std::optional<shape_change> found;
     for (auto const& a : first.rows) {
@@ -82,13 +73,42 @@ inline std::optional<shape_change> compare_shapes(std::span<operand_shape const>
         return found;
     }
     // The shape with the smallest leading size is the likeliest to show the batch itself.
-    auto change = std::ranges::min(commonest->second, {}, [](auto const& one) {
+    return std::ranges::min(commonest->second, {}, [](auto const& one) {
         return std::pair{one.before.front() == one.after.front(), one.before.front()};
     });
-    if (slowdown > 0.0) {
-        change.throughput = commonest->first / *slowdown - 1;
+}
+
+/// Another kernel for the same work changes only a few shapes.
+inline bool are_many(own_shapes const& own) {
+    return !own.rows.empty() && 4 * own.rows.size() >= own.comparable;
+}
+
+/// A step's work is that of a pass, which the shapes show, times the passes. `slowdown` is the
+/// later step's time over the earlier one's.
+inline std::optional<workload_change> compare_workloads(step_workload const& before,
+                                                        step_workload const& after,
+                                                        std::optional<double> slowdown) {
+    auto const first = shapes_only_in(before.shapes, after.shapes);
+    auto const second = shapes_only_in(after.shapes, before.shapes);
+    workload_change change;
+    if (are_many(first) && are_many(second)) {
+        change.shapes = pair_shapes(first, second);
+        change.work_factor = change.shapes.value_or(shape_change{}).factor;
+    } else if (first.comparable > 0) {
+        change.work_factor = 1;
     }
-    return change;
+    if (before.backward_passes > 0 && after.backward_passes > 0 &&
+        before.backward_passes != after.backward_passes) {
+        change.passes = {*before.backward_passes, *after.backward_passes};
+    }
+    if (change.work_factor && change.passes) {
+        *change.work_factor *=
+            static_cast<double>(change.passes->after) / static_cast<double>(change.passes->before);
+    }
+    if (change.work_factor && slowdown > 0.0) {
+        change.throughput = *change.work_factor / *slowdown - 1;
+    }
+    return change.shapes || change.passes ? std::optional{change} : std::nullopt;
 }
 
 /// By the steps that were timed with no profiler, if both runs have those.
