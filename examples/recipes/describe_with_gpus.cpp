@@ -1,7 +1,8 @@
 // Describe a run with its GPUs
 //
-// `describe_run` records the command, your settings, the commit and the machine, and `query_gpus`
-// adds the GPUs. With no GPU or driver the list is empty, as here, and `gpus.reason` says why.
+// `describe_run` records the command, your settings, the commit and the world size, and
+// `query_gpus` adds the GPUs. With no GPU or driver the list is empty, as here, and `gpus.reason`
+// says why.
 //
 // Link `runlens-config` and `runlens-cuda`. Read on in [devices](devices.md).
 

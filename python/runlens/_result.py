@@ -140,6 +140,8 @@ class RankedTable(Table[Any]):
 
 
 def _brief(value: object) -> str:
+    if isinstance(value, dict):
+        value = {key: item for key, item in value.items() if item is not None}
     if isinstance(value, list | dict):
         text = repr(value) if len(value) <= 8 else ""
         return text if 0 < len(text) <= 60 else f"<{len(value)} item{'s' * (len(value) != 1)}>"

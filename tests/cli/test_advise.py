@@ -204,6 +204,23 @@ def test_advice_names_the_users_own_line(advise, launches):
     assert first["gain_ns"] == pytest.approx(3e6, rel=0.02)
 
 
+@pytest.mark.parametrize(("function", "phrase"), [("main", "main"), ("<module>", "top level")])
+def test_the_line_that_started_the_profiler_is_not_blamed(
+    runlens, advise, tmp_path, function, phrase
+):
+    trace = Trace()
+    trace.host(f"train.py(19): {function}", 0, 5020, "python_function")
+    trace.host("torch/autograd/profiler.py(398): _start_trace", 1, 5, "python_function")
+    trace.step(0, 10, 5000)
+    trace.host("torch/serialization.py(945): save", 12, 3000, "python_function")
+    trace.kernel("f7_gemm", 3020, 3024, 1980)
+    first = advise(trace)["advice"][0]
+    assert (first["where"]["line"], first["where"]["function"]) == (None, function)
+    assert "checkpoints" in first["remedy"]
+    text = runlens("advise", trace.save(tmp_path / "t.json")).stdout
+    assert f"Where: {phrase} of train.py." in " ".join(text.split())
+
+
 def test_what_has_no_remedy_is_still_mentioned(advise):
     parts = advise(with_function())["parts"]
     assert [(part["name"], part["advice"]) for part in parts] == [
@@ -445,13 +462,17 @@ def test_a_large_job_is_replayed_from_its_first_steps(runlens, simulate_run):
     assert cut["advice"][0]["gain_ns"] == pytest.approx(whole["advice"][0]["gain_ns"], rel=0.02)
 
 
-@pytest.mark.parametrize("timed_share, is_declined", [(1, False), (0.1, True)])
-def test_profiled_steps_must_be_like_the_timed_ones(runlens, tmp_path, timed_share, is_declined):
+@pytest.mark.parametrize("command", [["advise"], ["predict", "--change=category:elementwise=0.5"]])
+@pytest.mark.parametrize("timed_share", [1, 0.5, 0.1])
+def test_profiled_steps_must_be_like_the_timed_ones(runlens, tmp_path, command, timed_share):
     trace = Trace(unprofiled_step_ns=int(5_000_000 * timed_share))
     trace.step(0, 0, 5000)
     trace.kernel(ELEMENTWISE, 2, 10, 4990)
-    text = runlens("advise", trace.save(tmp_path / "t.json")).stdout
-    assert ("quiet machine" in " ".join(text.split())) == is_declined
+    is_declined = command[0] == "predict" and timed_share == 0.1
+    output = runlens(*command, trace.save(tmp_path / "t.json"), status=2 if is_declined else 0)
+    text = " ".join(output.stdout.split())
+    assert ("quiet machine" in text) == (timed_share < 1)
+    assert ("may be too high" in text) == (timed_share == 0.5)
 
 
 def test_a_report_on_many_traces_has_the_same_advice(run_json, simulate_run):

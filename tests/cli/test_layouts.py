@@ -348,3 +348,14 @@ def test_a_new_pipeline_keeps_the_global_batch(run_json, tmp_path):
     )
     after = run_json("layout", path, "--set", "pp=4")
     assert (after["pp"], after["micro_batch_count"], after["global_batch_size"]) == (4, 8, 64)
+
+
+def test_a_change_that_moves_the_global_batch_says_so(runlens, config):
+    def warnings(*changes):
+        config.write_text(titan({"local_batch_size": 4}, tensor_parallel_degree=1))
+        flags = [f"--set={change}" for change in changes]
+        return runlens("layout", config, "--world-size=16", *flags, "--output", config).stderr
+
+    assert "the global batch goes from 64 to 16" in warnings("tp=4")
+    assert warnings("tp=4", "global_batch_size=64") == ""
+    assert warnings("tp=1") == ""

@@ -24,4 +24,4 @@ def test_a_list_without_ids_is_numbered_by_order(runlens, table):
 
 def test_one_missing_id_is_a_fault(runlens, table):
     path = table({"device_id": 4}, {"device_id": 3, "rank_id": 0})
-    assert "rank_list[0]: the entry has no rank_id" in runlens("ranks", path, status=2).stderr
+    assert 'rank_list[0]: the entry has no "rank_id"' in runlens("ranks", path, status=2).stderr

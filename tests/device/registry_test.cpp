@@ -195,3 +195,8 @@ TEST_CASE("nvcc's list of architectures is read") {
     CHECK(runlens::parse_architectures("").empty());
     CHECK_THROWS_AS(runlens::parse_architectures("ampere"), runlens::error);
 }
+
+TEST_CASE("a rank table is written with its devices") {
+    runlens::rank_table const table{.registry = registry_of(two_servers)};
+    CHECK(runlens::to_value(table).at("registry") == runlens::to_value(table.registry.all()));
+}

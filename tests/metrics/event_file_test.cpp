@@ -1,5 +1,7 @@
 #include "support/checks.hpp"
+#include "support/files.hpp"
 
+#include <runlens/metrics/collect_metrics.hpp>
 #include <runlens/metrics/readers/detail/event_file.hpp>
 
 #include <protozero/pbf_writer.hpp>
@@ -43,4 +45,18 @@ TEST_CASE("an event file cut at any byte gives its complete events") {
         CHECK((points.empty() || points.back().value == static_cast<double>(points.size())));
         CHECK(test::codes(diagnostics) == (cut % size == 0 ? "" : "truncated"));
     }
+}
+
+TEST_CASE("a config that states no aggregation takes the caller's") {
+    test::scratch_folder folder;
+    auto const file =
+        folder.write("events.out.tfevents.1", event_record(1) + event_record(2) + event_record(9));
+    runlens::metric_config const config{.tensorboard_summary = {{.file_location = file}}};
+    auto const asked =
+        runlens::run_metric_config(config, {.aggregate = runlens::aggregation::median});
+    CHECK(asked.runs.at(0).metrics.at("loss") == 2);
+    CHECK(asked.diagnostics.empty());
+    auto const assumed = runlens::run_metric_config(config);
+    CHECK(assumed.runs.at(0).metrics.at("loss") == 9);
+    CHECK(assumed.diagnostics.at(0).code == runlens::diagnostic_code::aggregation_assumed);
 }

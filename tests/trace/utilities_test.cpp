@@ -98,6 +98,12 @@ TEST_CASE("sorted intervals merge lazily, even those of an endless range") {
     CHECK(first == intervals{{0, 25}, {30, 55}});
 }
 
+TEST_CASE("the lazy merge refuses to lose an interval that is out of order") {
+    intervals const unsorted{{50, 60}, {0, 10}};
+    CHECK_THROWS_AS(static_cast<void>(runlens::merge_sorted_intervals(unsorted).begin()),
+                    runlens::error);
+}
+
 TEST_CASE("microseconds are read exactly") {
     using runlens::parse_microseconds;
     CHECK(parse_microseconds("1700000000000000.137") == 1700000000000000137);
@@ -128,9 +134,9 @@ TEST_CASE("microseconds are read exactly") {
 TEST_CASE("kernels are typed by name") {
     using runlens::classify_kernel, runlens::kernel_type;
     for (char const* name :
-         {"ncclDevKernel_Generic(x)", "rccl_main", "hccl::allreduce", "hcom_allReduce__1",
-          "void ncclKernel<1>()", "void multimem_all_reduce_kernel<bf16>()", "one_shot_all_reduce",
-          "two_shot_all_reduce", "vllm::cross_device_reduce_1stage",
+         {"ncclDevKernel_Generic(x)", "mscclKernel_Sum_half_LL", "rccl_main", "hccl::allreduce",
+          "hcom_allReduce__1", "void ncclKernel<1>()", "void multimem_all_reduce_kernel<bf16>()",
+          "one_shot_all_reduce", "two_shot_all_reduce", "vllm::cross_device_reduce_1stage",
           "void deep_ep::intranode::dispatch<8>()", "dpsk::ep::internode_ll::combine",
           "ncclMemcpy"}) {
         CHECK_MESSAGE(classify_kernel(name) == kernel_type::communication, name);

@@ -120,13 +120,6 @@ void run_metrics(metrics_arguments const& arguments) {
             config.tensorboard_summary->aggregation_strategy = options.aggregate;
         }
         result = runlens::run_metric_config(config, options);
-        if (config.tensorboard_summary && !arguments.aggregate &&
-            !settings.contains("tensorboard_summary.aggregation_strategy")) {
-            result.diagnostics.push_back(
-                {runlens::diagnostic_code::aggregation_assumed,
-                 arguments.config + ": tensorboard_summary has no "
-                                    "aggregation_strategy, which XLML requires; `last` is used"});
-        }
         result.diagnostics.insert(result.diagnostics.begin(), settings.diagnostics().begin(),
                                   settings.diagnostics().end());
     }

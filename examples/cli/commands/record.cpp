@@ -8,6 +8,8 @@
 #include <runlens/config/save.hpp>
 #include <runlens/core/detail/fmt.hpp>
 #include <runlens/core/diagnostic_code.hpp>
+#include <runlens/replay/detail/timed_steps.hpp>
+#include <runlens/report/detail/cells.hpp>
 #include <runlens/report/html.hpp>
 #include <runlens/report/record_text.hpp>
 #include <runlens/run/description/run_description.hpp>
@@ -66,12 +68,19 @@ std::filesystem::path make_unused_folder(std::string const& wanted) {
     return folder;
 }
 
-/// The headline, and the first point of the report.
+/// The headline, the first point of the report, and any doubt about the steps behind that.
 runlens::presentation first_finding(runlens::run_record const& run) {
     auto shown = present(run);
     shown.sections.resize(1);
     auto& points = shown.sections.front().blocks;
     points.resize(std::min<std::size_t>(points.size(), 1));
+    if (auto const& profile = run.profile; profile && profile->advice_step_ns) {
+        auto const doubt = runlens::detail::hold_against_timed_step(*profile->advice_step_ns,
+                                                                    profile->unprofiled_step_ns);
+        if (doubt.caveat) {
+            runlens::detail::add_caveats(shown.sections.front(), {*doubt.caveat});
+        }
+    }
     return shown;
 }
 

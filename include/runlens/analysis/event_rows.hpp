@@ -52,7 +52,7 @@ struct device_event_row {
     /// work has those of its forward operator.
     std::optional<std::string_view> module{};
     std::optional<std::string_view> file{}; ///< That frame's file.
-    std::optional<std::int64_t> line{};     ///< The line that the trace gives for that frame.
+    std::optional<std::int64_t> line{};     ///< Its function's first line, if that is known.
 };
 
 /// A range on a thread of the host. Its text lives as long as the context.
@@ -78,7 +78,7 @@ struct host_event_row {
     /// work has those of its forward operator.
     std::optional<std::string_view> module{};
     std::optional<std::string_view> file{}; ///< That frame's file.
-    std::optional<std::int64_t> line{};     ///< The line that the trace gives for that frame.
+    std::optional<std::int64_t> line{};     ///< Its function's first line, if that is known.
 };
 
 /// Calls `visit` for each device event in scope, by device and then by start.

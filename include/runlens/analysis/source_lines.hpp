@@ -8,6 +8,7 @@
 #include <runlens/trace/time.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,9 @@ struct line_time {
     nanoseconds device_ns = 0;      ///< Of the events that were launched from it.
     std::int64_t device_events = 0; ///< How many those are.
     std::string file{};             ///< As the profiler wrote it.
-    std::int64_t line = 0;          ///< PyTorch gives the line on which the function starts.
+    /// The function's first. Unknown if the function was running when the profiler started.
+    std::optional<std::int64_t> line{};
+    std::string function{}; ///< Its name; `<module>` for a script's top level.
 };
 
 /// Greatest sum of the two times first.

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string_view>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 namespace runlens {
@@ -16,10 +17,11 @@ namespace runlens {
 RUNLENS_INLINE std::vector<line_time> time_by_line(trace_context const& context) {
     using detail::saturating_add;
     auto const& facts = context.interpreted();
-    std::map<std::pair<std::string_view, std::int64_t>, line_time> lines;
+    using frame = std::tuple<std::string_view, std::optional<std::int64_t>, std::string_view>;
+    std::map<frame, line_time> lines;
     auto const add = [&](event_row row, nanoseconds host, nanoseconds device, int events) {
         if (auto const place = facts.place_of(row); place.file) {
-            auto& sum = lines[{*place.file, place.line.value_or(0)}];
+            auto& sum = lines[{*place.file, place.line, place.function.value_or("")}];
             sum.host_ns = saturating_add(sum.host_ns, host);
             sum.device_ns = saturating_add(sum.device_ns, device);
             sum.device_events += events;
@@ -38,8 +40,9 @@ RUNLENS_INLINE std::vector<line_time> time_by_line(trace_context const& context)
     }
     std::vector<line_time> rows;
     for (auto const& [place, sum] : lines) {
-        rows.push_back({sum.host_ns, sum.device_ns, sum.device_events, std::string{place.first},
-                        place.second});
+        auto const& [file, line, function] = place;
+        rows.push_back({sum.host_ns, sum.device_ns, sum.device_events, std::string{file}, line,
+                        std::string{function}});
     }
     std::stable_sort(rows.begin(), rows.end(), [](line_time const& a, line_time const& b) {
         return saturating_add(a.host_ns, a.device_ns) > saturating_add(b.host_ns, b.device_ns);

@@ -43,7 +43,8 @@ RUNLENS_INLINE layout_dialect required_dialect(config const& settings,
         names.push_back(dialect.name);
     }
     throw error{error_code::wrong_format,
-                "no parallel layout found; nothing marks the config as one of " + joined(names),
+                "no parallel layout found; nothing marks the config as one of " + joined(names) +
+                    " (docs/layouts.md lists the marks, and how to add a dialect)",
                 {.file = settings.where().file}};
 }
 

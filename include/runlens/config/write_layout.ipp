@@ -226,8 +226,9 @@ inline std::vector<diagnostic> check_written(parallel_layout const& wanted,
             continue;
         }
         auto const message = "a config of " + dialect + " cannot hold " + std::string{key} + ' ' +
-                             scalar_text(value) + "; it gives " +
-                             (got.at(key).is_null() ? "no value" : scalar_text(got.at(key)));
+                             scalar_text(value) +
+                             ": no key of that dialect sets it so, and it stays " +
+                             (got.at(key).is_null() ? "unknown" : scalar_text(got.at(key)));
         if (!is_any_of(key,
                        {"sequence_parallel", "optimizer_shards", "expert_tp", "pp_before_dp"})) {
             throw_layout(message);
@@ -235,6 +236,31 @@ inline std::vector<diagnostic> check_written(parallel_layout const& wanted,
         diagnostics.push_back({diagnostic_code::layout_not_stored, message});
     }
     return diagnostics;
+}
+
+/// Where a dialect fixes the micro-batches, another tp or pp on the same devices changes dp and so
+/// the global batch. That trains another model, which whoever names only those does not expect.
+inline std::optional<diagnostic> check_global_batch(config const& before,
+                                                    layout_dialect const& dialect,
+                                                    parallel_layout const& wanted,
+                                                    degree world_size, degree global_batch) {
+    if (wanted.dp || wanted.world_size || wanted.optimizer_shards || wanted.micro_batch_size ||
+        wanted.micro_batch_count || wanted.micro_batch_interleave || wanted.global_batch_size) {
+        return std::nullopt;
+    }
+    degree earlier;
+    try {
+        earlier = layout_in(before, dialect, world_size).global_batch_size;
+    } catch (error const&) {
+        return std::nullopt; // The change mends a layout that could not run.
+    }
+    if (!earlier || !global_batch || earlier == global_batch) {
+        return std::nullopt;
+    }
+    return diagnostic{diagnostic_code::global_batch_changed,
+                      "the global batch goes from " + std::to_string(*earlier) + " to " +
+                          std::to_string(*global_batch) +
+                          "; set global_batch_size too, to keep it"};
 }
 
 /// `tp` for `TP`, `mp` and `MP`: hyper_parallel's short names, in any case.
@@ -278,6 +304,10 @@ RUNLENS_INLINE written_layout write_layout(config& settings, layout_change const
                                "a config of " + dialect.name +
                                    " does not hold dp; it comes from launching " +
                                    std::to_string(result.world_size.value_or(0)) + " processes"});
+    }
+    if (auto found = detail::check_global_batch(settings, dialect, layout, options.world_size,
+                                                result.global_batch_size)) {
+        diagnostics.push_back(std::move(*found));
     }
     settings = std::move(changed);
     return {result, std::move(diagnostics)};

@@ -116,6 +116,8 @@ inline constexpr char const* value_lost = "value_lost";
 inline constexpr char const* comments_lost = "comments_lost";
 /// The framework's config has no key for that part of the layout.
 inline constexpr char const* layout_not_stored = "layout_not_stored";
+/// A change of other degrees changed the global batch.
+inline constexpr char const* global_batch_changed = "global_batch_changed";
 
 // Device and description codes
 

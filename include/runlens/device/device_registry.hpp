@@ -7,6 +7,7 @@
 #include <runlens/core/diagnostic.hpp>
 #include <runlens/device/detail/table_entries.hpp>
 #include <runlens/device/device_record.hpp>
+#include <runlens/format/representation.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -102,6 +103,13 @@ private:
     std::set<std::string> server_ids_;
     std::size_t server_count_ = 0;
     std::vector<diagnostic> diagnostics_;
+};
+
+/// A registry is written as the list of its devices.
+template <>
+struct representation<device_registry> {
+    /// The records are in the order of the ranks.
+    static std::vector<device_record> to(device_registry const& registry) { return registry.all(); }
 };
 
 } // namespace runlens

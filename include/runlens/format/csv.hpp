@@ -10,7 +10,7 @@
 namespace runlens {
 
 /// CSV with a header, quoted as in RFC 4180, with lines ending in `\n`. Text that a spreadsheet
-/// would run as a formula gets a leading `'`. Null is an empty field.
+/// would run as a formula gets a leading apostrophe. Null is an empty field.
 std::string to_csv(table const& data);
 
 } // namespace runlens

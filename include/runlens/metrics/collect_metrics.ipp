@@ -68,8 +68,7 @@ public:
             profiles.push_back(first_profile_at(*profile.file_location));
         }
         if (config.tensorboard_summary) {
-            options_.aggregate = config.tensorboard_summary->aggregation_strategy;
-            result_.aggregate = options_.aggregate;
+            take_aggregation(config.tensorboard_summary->aggregation_strategy);
         }
         if (config.json_lines) {
             result_.runs =
@@ -95,6 +94,16 @@ public:
     }
 
 private:
+    void take_aggregation(std::optional<aggregation> stated) {
+        if (!stated && options_.aggregate == aggregation::last) {
+            result_.diagnostics.push_back({diagnostic_code::aggregation_assumed,
+                                           "tensorboard_summary has no aggregation_strategy, "
+                                           "which XLML requires; `last` is used"});
+        }
+        options_.aggregate = stated.value_or(options_.aggregate);
+        result_.aggregate = options_.aggregate;
+    }
+
     void require_any(bool found, std::string const& location) const {
         if (!found) {
             auto const& skipped = result_.diagnostics;

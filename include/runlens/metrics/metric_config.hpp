@@ -44,8 +44,8 @@ struct json_lines_config {
 struct summary_config {
     /// A file, a folder or a pattern; must not be empty.
     std::string file_location{};
-    /// Replaces `metrics_options::aggregate`.
-    aggregation aggregation_strategy = aggregation::last;
+    /// If set, it replaces `metrics_options::aggregate`.
+    std::optional<aggregation> aggregation_strategy{};
     /// Patterns that filter tags as `metrics_options::include` does.
     std::optional<std::vector<std::string>> include_tag_patterns{};
     /// A tag that one of these matches is left out, even if it is included.

@@ -13,6 +13,7 @@
 #include <runlens/replay/detail/reason_to_decline.hpp>
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_times.hpp>
+#include <runlens/replay/detail/timed_steps.hpp>
 #include <runlens/trace/time.hpp>
 
 #include <algorithm>
@@ -127,19 +128,12 @@ RUNLENS_INLINE job_advice advise(replay_graph const& graph, advice_options const
                       .diagnostics = replay.summary.diagnostics,
                       .unprofiled_step_ns = detail::unprofiled_step_of(replay.summary)};
     detail::gain_meter const meter{replay};
-    auto declined = detail::reason_to_decline(replay, replay.unchanged);
-    // Gains are of the profiled steps, so those must be like the ones that were timed.
-    auto const slowdown =
-        detail::ratio(meter.step(), result.unprofiled_step_ns.value_or(0)).value_or(1);
-    if (!declined && slowdown > 3) {
-        declined = detail::replay_wording::unlike_timed_steps(slowdown);
-    } else if (slowdown > 1.5) {
-        result.caveats.insert(result.caveats.begin(),
-                              "The gains may be too high: " +
-                                  detail::replay_wording::unlike_timed_steps(slowdown) + '.');
-    } else if (slowdown < 1 / 1.5) {
-        result.caveats.insert(result.caveats.begin(), detail::replay_wording::timed_steps_slower);
+    auto const doubt = detail::hold_against_timed_step(meter.step(), result.unprofiled_step_ns);
+    if (doubt.caveat) {
+        result.caveats.insert(result.caveats.begin(), *doubt.caveat);
     }
+    auto declined = detail::reason_to_decline(replay, replay.unchanged);
+    declined = declined ? declined : doubt.declined;
     if (declined) {
         for (auto const& rule : options.rules) {
             result.checks.push_back({rule.kind, check_outcome::cannot_tell, declined});

@@ -15,8 +15,10 @@ namespace runlens {
 struct code_location {
     std::optional<std::string> module{}; ///< The innermost of the model's modules.
     std::optional<std::string> file{};   ///< That of the innermost function that no library has.
-    std::optional<std::int64_t> line{};  ///< PyTorch gives the line on which that function starts.
-    std::optional<std::string> range{};  ///< The innermost that the program named, steps aside.
+    /// That function's first. Unknown if the function was running when the profiler started.
+    std::optional<std::int64_t> line{};
+    std::optional<std::string> range{};    ///< The innermost that the program named, steps aside.
+    std::optional<std::string> function{}; ///< That function's name; `<module>` for a top level.
 };
 
 } // namespace runlens

@@ -9,6 +9,7 @@
 #include <runlens/replay/detail/schedule.hpp>
 #include <runlens/replay/detail/step_predictor.hpp>
 #include <runlens/replay/detail/step_times.hpp>
+#include <runlens/replay/detail/timed_steps.hpp>
 #include <runlens/replay/predict.hpp>
 
 #include <cmath>
@@ -64,8 +65,14 @@ RUNLENS_INLINE prediction predict(replay_graph const& graph,
         result.changes.push_back(to_string(edit));
     }
     result.declined = result.declined ? result.declined : obstacle;
+    auto const step = predictor.unprofiled_step_time(detail::unchanged(job));
+    auto const doubt =
+        detail::hold_against_timed_step(step, detail::unprofiled_step_of(replay.summary));
+    if (doubt.caveat) {
+        result.caveats.insert(result.caveats.begin(), *doubt.caveat);
+    }
+    result.declined = result.declined ? result.declined : doubt.declined;
     if (!result.declined) {
-        auto const step = predictor.unprofiled_step_time(detail::unchanged(job));
         auto const changed = changes.empty() ? step : predictor.unprofiled_step_time(scaling);
         result.unprofiled = {step, changed, step - changed};
         detail::add_caveats_of_models(result, job, changes);

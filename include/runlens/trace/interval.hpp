@@ -20,6 +20,7 @@ namespace runlens {
 
 /// A lazy view of the union of intervals that are sorted by start, as those of one device are. It
 /// gives what `merge_intervals` does, and allocates nothing. Call it, or put it in a pipeline.
+/// An interval so far out of order that it would be lost throws an `error`.
 inline constexpr ranges::views::view_closure<detail::merge_sorted_step> merge_sorted_intervals{};
 
 /// The union of a range's intervals, as a sorted vector of intervals that do not touch. Call it, or

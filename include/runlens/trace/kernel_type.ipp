@@ -33,9 +33,9 @@ inline bool is_custom_all_reduce(std::string_view name) {
 
 inline bool is_communication(std::string_view name, kernel_rules const& rules) {
     return starts_with_any_of(name, {"nccl", "rccl", "hccl", "hcom_"}) ||
-           contains_any_of(name,
-                           {"ncclKernel", "ncclDev", "allreduce_fusion", "multimem_all_reduce",
-                            "one_shot_all_reduce", "two_shot_all_reduce", "cross_device_reduce"}) ||
+           contains_any_of(name, {"ncclKernel", "ncclDev", "mscclKernel", "allreduce_fusion",
+                                  "multimem_all_reduce", "one_shot_all_reduce",
+                                  "two_shot_all_reduce", "cross_device_reduce"}) ||
            is_deep_ep_transfer(name) || is_custom_all_reduce(name) ||
            std::any_of(rules.communication.begin(), rules.communication.end(),
                        [&](auto const& part) { return !part.empty() && contains(name, part); });

@@ -127,7 +127,8 @@ struct stated_cost {
 
 struct source_line {
     symbol file = 0;
-    std::int64_t line = 0;
+    symbol function = 0;
+    std::optional<std::int64_t> line{}; ///< The function's first.
 };
 
 struct event_link {

@@ -171,6 +171,7 @@ RUNLENS_INLINE code_place interpreted_trace::place_of(event_row row) const {
         auto const& lines = source.internal.source_lines;
         if (auto const found = lines.find(source.events.name[frame]); found != lines.end()) {
             place.file = source.symbols[found->second.file];
+            place.function = source.symbols[found->second.function];
             place.line = found->second.line;
         }
     }

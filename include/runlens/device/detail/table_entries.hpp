@@ -47,7 +47,7 @@ inline std::optional<table_node> optional_member(table_node const& owner, std::s
 inline table_node required_member(table_node const& owner, std::string_view key) {
     auto member = optional_member(owner, key);
     if (!member) {
-        throw_malformed(owner, "the entry has no " + std::string{key});
+        throw_malformed(owner, "the entry has no \"" + std::string{key} + "\" key, or it is empty");
     }
     return std::move(*member);
 }

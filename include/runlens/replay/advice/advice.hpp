@@ -20,18 +20,18 @@ namespace runlens {
 /// One change to make, and its gain. Gains are for one step with no profiler, and with this piece
 /// alone unless the field says otherwise.
 struct piece_of_advice {
-    std::string kind{};      ///< The `advice_rule::kind` of the rule that gave it.
+    std::string kind{};      ///< The rule that gave it, such as `data_loader`.
     std::string text{};      ///< The evidence.
     std::string remedy{};    ///< What to do. It may hold lines of code to paste.
     code_location where{};   ///< Where the changes save the most time.
     nanoseconds gain_ns = 0; ///< The best estimate; never negative.
-    /// With the next, the range in which four real reruns in five lie.
+    /// The low end of the range in which four real reruns in five lie.
     nanoseconds least_gain_ns = 0;
-    std::optional<nanoseconds> most_gain_ns{}; ///< Unknown in a record of release 0.2.
-    /// After all the pieces before it have been followed. Unknown in a record of release 0.2.
+    std::optional<nanoseconds> most_gain_ns{}; ///< The high end. Older records lack it.
+    /// The gain after all the pieces before it have been followed. Older records lack it.
     std::optional<nanoseconds> further_gain_ns{};
     std::string assumption{}; ///< What the remedy is taken to achieve.
-    std::string change{};     ///< What was replayed, as `parse_changes` reads it.
+    std::string change{};     ///< What was replayed, in the form that `predict` takes.
 };
 
 /// One thing that the mean step waits for.

@@ -56,7 +56,8 @@ struct edge {
 struct graph_place {
     symbol module = 0;
     symbol file = 0;
-    std::int64_t line = 0;
+    symbol function = 0;
+    std::int64_t line = 0; ///< 0 if unknown.
     symbol range = 0;
 };
 

@@ -30,11 +30,14 @@ inline std::string gain_phrase(piece_of_advice const& piece, nanoseconds step,
                        format_duration(piece.most_gain_ns.value_or(piece.gain_ns)));
 }
 
-/// `model.py:12, in Linear_3`; else the range; else nothing.
+/// `model.py:12, in Linear_3`, or with no line `main of train.py`; else the range; else nothing.
 inline std::string place_phrase(code_location const& where) {
     if (where.file) {
-        return fmt::format("{}:{}{}", *where.file, where.line.value_or(0),
-                           where.module ? ", in " + *where.module : "");
+        auto const function =
+            where.function == "<module>" ? "top level" : where.function.value_or("");
+        return (where.line ? fmt::format("{}:{}", *where.file, *where.line)
+                           : fmt::format("{} of {}", function, *where.file)) +
+               (where.module ? ", in " + *where.module : "");
     }
     return where.module.value_or(where.range.value_or(""));
 }

@@ -3,6 +3,7 @@
 // The lazy view behind `merge_intervals`, and the steps of its pipeline.
 
 #include <runlens/core/detail/host_only.hpp>
+#include <runlens/core/error.hpp>
 #include <runlens/trace/time_interval.hpp>
 
 #include <range/v3/functional/pipeable.hpp>
@@ -63,6 +64,9 @@ private:
                 if (is_done_) {
                     merged_ = span;
                     is_done_ = false;
+                } else if (span.start < merged_.start) {
+                    throw error{error_code::invalid_argument,
+                                "the intervals are not sorted by start; use merge_intervals"};
                 } else if (span.start <= merged_.end) {
                     merged_.end = std::max(merged_.end, span.end);
                 } else {

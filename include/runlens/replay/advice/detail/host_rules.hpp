@@ -161,6 +161,9 @@ inline std::optional<remedy> remedy_for_chore(host_chore const& chore) {
     if (starts_with_any_of(chore.name, {"cuda", "cuLaunch", "cuModule", "hip", "aten::", "MPI_"})) {
         return chore.recurs ? std::nullopt : std::optional{remedies::profile_later_steps};
     }
+    if (contains(chore.name, "torch/serialization.py") && chore.name.ends_with("save")) {
+        return remedies::save_less_often;
+    }
     return is_any_of(chore.name, {"forward", "backward"}) ? std::nullopt
                                                           : std::optional{remedies::move_chore};
 }

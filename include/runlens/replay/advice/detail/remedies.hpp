@@ -151,6 +151,8 @@ inline constexpr remedy reuse_buffers{
     "# PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True. In the first steps it is start-up."};
 inline constexpr remedy profile_later_steps{
     "# This is usually start-up, such as loading or tuning kernels: profile later steps."};
+inline constexpr remedy save_less_often{
+    "# Save checkpoints less often, or with torch.distributed.checkpoint.async_save."};
 inline constexpr remedy move_chore{"# Do it less often, on another thread, or before the loop."};
 
 inline constexpr remedy overlap_gradients{

@@ -30,7 +30,8 @@ using label_weights = boost::unordered_flat_map<std::pair<std::uint32_t, label_i
 /// The place that weighs most. One in a file goes before any other, and no place at all competes
 /// with the ranges.
 inline code_location heaviest_place(job_graph const& job, label_weights const& weights) {
-    using key = std::tuple<std::string_view, std::int64_t, std::string_view, std::string_view>;
+    using frame = std::tuple<std::string_view, std::int64_t, std::string_view>;
+    using key = std::tuple<frame, std::string_view, std::string_view>;
     boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, double> by_member_and_place;
     for (auto const& [at, weight] : weights) {
         if (weight > 0) {
@@ -39,27 +40,28 @@ inline code_location heaviest_place(job_graph const& job, label_weights const& w
         }
     }
     std::map<key, double> places;
-    std::map<std::pair<std::string_view, std::int64_t>, double> lines;
+    std::map<frame, double> frames;
     for (auto const& [at, weight] : by_member_and_place) {
         auto const& graph = job.members[at.first];
-        auto const& [module, file, line, range] = graph.places[at.second];
-        places[{graph.names[file], line, graph.names[module], graph.names[range]}] += weight;
-        lines[{graph.names[file], line}] += weight;
+        auto const& [module, file, function, line, range] = graph.places[at.second];
+        frame const own{graph.names[file], line, graph.names[function]};
+        places[{own, graph.names[module], graph.names[range]}] += weight;
+        frames[own] += weight;
     }
     if (places.empty()) {
         return {};
     }
-    auto const [file, line, module, range] =
+    auto const [heaviest, module, range] =
         std::ranges::max_element(places, {}, [&](auto const& entry) {
-            auto const its_file = std::get<0>(entry.first);
-            return std::tuple{!its_file.empty(), lines[{its_file, std::get<1>(entry.first)}],
-                              entry.second};
+            auto const& own = std::get<frame>(entry.first);
+            return std::tuple{!std::get<0>(own).empty(), frames[own], entry.second};
         })->first;
+    auto const [file, line, function] = heaviest;
     auto const if_any = [](std::string_view text) {
         return text.empty() ? std::nullopt : std::optional<std::string>{text};
     };
-    return {if_any(module), if_any(file), file.empty() ? std::nullopt : std::optional{line},
-            if_any(range)};
+    return {if_any(module), if_any(file), line > 0 ? std::optional{line} : std::nullopt,
+            if_any(range), if_any(function)};
 }
 
 /// By name: whether some range of that name holds the job's work, which is launching to a device,

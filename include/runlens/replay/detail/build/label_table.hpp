@@ -160,11 +160,14 @@ private:
         auto place = graph_->places[around];
         place.range = names_range ? name : place.range;
         place.module = own.module ? graph_->names.intern(*own.module) : place.module;
-        place.file = own.file ? graph_->names.intern(*own.file) : place.file;
-        place.line = own.line.value_or(place.line);
-        auto const [entry, is_new] =
-            of_place_.try_emplace(std::tuple{place.module, place.file, place.line, place.range},
-                                  static_cast<std::uint32_t>(graph_->places.size()));
+        if (own.file) {
+            place.file = graph_->names.intern(*own.file);
+            place.function = graph_->names.intern(own.function.value_or(""));
+            place.line = own.line.value_or(0);
+        }
+        auto const [entry, is_new] = of_place_.try_emplace(
+            std::tuple{place.module, place.file, place.function, place.line, place.range},
+            static_cast<std::uint32_t>(graph_->places.size()));
         if (is_new) {
             graph_->places.push_back(place);
         }
@@ -191,7 +194,8 @@ private:
     boost::unordered_flat_map<symbol, symbol> own_names_; // From the trace's to the graph's.
     boost::unordered_flat_map<std::tuple<label_id, symbol, std::uint32_t>, label_id> of_stack_;
     boost::unordered_flat_map<work_key, label_id> of_work_;
-    boost::unordered_flat_map<std::tuple<symbol, symbol, std::int64_t, symbol>, std::uint32_t>
+    boost::unordered_flat_map<std::tuple<symbol, symbol, symbol, std::int64_t, symbol>,
+                              std::uint32_t>
         of_place_;
 };
 

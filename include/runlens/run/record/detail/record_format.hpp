@@ -82,7 +82,7 @@ inline constexpr std::array record_format{
     stored_in<piece_of_advice>("profile.advice",
                                "kind text remedy where gain_ns least_gain_ns most_gain_ns "
                                "further_gain_ns assumption change"),
-    stored_in<code_location>("profile.advice.where", "module file line range"),
+    stored_in<code_location>("profile.advice.where", "module file line range function"),
     stored_in<host_phase_time>("profile.host_phases", "phase total_ns share"),
     stored_in<collective_statistics>(
         "profile.collectives", "capture calls unmatched bytes total_bytes total_ns exposed_ns "

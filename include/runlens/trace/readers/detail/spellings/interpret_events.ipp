@@ -30,7 +30,8 @@ inline void note_other_names(trace& source, symbol id, role_set roles) {
         source.internal.module_names[id] = source.symbols.intern(name.substr(module_prefix.size()));
     } else if (auto const frame =
                    roles.has(event_role::user_code) ? parse_frame_name(name) : std::nullopt) {
-        source.internal.source_lines[id] = {source.symbols.intern(frame->file), frame->line};
+        source.internal.source_lines[id] = {source.symbols.intern(frame->file),
+                                            source.symbols.intern(frame->function), frame->line};
     }
 }
 
@@ -53,6 +54,32 @@ inline void give_roles_by_name(trace& source) {
         if (name.roles.has(event_role::step)) {
             source.internal.step_numbers.append(
                 row, pytorch_step_number(name_at(source, row)).value_or(0));
+        }
+    }
+}
+
+inline std::optional<nanoseconds> start_of_profiler(trace const& source) {
+    for (event_row row = 0; row < event_count(source); ++row) {
+        if (source.events.kind[row] == event_kind::python_frame &&
+            starts_profiler(name_at(source, row))) {
+            return source.events.start[row];
+        }
+    }
+    return std::nullopt;
+}
+
+/// PyTorch names a frame by its function's first line. But a frame that was running when the
+/// profiler started has the line that started it, which says nothing of the frame's other work.
+inline void forget_lines_of_running_frames(trace& source) {
+    auto const& events = source.events;
+    auto& lines = source.internal.source_lines;
+    auto const start = lines.empty() ? std::nullopt : start_of_profiler(source);
+    for (event_row row = 0; start && row < event_count(source); ++row) {
+        if (source.roles[row].has(event_role::user_code) && events.start[row] <= *start &&
+            *start <= events.start[row] + events.duration[row]) {
+            if (auto const found = lines.find(events.name[row]); found != lines.end()) {
+                found->second.line.reset();
+            }
         }
     }
 }
@@ -206,6 +233,7 @@ RUNLENS_INLINE void interpret_events(trace& source) {
     source.shapes = {};
     source.shape_of = {};
     give_roles_by_name(source);
+    forget_lines_of_running_frames(source);
     if (source.internal.step_numbers.rows.empty()) {
         mark_jax_steps(source);
     }

@@ -16,6 +16,7 @@ namespace runlens::detail {
 struct frame_name {
     std::string_view file;
     std::int64_t line;
+    std::string_view function;
 };
 
 inline std::optional<frame_name> parse_frame_name(std::string_view name) {
@@ -25,7 +26,12 @@ inline std::optional<frame_name> parse_frame_name(std::string_view name) {
         return std::nullopt;
     }
     auto const line = parse_integer(name.substr(open + 1, close - open - 1));
-    return line ? std::optional{frame_name{name.substr(0, open), *line}} : std::nullopt;
+    return line ? std::optional{frame_name{name.substr(0, open), *line, name.substr(close + 3)}}
+                : std::nullopt;
+}
+
+inline bool starts_profiler(std::string_view name) {
+    return name.ends_with("): _start_trace") && contains(name, "profiler.py(");
 }
 
 /// Python's own modules that run inside a training step, and the packages that trainers stand on.
