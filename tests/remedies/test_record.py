@@ -108,6 +108,16 @@ def test_a_plain_loop(record, answer, tmp_path):
     assert advice["unprofiled_step_ns"] == run["profile"]["unprofiled_step_ns"] >= 16e6
 
 
+def test_profiled_steps_that_are_unlike_the_timed_ones(record, answer):
+    slower = "after = lambda step: time.sleep(0.26 if torch.autograd._profiler_enabled() else 0.1)"
+    finished = record(slower + "\ntrain(model)", steps=24)
+    assert "The gains may be too high" in finished.stderr
+    places = {
+        part["where"]["function"]: part["where"]["line"] for part in answer("advise")["parts"]
+    }
+    assert places["<lambda>"] == LOOP.count("\n") + 1
+
+
 @pytest.mark.parametrize("ending", [LIGHTNING, TRAINER], ids=["lightning", "trainer"])
 def test_frameworks(record, answer, ending):
     assert "warning:" not in record(ending).stderr
