@@ -21,7 +21,7 @@ RUNLENS_INLINE std::vector<line_time> time_by_line(trace_context const& context)
     std::map<frame, line_time> lines;
     auto const add = [&](event_row row, nanoseconds host, nanoseconds device, int events) {
         if (auto const place = facts.place_of(row); place.file) {
-            auto& sum = lines[{*place.file, place.line, place.function.value_or("")}];
+            auto& sum = lines[{*place.file, place.line, place.function}];
             sum.host_ns = saturating_add(sum.host_ns, host);
             sum.device_ns = saturating_add(sum.device_ns, device);
             sum.device_events += events;

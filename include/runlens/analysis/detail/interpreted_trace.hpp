@@ -38,7 +38,7 @@ struct host_activity {
 struct code_place {
     std::optional<std::string_view> module{};
     std::optional<std::string_view> file{};
-    std::optional<std::string_view> function{};
+    std::string_view function{}; ///< Empty without a `file`.
     std::optional<std::int64_t> line{};
 };
 

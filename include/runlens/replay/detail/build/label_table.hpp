@@ -162,7 +162,7 @@ private:
         place.module = own.module ? graph_->names.intern(*own.module) : place.module;
         if (own.file) {
             place.file = graph_->names.intern(*own.file);
-            place.function = graph_->names.intern(own.function.value_or(""));
+            place.function = graph_->names.intern(own.function);
             place.line = own.line.value_or(0);
         }
         auto const [entry, is_new] = of_place_.try_emplace(

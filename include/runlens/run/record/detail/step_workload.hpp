@@ -57,8 +57,7 @@ inline std::vector<operand_shape> steady_shapes(interpreted_trace const& facts) 
 }
 
 struct backward_node {
-    nanoseconds start = 0;
-    nanoseconds end = 0;
+    interval span{};
     std::int64_t number = 0; ///< Autograd numbers the nodes in the order of the forward pass.
     symbol name = 0;
 };
@@ -66,12 +65,15 @@ struct backward_node {
 /// A pass runs its nodes from the highest number down, and runs each of them. Either fact alone can
 /// count too many: each thread has numbers of its own, and all compiled graphs have one name.
 inline std::int64_t passes_among(std::vector<backward_node>& nodes) {
-    std::ranges::sort(nodes, {}, [](auto const& node) { return std::pair{node.start, -node.end}; });
+    std::ranges::sort(nodes, {}, [](auto const& node) {
+        return std::pair{node.span.start, -node.span.end};
+    });
     boost::unordered_flat_map<symbol, std::int64_t> calls;
     std::int64_t passes = 0;
     backward_node const* last = nullptr;
     for (auto const& node : nodes) {
-        if (bool const is_nested = last != nullptr && node.start < last->end; !is_nested) {
+        if (bool const is_nested = last != nullptr && node.span.start < last->span.end;
+            !is_nested) {
             passes += last == nullptr || node.number >= last->number ? 1 : 0;
             ++calls[node.name];
             last = &node;
@@ -91,10 +93,9 @@ inline std::optional<std::int64_t> count_backward_passes(interpreted_trace const
     for (std::size_t i = 0; i < numbers.rows.size(); ++i) {
         auto const row = numbers.rows[i];
         if (has_role(source, row, event_role::backward) && starts_in_whole_step(facts, row)) {
-            auto const start = source.events.start[row];
-            nodes_by_step[facts.steps.step_at(start)].push_back(
-                {start, start + source.events.duration[row], numbers.values[i],
-                 source.events.name[row]});
+            auto const span = interval_at(source, row);
+            nodes_by_step[facts.steps.step_at(span.start)].push_back(
+                {span, numbers.values[i], source.events.name[row]});
         }
     }
     std::set<std::int64_t> passes;

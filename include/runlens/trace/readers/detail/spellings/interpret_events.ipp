@@ -71,13 +71,16 @@ inline std::optional<nanoseconds> start_of_profiler(trace const& source) {
 /// PyTorch names a frame by its function's first line. But a frame that was running when the
 /// profiler started has the line that started it, which says nothing of the frame's other work.
 inline void forget_lines_of_running_frames(trace& source) {
-    auto const& events = source.events;
     auto& lines = source.internal.source_lines;
     auto const start = lines.empty() ? std::nullopt : start_of_profiler(source);
-    for (event_row row = 0; start && row < event_count(source); ++row) {
-        if (source.roles[row].has(event_role::user_code) && events.start[row] <= *start &&
-            *start <= events.start[row] + events.duration[row]) {
-            if (auto const found = lines.find(events.name[row]); found != lines.end()) {
+    if (!start) {
+        return;
+    }
+    for (event_row row = 0; row < event_count(source); ++row) {
+        auto const span = interval_at(source, row);
+        if (span.start <= *start && *start <= span.end &&
+            source.roles[row].has(event_role::user_code)) {
+            if (auto const found = lines.find(source.events.name[row]); found != lines.end()) {
                 found->second.line.reset();
             }
         }
