@@ -121,3 +121,12 @@ def test_the_tool_starts_without_the_toolkit(build):
         pytest.skip("this build has no static CUDA runtime")
     needed = subprocess.check_output(["readelf", "--dynamic", build / "examples/cli/runlens"])
     assert b"libc.so" in needed and b"libcudart" not in needed
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.yaml", "a.toml"])
+def test_a_description_in_any_format_is_no_config(runlens, run_json, tmp_path, name):
+    runlens("describe", "--seed=7", "--output", tmp_path / name, "--", "python", "train.py")
+    (tmp_path / "train.yaml").write_text("lr: 0.5\nludwig_version: '0.10'\n")
+    run = run_json("report", tmp_path)
+    assert run["description"]["random_seed"] == 7
+    assert run["config"] == {"lr": 0.5, "ludwig_version": "0.10"}

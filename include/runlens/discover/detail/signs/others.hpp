@@ -47,6 +47,9 @@ inline bool is_description(file_clues const& clues) {
     if (clues.stem == "description") {
         return is_yaml_or_toml(clues) || may_be_json(clues);
     }
+    if (is_yaml_or_toml(clues)) { // Ludwig's configs have a `ludwig_version` too.
+        return contains_any_of(clues.text, {"\nrunlens_version:", "\nrunlens_version ="});
+    }
     return may_be_json(clues) && has_key(clues.text, {"runlens_version", "ludwig_version"});
 }
 
